@@ -1,0 +1,1 @@
+"""What is alive: sessions, their leases and the turn loop. Plain asyncio, with no Django."""

@@ -1,0 +1,111 @@
+"""What the turn loop asks of a model, whichever provider is behind it."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from sessions_core.parts import DeltaKind, ToolCallPart, ToolResultPart
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    media_type: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class UserSays:
+    text: str
+    images: Sequence[Image] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AssistantSays:
+    """One step of the model. It has text or calls, and each call has a result."""
+
+    text: str
+    calls: Sequence[ToolCallPart] = ()
+    results: Sequence[ToolResultPart] = ()
+
+
+Utterance = UserSays | AssistantSays
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    system: str
+    conversation: Sequence[Utterance]
+    tools: Sequence[ToolSpec] = ()
+    temperature: float | None = None
+    max_tokens: int | None = None
+    background: bool = False
+    """A title or a summary, which must not displace a conversation's cached prompt."""
+
+
+@dataclass(frozen=True, slots=True)
+class Delta:
+    kind: DeltaKind
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Why nothing is arriving yet, in a sentence for people: a retry, a download."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens)
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    reason: Literal["end_turn", "max_tokens", "refusal"]
+    calls: Sequence[ToolCallPart] = ()
+    usage: Usage = field(default_factory=Usage)
+
+
+Chunk = Delta | Notice | Finish
+
+
+class ModelError(Exception):
+    """A model failed. `detail` is for people: it names what to check, and never holds a key."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+class ContextExceededError(ModelError):
+    def __init__(self, detail: str) -> None:
+        super().__init__("context_exceeded", detail)
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str:
+        """`provider:name`."""
+
+    @property
+    def context_tokens(self) -> int | None:
+        """The size of the window, where it is known."""
+
+    def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        """Yield storable text, then exactly one `Finish`, or raise `ModelError`.
+
+        Closing or cancelling the generator closes the upstream request.
+        """
