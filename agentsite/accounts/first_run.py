@@ -1,0 +1,31 @@
+"""The link that creates the first admin. It works for a day, and only while the site has no user."""
+
+from datetime import timedelta
+
+from django.core.signing import BadSignature, TimestampSigner
+from django.urls import reverse
+
+from agentsite.accounts.models import User
+
+LIFETIME = timedelta(days=1)
+
+
+def is_pending() -> bool:
+    return not User.objects.exists()
+
+
+def link_path() -> str:
+    return reverse("setup", args=[_signer().sign("admin")])
+
+
+def admits(key: str) -> bool:
+    try:
+        _signer().unsign(key, max_age=LIFETIME)
+    except BadSignature:
+        return False
+    return is_pending()
+
+
+def _signer() -> TimestampSigner:
+    # A terminal may end a link at a colon, the usual separator.
+    return TimestampSigner(salt="agentsite.first_run", sep=".")

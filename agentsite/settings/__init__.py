@@ -1,0 +1,158 @@
+"""Django's settings, derived from the variables that `environment.py` declares."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import django_stubs_ext
+from platformdirs import user_data_path
+
+from agentsite.settings import data_folder
+from agentsite.settings.environment import read_environment
+
+# Lets `ModelAdmin[Thread]` and the like be written in code that runs.
+django_stubs_ext.monkeypatch()
+
+_env = read_environment()
+_package = Path(__file__).resolve().parent.parent
+
+# The product
+
+AGENTSITE_DATA_DIR: Path = data_folder.prepare(
+    _env["AGENTSITE_DATA_DIR"] or user_data_path("agentsite", appauthor=False)
+)
+AGENTSITE_URL: str = _env["AGENTSITE_URL"] or ""
+AGENTSITE_MODEL: str = _env["AGENTSITE_MODEL"]
+AGENTSITE_SUMMARY_MODEL: str = _env["AGENTSITE_SUMMARY_MODEL"]
+AGENTSITE_CONTEXT_TOKENS: int | None = _env["AGENTSITE_CONTEXT_TOKENS"]
+AGENTSITE_DRAIN_SECONDS: float = _env["AGENTSITE_DRAIN_SECONDS"]
+AGENTSITE_PROMPT_CHARACTERS: int = _env["AGENTSITE_PROMPT_CHARACTERS"]
+AGENTSITE_USER_LIMITS: bool = _env["AGENTSITE_USER_LIMITS"]
+OPENAI_BASE_URL: str = _env["OPENAI_BASE_URL"] or ""
+OPENAI_API_KEY: str = _env["OPENAI_API_KEY"]
+ANTHROPIC_API_KEY: str = _env["ANTHROPIC_API_KEY"]
+GEMINI_API_KEY: str = _env["GEMINI_API_KEY"]
+REDIS_URL: str | None = _env["REDIS_URL"]
+THREADS_CREDENTIAL_CHECK = "agentsite.accounts.credentials.still_valid"
+
+# Address and security
+
+_url = urlsplit(AGENTSITE_URL)
+DEBUG: bool = _env["AGENTSITE_DEBUG"]
+SECRET_KEY: str = _env["AGENTSITE_SECRET_KEY"] or data_folder.secret_key(AGENTSITE_DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS: list[str] = []
+if AGENTSITE_URL:
+    ALLOWED_HOSTS.append(_url.netloc.removesuffix(f":{_url.port}"))
+    CSRF_TRUSTED_ORIGINS.append(f"{_url.scheme}://{_url.netloc}")
+FORCE_SCRIPT_NAME = unquote(_url.path) or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = _url.path or "/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _url.scheme == "https"
+CSRF_FAILURE_VIEW = "agentsite.accounts.views.stale_form"
+# A character takes up to 12 bytes of JSON, as two escaped surrogates.
+DATA_UPLOAD_MAX_MEMORY_SIZE = max(4 * 2**20, 12 * AGENTSITE_PROMPT_CHARACTERS + 2**16)
+
+# Applications
+
+INSTALLED_APPS = [
+    "agentsite",
+    "agentsite.accounts",
+    "threads",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "agentsite.urls"
+ASGI_APPLICATION = "agentsite.asgi.application"
+STATIC_URL = f"{_url.path}/static/"
+TIME_ZONE = "UTC"
+# The wheel carries the templates inside the package; a checkout has them beside it.
+_templates = _package / "templates" if (_package / "templates").is_dir() else _package.parent / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_templates],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "agentsite.accounts.authentication.BearerAuthentication",
+        "agentsite.accounts.authentication.CookieAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["threads.api.parsers.JSONParser"],
+    "EXCEPTION_HANDLER": "threads.api.errors.handle",
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "chat"
+
+# Storage and delivery
+
+_database: dict[str, Any]
+if _database := _env["DATABASE_URL"]:
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        # A stalled client would otherwise keep its threads' row locks.
+        "options": "-c idle_in_transaction_session_timeout=5000",
+        **_database.get("OPTIONS", {}),
+    }
+else:
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": AGENTSITE_DATA_DIR / "agentsite.sqlite3",
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+    }
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CHANNEL_LAYERS = {"default": {"BACKEND": "threads.live.layer.HintLayer", "CONFIG": {"redis_url": REDIS_URL}}}
+
+# Logging
+
+_level = _env["AGENTSITE_LOG_LEVEL"].upper()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _level == "ERROR" else "WARNING"},
+    "loggers": {
+        **{package: {"level": _level} for package in ("agentsite", "threads", "sessions_core")},
+        "django": {"handlers": [], "level": "NOTSET"},
+        # A 4xx is the caller's mistake, and the caller has been told.
+        "django.request": {"level": "WARNING" if _level == "DEBUG" else "ERROR"},
+    },
+}

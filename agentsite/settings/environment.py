@@ -1,0 +1,94 @@
+"""Everything an operator can set. The table in docs/settings.md is checked against `VARIABLES`."""
+
+import io
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from agentsite.settings import parsers
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    meaning: str
+    parse: Callable[[str], Any] = str
+    default: str = ""
+
+    def read(self, environment: Mapping[str, str]) -> Any:
+        """The parsed value. Blank counts as unset, which without a default is "" for text, else None."""
+        text = environment.get(self.name, "").strip() or self.default
+        if not text:
+            return "" if self.parse is str else None
+        try:
+            return self.parse(text)
+        except ValueError as mistake:
+            raise ImproperlyConfigured(f"{self.name} {mistake}.") from None
+
+
+VARIABLES = (
+    Variable(
+        "AGENTSITE_DATA_DIR",
+        "The folder for the database and the secret key. Unset: the platform's user data folder.",
+        parsers.folder,
+    ),
+    Variable(
+        "AGENTSITE_URL",
+        "The address that people type. Allowed hosts, trusted origins, secure cookies and a sub-path "
+        "follow from it. Unset: `localhost` only.",
+        parsers.public_url,
+    ),
+    Variable("AGENTSITE_MODEL", "The model, as `provider:name`. Unset: the small local model."),
+    Variable("AGENTSITE_SUMMARY_MODEL", "The model for titles and summaries. Unset: the thread's model."),
+    Variable(
+        "AGENTSITE_CONTEXT_TOKENS", "The model's window, where the provider doesn't tell.", parsers.count
+    ),
+    Variable(
+        "OPENAI_BASE_URL", "An OpenAI-compatible server, which `openai:NAME` then talks to.", parsers.web_url
+    ),
+    Variable("OPENAI_API_KEY", "The key for `openai:` models."),
+    Variable("ANTHROPIC_API_KEY", "The key for `anthropic:` models."),
+    Variable("GEMINI_API_KEY", "The key for `gemini:` models."),
+    Variable(
+        "DATABASE_URL", "A PostgreSQL database. Unset: SQLite in the data folder.", parsers.postgres_url
+    ),
+    Variable("REDIS_URL", "A Redis server, for more than one process.", parsers.redis_url),
+    Variable(
+        "AGENTSITE_SECRET_KEY",
+        "Signs cookies and links; every host of one site needs the same. Unset: made once, and kept in "
+        "the data folder.",
+    ),
+    Variable(
+        "AGENTSITE_DRAIN_SECONDS", "How long running turns may go on after SIGTERM.", parsers.seconds, "8"
+    ),
+    Variable("AGENTSITE_PROMPT_CHARACTERS", "The length of the longest prompt.", parsers.count, "200000"),
+    Variable("AGENTSITE_USER_LIMITS", "`off` lifts the per-user limits.", parsers.switch, "on"),
+    Variable(
+        "AGENTSITE_LOG_LEVEL",
+        "`debug`, `info`, `warning` or `error`. The log goes to standard error.",
+        parsers.one_of("debug", "info", "warning", "error"),
+        "info",
+    ),
+    Variable("AGENTSITE_DEBUG", "Django's debug pages. Never on a shared site.", parsers.switch, "off"),
+)
+
+
+def load_dotenv(path: Path) -> None:
+    """Adds the file's variables to the environment; those already there win."""
+    if not path.is_file():
+        return
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise ImproperlyConfigured(f"Can't read {path} as UTF-8 text: {error}.") from None
+    environ.Env.read_env(io.StringIO("\n".join(line.strip() for line in text.splitlines())))
+
+
+def read_environment() -> dict[str, Any]:
+    load_dotenv(Path.cwd() / ".env")
+    return {variable.name: variable.read(os.environ) for variable in VARIABLES}
