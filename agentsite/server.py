@@ -1,0 +1,139 @@
+"""Daphne, plus what it lacks: a start-up step, back-pressure and a graceful end."""
+
+import asyncio
+import logging
+import signal
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from daphne import server as daphne  # Installs Twisted's asyncio reactor.
+from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
+
+from agentsite.asgi_types import Message
+from agentsite.front import Front
+from agentsite.valve import Valve
+
+logger = logging.getLogger(__name__)
+
+MESSAGE_BYTES = 4 * 2**20
+BLOCKED_SECONDS = 30
+# Daphne looks every 2 s, so a half-open link is dropped within 10 + 2 + 15 s.
+PING_INTERVAL, PING_TIMEOUT = 10, 15
+GOODBYE_SECONDS = 2
+SERVICE_RESTART = 1012
+
+
+class Server(daphne.Server):  # type: ignore[misc]
+    """Serves `front` on a socket that is already listening, until SIGTERM or SIGINT."""
+
+    def __init__(self, front: Front, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        super().__init__(
+            front,
+            endpoints=["adopted"],
+            signal_handlers=False,
+            ready_callable=self._begin,
+            ping_interval=PING_INTERVAL,
+            ping_timeout=PING_TIMEOUT,
+            websocket_timeout=-1,
+            # After a restart, every tab comes back at once.
+            websocket_handshake_timeout=20,
+            websocket_max_message_size=MESSAGE_BYTES,
+            websocket_max_frame_size=MESSAGE_BYTES,
+            server_name="agentsite",
+        )
+        # Daphne insists on being given an endpoint, but would bind it itself.
+        self.endpoints: list[str] = []
+        self._front = front
+        self._listener = listener
+        self._on_ready = on_ready
+
+    def run(self) -> None:
+        super().run()
+        self._life.result()
+
+    # Start and end
+
+    def _begin(self) -> None:
+        self._life = daphne.twisted_loop.create_task(self._live())
+
+    async def _live(self) -> None:
+        told_to_stop = asyncio.Event()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
+        try:
+            await self._front.start()
+            self._listener.setblocking(False)
+            port = daphne.reactor.adoptStreamPort(
+                self._listener.fileno(), self._listener.family, self.http_factory
+            )
+            self._listener.close()
+            self._on_ready()
+            await told_to_stop.wait()
+            logger.info("Stopping once the running turns have ended or been handed over")
+            await self._front.drain()
+            port.stopListening()
+            await self._say_goodbye()
+        finally:
+            daphne.reactor.callLater(0, self.stop)
+
+    async def _say_goodbye(self) -> None:
+        for protocol, details in list(self.connections.items()):
+            if "disconnected" in details:
+                continue
+            if isinstance(protocol, WebSocketProtocol):
+                if protocol.state == protocol.STATE_OPEN:
+                    protocol.sendCloseFrame(code=SERVICE_RESTART)
+            elif _is_event_stream(protocol):
+                await self.handle_reply(protocol, {"type": "http.response.body"})
+        if applications := self._applications():
+            await asyncio.wait(applications, timeout=GOODBYE_SECONDS)
+        if applications := self._applications():
+            for application in applications:
+                application.cancel()
+            await asyncio.wait(applications, timeout=GOODBYE_SECONDS)
+
+    def _applications(self) -> list[asyncio.Task[None]]:
+        tasks = (details.get("application_instance") for details in self.connections.values())
+        return [task for task in tasks if task and not task.done()]
+
+    def kill_all_applications(self) -> None:
+        """Daphne's own waits without limit; `_say_goodbye` has done its work by now."""
+
+    # Sending
+
+    async def handle_reply(self, protocol: Any, message: Message) -> None:
+        """The ASGI `send`. It waits while the peer is behind, so a slow viewer costs one buffer."""
+        kind = message["type"]
+        if kind == "websocket.send" and protocol.state != protocol.STATE_CONNECTING:
+            if protocol.valve.shut:
+                await protocol.valve.wait()
+            if protocol.state == protocol.STATE_OPEN:
+                text = message.get("text")
+                protocol.sendMessage(message["bytes"] if text is None else text.encode(), text is None)
+            return
+        if kind == "websocket.accept":
+            protocol.valve = Valve(protocol.transport.abortConnection, BLOCKED_SECONDS)
+            if protocol.transport.connected:
+                protocol.transport.unregisterProducer()  # The HTTP channel from before the upgrade.
+                protocol.transport.registerProducer(protocol.valve, True)
+        elif kind == "http.response.body" and not protocol.finished and protocol.channel:
+            await _pace_body(protocol, last=not message.get("more_body"))
+        await super().handle_reply(protocol, message)
+
+
+async def _pace_body(request: WebRequest, *, last: bool) -> None:
+    if last:
+        if valve := request.producer:
+            request.unregisterProducer()
+            valve.stopProducing()
+    elif request.producer:
+        await request.producer.wait()
+    else:
+        request.registerProducer(Valve(request.transport.abortConnection, BLOCKED_SECONDS), True)
+
+
+def _is_event_stream(request: WebRequest) -> bool:
+    content_type: str = request.responseHeaders.getRawHeaders("content-type", [""])[0]
+    return content_type.startswith("text/event-stream")

@@ -1,0 +1,73 @@
+"""Serves the static files, compressed, with no `collectstatic` step."""
+
+import hashlib
+import shutil
+from pathlib import Path
+from wsgiref.headers import Headers
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from filelock import FileLock
+from servestatic import ServeStaticASGI
+from servestatic.compress import Compressor
+
+from agentsite.asgi_types import Application
+
+KEPT_VERSIONS = 3
+
+
+def with_static_files(application: Application) -> Application:
+    folder = collect(_sources(), settings.AGENTSITE_DATA_DIR / "static")
+
+    def revalidate(headers: Headers, path: str, url: str) -> None:
+        # ES modules import each other by plain names, so a name can't carry a version. Browsers ask each
+        # time instead, and never run a mix of two releases from their cache.
+        headers["Cache-Control"] = "no-cache"
+        headers["ETag"] = f'W/"{folder.name}"'
+        headers["X-Content-Type-Options"] = "nosniff"
+
+    return ServeStaticASGI(  # type: ignore[return-value]
+        application,
+        root=folder,
+        prefix=f"{settings.FORCE_SCRIPT_NAME or ''}/static/",
+        allow_all_origins=False,
+        add_headers_function=revalidate,
+    )
+
+
+def collect(sources: dict[str, Path], root: Path) -> Path:
+    """A folder under `root` with `sources` and their compressed copies, named for its content."""
+    contents = {name: path.read_bytes() for name, path in sorted(sources.items())}
+    digest = hashlib.sha256()
+    for name, content in contents.items():
+        digest.update(f"{name}:{len(content)}:".encode() + content)
+    folder = root / digest.hexdigest()[:16]
+    with FileLock(root.with_suffix(".lock")):
+        if not folder.exists():
+            _write(contents, root / "unfinished").rename(folder)
+        folder.touch()
+        # The release before this one may still be serving from its folder.
+        for old in sorted(root.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_VERSIONS]:
+            if old != folder:
+                shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
+def _write(contents: dict[str, bytes], folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    compressor = Compressor(quiet=True, use_brotli=False, use_zstd=False)
+    for name, content in contents.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        if compressor.should_compress(name):
+            compressor.compress(str(path))
+    return folder
+
+
+def _sources() -> dict[str, Path]:
+    sources: dict[str, Path] = {}
+    for finder in get_finders():
+        for name, storage in finder.list([".*", "*~"]):
+            sources.setdefault(name, Path(storage.path(name)))
+    return sources
