@@ -1,0 +1,1 @@
+"""One module per provider, named for it. Importing one imports its SDK."""
