@@ -1,0 +1,48 @@
+"""Copies the page's libraries, unmodified and with their licences, from pinned npm releases."""
+
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+VENDOR = Path(__file__).resolve().parent.parent / "threads/static/threads/vendor"
+
+# Preact's ES build imports itself by a bare name, which takes an inline import map; its UMD build doesn't.
+RELEASES = {
+    "preact": ("preact@10.29.8", ["LICENSE", "dist/preact.umd.js", "hooks/dist/hooks.umd.js"]),
+    "htm": ("htm@3.1.1", ["LICENSE", "dist/htm.module.js"]),
+    "marked": ("marked@18.4.2", ["LICENSE", "lib/marked.esm.js"]),
+    "dompurify": ("dompurify@3.5.1", ["LICENSE", "LICENSE-MPL", "dist/purify.min.js"]),
+    "highlight": ("@highlightjs/cdn-assets@11.13.0", ["LICENSE", "es/highlight.min.js"]),
+}
+
+
+def download(release: str, folder: Path) -> Path:
+    command = ["npm", "pack", "--silent", "--ignore-scripts", release]
+    packed = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
+    return folder / packed.stdout.strip()
+
+
+def unpack(archive: Path, paths: list[str], target: Path) -> None:
+    target.mkdir(parents=True)
+    with tarfile.open(archive) as package:
+        for path in paths:
+            source = package.extractfile(f"package/{path}")
+            if source is None:
+                raise SystemExit(f"{path} in {archive.name} is not a file.")
+            (target / Path(path).name).write_bytes(source.read())
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        staged = Path(scratch, "vendor")
+        for name, (release, paths) in RELEASES.items():
+            unpack(download(release, Path(scratch)), paths, staged / name)
+            print(release)
+        shutil.rmtree(VENDOR, ignore_errors=True)
+        shutil.copytree(staged, VENDOR)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,10 @@
+from django.urls import path
+from django.views.i18n import JavaScriptCatalog
+
+from threads import views
+
+urlpatterns = [
+    path("", views.chat, name="chat"),
+    path("t/<str:thread_id>/", views.chat, name="thread"),
+    path("translations.js", JavaScriptCatalog.as_view(packages=["threads"]), name="translations"),
+]
