@@ -1,0 +1,29 @@
+/** The REST API. A request that fails throws an error whose message can be shown to the person. */
+import { config } from "./config.js";
+import { fill, gettext } from "./i18n.js";
+
+export const apiUrl = (path) => `${config.base}api/v1/${path}`;
+export const threadPath = (id, rest = "") => `threads/${encodeURIComponent(id)}/${rest}`;
+
+export function signInAgain() {
+  location.assign(`${config.login}?next=${encodeURIComponent(location.pathname)}`);
+}
+
+export async function request(method, path, body) {
+  const response = await fetch(apiUrl(path), {
+    method,
+    headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": config.csrfToken },
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    throw new Error(gettext("The server can’t be reached. Try again in a moment."));
+  });
+  if (response.status === 401) signInAgain();
+  if (!response.ok) throw new Error(await explain(response));
+  return response.status === 204 ? null : response.json();
+}
+
+async function explain(response) {
+  const { detail, fields } = await response.json().catch(() => ({}));
+  const reasons = Object.values(fields ?? {}).flat().join(" ");
+  return reasons || detail || fill(gettext("The server answered with error %(status)s."), response);
+}

@@ -1,0 +1,32 @@
+import { request } from "../api.js";
+import { gettext } from "../i18n.js";
+import { html, useLayoutEffect } from "../preact.js";
+import { outbox, router } from "../tab.js";
+import { Composer, useDraft } from "./composer.js";
+import { ModelNote } from "./model-note.js";
+import { Problem } from "./problem.js";
+import { useAction } from "./use-action.js";
+
+/** A chat that has no thread yet. The first prompt makes one. */
+export function NewChat({ drawerButton }) {
+  const [draft, setDraft] = useDraft(null);
+  const { run, working, problem } = useAction();
+  useLayoutEffect(() => void (document.title = "agentsite"), []);
+
+  async function start(text) {
+    const { id } = await request("POST", "threads/", {});
+    if (router.view === null) router.go(id);
+    outbox.send({ thread: id, text });
+    setDraft("");
+  }
+
+  return html`
+    <header class="bar">${drawerButton}</header>
+    <div class="welcome column">
+      <h1>${gettext("What are we working on?")}</h1>
+      <${Composer} text=${draft} locked=${working} onInput=${setDraft} onSend=${(text) => run(() => start(text))} />
+      <${Problem} text=${problem} />
+      <${ModelNote} />
+    </div>
+  `;
+}

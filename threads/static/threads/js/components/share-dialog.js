@@ -1,0 +1,54 @@
+import { request, threadPath } from "../api.js";
+import { config } from "../config.js";
+import { fill, gettext } from "../i18n.js";
+import { html } from "../preact.js";
+import { Dialog } from "./dialog.js";
+import { Avatar, IconButton } from "./icon.js";
+import { Problem } from "./problem.js";
+import { useAction } from "./use-action.js";
+
+const ROLES = { editor: gettext("Editor"), viewer: gettext("Viewer"), owner: gettext("Owner") };
+
+export function ShareDialog({ view, onClose }) {
+  const { run, working, problem } = useAction();
+  const owns = view.role === "owner";
+
+  async function add(event) {
+    event.preventDefault();
+    const form = event.target;
+    const member = Object.fromEntries(new FormData(form));
+    if (await run(() => request("POST", threadPath(view.id, "members/"), member))) form.reset();
+  }
+
+  const remove = (username) => run(() => request("DELETE", threadPath(view.id, `members/${encodeURIComponent(username)}/`)));
+
+  return html`
+    <${Dialog} title=${gettext("Share chat")} onClose=${onClose}>
+      <p class="muted">${gettext("Everyone here sees the whole chat, live. Editors can also write in it.")}</p>
+      ${owns &&
+      html`<form class="invite" onSubmit=${add}>
+        <input name="username" required autocomplete="off" autocapitalize="none" dir="auto"
+          aria-label=${gettext("Username")} placeholder=${gettext("Username")} />
+        <select name="role" aria-label=${gettext("Role")}>
+          ${Object.entries(ROLES).map(([role, label]) => html`<option value=${role}>${label}</option>`)}
+        </select>
+        <button class="primary" disabled=${working}>${gettext("Add")}</button>
+      </form>`}
+      <${Problem} text=${problem} />
+      <ul class="members">
+        ${view.state.members.map(
+          ({ username, role }) => html`
+            <li key=${username}>
+              <${Avatar} name=${username} />
+              <bdi class="clipped">${username}</bdi>
+              ${owns && username !== config.username &&
+              html`<${IconButton} icon="trash" label=${fill(gettext("Remove %(username)s"), { username })}
+                onClick=${() => remove(username)} />`}
+              <span class="muted">${ROLES[role]}</span>
+            </li>
+          `,
+        )}
+      </ul>
+    <//>
+  `;
+}

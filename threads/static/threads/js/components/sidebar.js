@@ -1,0 +1,67 @@
+import { config } from "../config.js";
+import { gettext } from "../i18n.js";
+import { html, useWatch } from "../preact.js";
+import { threadList } from "../tab.js";
+import { Avatar, Icon, IconButton } from "./icon.js";
+import { Problem } from "./problem.js";
+import { ThreadLink, nameOf } from "./thread-link.js";
+import { ThreadMenu } from "./thread-menu.js";
+
+export function Sidebar({ current }) {
+  const { entries, loaded, next, problem } = useWatch(threadList);
+  // One flat keyed list, so that a row keeps its open menu or dialog when it moves to another group.
+  const groups = entries.map((entry) => dateGroup(new Date(entry.active_at)));
+  const rows = entries.flatMap((entry, index) => [
+    groups[index] !== groups[index - 1] && html`<h2 key=${groups[index]}>${groups[index]}</h2>`,
+    html`<${Row} key=${entry.id} entry=${entry} current=${entry.id === current} />`,
+  ]);
+  return html`
+    <aside class="sidebar">
+      <p class="brand">agentsite</p>
+      <${ThreadLink} class="button new-chat"><${Icon} name="plus" />${gettext("New chat")}<//>
+      <nav aria-label=${gettext("Chats")}>
+        ${rows}
+        ${!loaded && html`<${Problem} text=${problem} />`}
+        ${loaded && entries.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
+        ${next && html`<button class="quiet" onClick=${() => threadList.showMore()}>${gettext("Show more")}</button>`}
+      </nav>
+      <${Account} />
+    </aside>
+  `;
+}
+
+const Row = ({ entry, current }) => html`
+  <div class="row">
+    <${ThreadLink} thread=${entry.id} aria-current=${current ? "page" : undefined}>
+      <span class="clipped" dir="auto">${nameOf(entry)}</span>
+      ${entry.status !== "idle" && html`<span class="spinner" role="img" aria-label=${gettext("Answering")}></span>`}
+    <//>
+    <${ThreadMenu} thread=${entry} />
+  </div>
+`;
+
+const Account = () => html`
+  <form class="account" method="post" action=${config.logout}>
+    <input type="hidden" name="csrfmiddlewaretoken" value=${config.csrfToken} />
+    <${Avatar} name=${config.username} />
+    <bdi class="clipped">${config.username}</bdi>
+    ${config.admin &&
+    html`<a class="button quiet" href=${config.admin} aria-label=${gettext("Admin")} title=${gettext("Admin")}>
+      <${Icon} name="admin" />
+    </a>`}
+    <${IconButton} type="submit" icon="signOut" label=${gettext("Sign out")} />
+  </form>
+`;
+
+const MONTH = new Intl.DateTimeFormat(document.documentElement.lang, { month: "long", year: "numeric" });
+const DAY_MS = 86_400_000;
+const midnight = (date) => new Date(date).setHours(0, 0, 0, 0);
+
+function dateGroup(date) {
+  const days = Math.round((midnight(Date.now()) - midnight(date)) / DAY_MS);
+  if (days <= 0) return gettext("Today");
+  if (days === 1) return gettext("Yesterday");
+  if (days <= 7) return gettext("Previous 7 days");
+  if (days <= 30) return gettext("Previous 30 days");
+  return MONTH.format(date);
+}

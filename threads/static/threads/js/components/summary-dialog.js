@@ -1,0 +1,27 @@
+import { request, threadPath } from "../api.js";
+import { gettext } from "../i18n.js";
+import { html, useEffect, useState } from "../preact.js";
+import { CopyButton } from "./copy-button.js";
+import { Dialog } from "./dialog.js";
+import { Markdown } from "./markdown.js";
+import { Problem } from "./problem.js";
+import { useAction } from "./use-action.js";
+
+export function SummaryDialog({ view, onClose }) {
+  const [summary, setSummary] = useState(null);
+  const { run, problem } = useAction();
+  const summarize = () => run(async () => setSummary(await request("POST", threadPath(view.id, "summary/"))));
+  useEffect(() => void summarize(), []);
+
+  return html`
+    <${Dialog} title=${gettext("Summary")} onClose=${onClose}>
+      <div aria-live="polite">
+        ${summary && html`<${Markdown} text=${summary.text} />`}
+        ${!summary && !problem && html`<p class="progress"><span class="spinner"></span>${gettext("Summarizing…")}</p>`}
+      </div>
+      <${Problem} text=${problem} />
+      ${summary && html`<footer><${CopyButton} text=${summary.text} /></footer>`}
+      ${problem && html`<footer><button onClick=${summarize}>${gettext("Try again")}</button></footer>`}
+    <//>
+  `;
+}

@@ -1,0 +1,102 @@
+import { request, threadPath } from "../api.js";
+import { gettext } from "../i18n.js";
+import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
+import { drafts, outbox, socket } from "../tab.js";
+import { Composer, useDraft } from "./composer.js";
+import { Icon } from "./icon.js";
+import { ModelNote } from "./model-note.js";
+import { Problem } from "./problem.js";
+import { Queue } from "./queue.js";
+import { ShareDialog } from "./share-dialog.js";
+import { SummaryDialog } from "./summary-dialog.js";
+import { ThreadLink, nameOf } from "./thread-link.js";
+import { ThreadMenu } from "./thread-menu.js";
+import { Transcript } from "./transcript.js";
+import { useAction } from "./use-action.js";
+
+export function Thread({ view, drawerButton }) {
+  const { state, phase, busy } = useWatch(view);
+  const pending = useWatch(outbox).pending(view.id, state.seq);
+  const online = useWatch(socket).status === "open";
+  if (phase === "gone") return html`<${Gone} view=${view} pending=${pending} drawerButton=${drawerButton} />`;
+
+  // A prompt that is about to be placed shows in the transcript at once; any other waits above the composer.
+  const sending = online && !busy ? pending.filter((prompt) => !prompt.refusal) : [];
+  return html`
+    <${Header} view=${view} drawerButton=${drawerButton} />
+    <${Transcript} view=${view} sending=${sending} />
+    <${Dock} view=${view} unsent=${pending.filter((prompt) => !sending.includes(prompt))} />
+  `;
+}
+
+function Header({ view, drawerButton }) {
+  const [dialog, setDialog] = useState(null);
+  const close = () => setDialog(null);
+  const { id, role, state, phase } = view;
+  const loaded = state.seq !== null;
+  const name = loaded ? nameOf(state) : gettext("Loading…");
+  useLayoutEffect(() => void (document.title = `${name} · agentsite`), [name]);
+
+  const opener = (kind, icon, label) => html`
+    <button class="quiet labelled" aria-label=${label} onClick=${() => setDialog(kind)}>
+      <${Icon} name=${icon} /><span>${label}</span>
+    </button>
+  `;
+  return html`
+    <header class="bar" data-phase=${phase}>
+      ${drawerButton}
+      <h1 class="clipped"><bdi>${name}</bdi></h1>
+      ${phase === "resetting" && html`<span class="progress" role="status"><span class="spinner"></span>${gettext("Reloading…")}</span>`}
+      ${loaded && role !== "viewer" && opener("summary", "summary", gettext("Summarize"))}
+      ${loaded && opener("share", "people", gettext("Share"))}
+      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview }} />`}
+    </header>
+    ${dialog === "summary" && html`<${SummaryDialog} view=${view} onClose=${close} />`}
+    ${dialog === "share" && html`<${ShareDialog} view=${view} onClose=${close} />`}
+  `;
+}
+
+function Dock({ view, unsent }) {
+  const [draft, setDraft] = useDraft(view.id);
+  const { run, problem } = useAction();
+  const { messages, members } = view.state;
+  const turn = messages.findLast((message) => message.status === "streaming")?.turn;
+
+  function send(text) {
+    outbox.send({ thread: view.id, text });
+    setDraft("");
+  }
+
+  // Naming the turn keeps a late Stop from hitting the next one. Without a socket, REST may still get through.
+  function stop() {
+    if (socket.status === "open") socket.send({ type: "cancel", thread: view.id, turn });
+    else run(() => request("POST", threadPath(view.id, "cancel/"), { turn }));
+  }
+
+  return html`
+    <div class="dock column">
+      <${Problem} text=${view.busy && problem} />
+      <${Queue} queued=${messages.filter((message) => message.status === "queued")} unsent=${unsent}
+        shared=${members.length > 1} onEdit=${(text) => setDraft(draft ? `${text}\n\n${draft}` : text)} />
+      ${view.role === "viewer"
+        ? html`<p class="read-only">${gettext("You can read this chat, but not write in it.")}</p>`
+        : html`<${Composer} text=${draft} onInput=${setDraft} onSend=${send} onStop=${view.busy ? stop : null} />`}
+      <${ModelNote} />
+    </div>
+  `;
+}
+
+function Gone({ view, pending, drawerButton }) {
+  const deleted = view.reason === "deleted";
+  const unsent = [...pending.map((prompt) => prompt.text), drafts.get(view.id)].filter(Boolean);
+  return html`
+    <header class="bar">${drawerButton}</header>
+    <div class="welcome gone column">
+      <h1>${deleted ? gettext("This chat was deleted") : gettext("This chat isn’t available")}</h1>
+      ${!deleted && html`<p class="muted">${gettext("It doesn’t exist, or it isn’t shared with you.")}</p>`}
+      ${unsent.length > 0 && html`<p class="muted">${gettext("What you wrote was not sent:")}</p>`}
+      ${unsent.map((text) => html`<p class="bubble" dir="auto">${text}</p>`)}
+      <${ThreadLink} class="button primary">${gettext("Start a new chat")}<//>
+    </div>
+  `;
+}

@@ -1,0 +1,53 @@
+import { config } from "../config.js";
+import { gettext } from "../i18n.js";
+import { html, useEffect, useLayoutEffect, useRef } from "../preact.js";
+import { IconButton } from "./icon.js";
+import { Message } from "./message.js";
+import { Problem } from "./problem.js";
+import { useAction } from "./use-action.js";
+import { useScroll } from "./use-scroll.js";
+
+/** The messages of the active branch, then `sending`: prompts that are about to join them. */
+export function Transcript({ view, sending }) {
+  const { messages, members, notice, earlier } = view.state;
+  const { scroller, onScroll, following, follow } = useScroll(view.scroll);
+  const shared = members.length > 1;
+  const latest = sending.at(-1)?.id;
+  useLayoutEffect(() => void (latest && follow()), [latest]);
+
+  const placed = messages.filter((message) => message.position !== null);
+  const unplaced = sending.map(({ id, text }) => ({ id, text, role: "user", author: config.username }));
+  return html`
+    <div class="transcript">
+      <section class="scroller" ref=${scroller} onScroll=${onScroll} tabindex="0" aria-label=${gettext("Messages")}>
+        <div class="column">
+          ${earlier !== null && html`<${Earlier} key=${earlier} view=${view} scroller=${scroller} />`}
+          ${[...placed, ...unplaced].map(
+            (message) => html`<${Message} key=${message.id} message=${message} shared=${shared}
+              notice=${message.status === "streaming" ? notice : ""} />`,
+          )}
+        </div>
+      </section>
+      ${!following && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
+    </div>
+  `;
+}
+
+/** Loads the page before the first message as it comes near; the button is for trying again. */
+function Earlier({ view, scroller }) {
+  const element = useRef();
+  const { run, working, problem } = useAction();
+  const load = () => run(() => view.loadEarlier());
+  useEffect(() => {
+    const options = { root: scroller.current, rootMargin: "400px" };
+    const observer = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && load(), options);
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return html`
+    <div class="earlier" ref=${element}>
+      <button class="quiet" disabled=${working} onClick=${load}>${gettext("Show earlier messages")}</button>
+      <${Problem} text=${problem} />
+    </div>
+  `;
+}

@@ -1,0 +1,55 @@
+import { useLayoutEffect, useRef, useState } from "../preact.js";
+
+const AT_BOTTOM_PX = 24;
+
+/**
+ * Keeps a transcript at its bottom while the person is there, and still otherwise, also when older messages
+ * arrive above. `memory` is the view's `{top, following}`, which outlives the transcript.
+ */
+export function useScroll(memory) {
+  const scroller = useRef();
+  const anchor = useRef(null);
+  const [following, setFollowing] = useState(memory.following);
+
+  function moveTo(top) {
+    scroller.current.scrollTop = top;
+    memory.top = scroller.current.scrollTop;
+  }
+
+  /** Takes note of where the person has scrolled. Content that grew below them doesn't count as leaving. */
+  function onScroll() {
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current;
+    if (scrollTop === memory.top) return;
+    const atBottom = scrollHeight - scrollTop - clientHeight < AT_BOTTOM_PX;
+    memory.following = atBottom || (memory.following && scrollTop > memory.top);
+    memory.top = scrollTop;
+    setFollowing(memory.following);
+  }
+
+  function follow() {
+    memory.following = true;
+    setFollowing(true);
+    moveTo(scroller.current.scrollHeight);
+  }
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    moveTo(memory.following ? element.scrollHeight : memory.top);
+    const observer = new ResizeObserver(() => {
+      onScroll();
+      if (memory.following) moveTo(element.scrollHeight);
+    });
+    observer.observe(element);
+    observer.observe(element.firstElementChild);
+    return () => observer.disconnect();
+  }, []);
+
+  useLayoutEffect(() => {
+    const first = scroller.current.querySelector("article");
+    const { element, top } = anchor.current ?? {};
+    if (element?.isConnected && element !== first) moveTo(scroller.current.scrollTop + element.offsetTop - top);
+    anchor.current = { element: first, top: first?.offsetTop };
+  });
+
+  return { scroller, onScroll, following, follow };
+}

@@ -1,0 +1,2 @@
+/** What the server told the page. Every URL derives from `config.base`, so the site works under a sub-path. */
+export const config = JSON.parse(document.getElementById("config").textContent);

@@ -1,0 +1,79 @@
+import { gettext } from "../i18n.js";
+import { Observable } from "../observable.js";
+
+const MAX_FRAME_BYTES = 4 * 1024 * 1024;
+
+// crypto.randomUUID is missing on plain HTTP.
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * Prompts that their thread doesn't show yet: `{id, thread, text, refusal?, seq?}`, with `seq` once stored.
+ * They outlive a lost link and a reload, and the server knows a repeat by its `client_id`, so each counts once.
+ */
+export class Outbox extends Observable {
+  #socket;
+  #key;
+  #prompts;
+
+  constructor(socket, username) {
+    super();
+    this.#socket = socket;
+    this.#key = `agentsite.outbox.${username}`;
+    this.#prompts = new Map(this.#restore().map((prompt) => [prompt.id, prompt]));
+    socket.on("connected", () => {
+      for (const prompt of this.#unstored()) if (!prompt.refusal) this.send(prompt);
+    });
+    socket.on("frame", (frame) => this.#receive(frame));
+  }
+
+  /** The prompts that a view at `seq` has yet to show. */
+  pending(thread, seq) {
+    return [...this.#prompts.values()].filter((prompt) => prompt.thread === thread && !(prompt.seq <= seq));
+  }
+
+  send({ thread, text, id = newId() }) {
+    const frame = { type: "prompt", thread, text, client_id: id, ref: id };
+    // The server would close the socket on such a frame, and again after each reconnect.
+    const tooLong = new Blob([JSON.stringify(frame)]).size > MAX_FRAME_BYTES;
+    this.#keep({ id, thread, text, refusal: tooLong ? gettext("This message is too long to send.") : undefined });
+    if (!tooLong) this.#socket.send(frame);
+  }
+
+  remove(id) {
+    if (this.#prompts.delete(id)) this.#save();
+  }
+
+  #receive(frame) {
+    const prompt = this.#prompts.get(frame.ref);
+    if (prompt && frame.type === "error") this.#keep({ ...prompt, refusal: frame.detail || frame.code });
+    if (prompt && frame.type === "ack") this.#keep({ ...prompt, seq: frame.seq ?? 0 });
+    if (frame.type === "message.saved") this.remove(frame.message.client_id);
+    if (frame.type === "snapshot") for (const message of frame.messages) this.remove(message.client_id);
+  }
+
+  #unstored() {
+    return [...this.#prompts.values()].filter((prompt) => prompt.seq === undefined);
+  }
+
+  #keep(prompt) {
+    this.#prompts.set(prompt.id, prompt);
+    this.#save();
+  }
+
+  #save() {
+    this.changed();
+    try {
+      sessionStorage.setItem(this.#key, JSON.stringify(this.#unstored()));
+    } catch {
+      // Storage is full or switched off; the prompts still live as long as the page.
+    }
+  }
+
+  #restore() {
+    try {
+      return JSON.parse(sessionStorage.getItem(this.#key)) ?? [];
+    } catch {
+      return [];
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import { Observable } from "../observable.js";
+
+const SIGNED_OUT = 4401;
+const PING_EVERY_MS = 10_000;
+
+/** Milliseconds to wait before another attempt, spread out so that tabs don't all return at once. */
+export const backoff = (failures) => Math.min(250 * 2 ** failures, 8000) * (0.75 + Math.random() / 2);
+
+/**
+ * The tab's one WebSocket, which reconnects by itself. It emits `connected`, `frame`, `lost` and `signedOut`.
+ * It buffers nothing: whoever needs a frame to arrive sends it again on `connected`.
+ */
+export class Socket extends Observable {
+  /** "connecting" at first, then "open" or "lost". */
+  status = "connecting";
+  #url;
+  #link = null;
+  #events = new EventTarget();
+  #failures = 0;
+  #silent = false;
+  #pulse;
+  #retry;
+
+  constructor(url) {
+    super();
+    this.#url = url;
+    addEventListener("online", () => this.connect());
+  }
+
+  on(type, listener) {
+    this.#events.addEventListener(type, (event) => listener(event.detail));
+  }
+
+  send(frame) {
+    if (this.#link?.readyState === WebSocket.OPEN) this.#link.send(JSON.stringify(frame));
+  }
+
+  connect() {
+    if (this.#link) return;
+    clearTimeout(this.#retry);
+    this.#silent = false;
+    this.#pulse = setInterval(() => this.#checkPulse(), PING_EVERY_MS);
+    this.#link = new WebSocket(this.#url);
+    this.#link.onopen = () => {
+      this.#silent = false;
+      this.#become("open");
+      this.#emit("connected");
+    };
+    this.#link.onmessage = ({ data }) => {
+      this.#silent = false;
+      this.#failures = 0;
+      this.#emit("frame", JSON.parse(data));
+    };
+    this.#link.onclose = ({ code }) => (code === SIGNED_OUT ? this.#emit("signedOut") : this.#abandon());
+  }
+
+  /** A half-open link never closes by itself, so one that leaves a ping unanswered is given up. */
+  #checkPulse() {
+    if (this.#silent) return this.#abandon();
+    this.#silent = true;
+    this.send({ type: "ping" });
+  }
+
+  #abandon() {
+    clearInterval(this.#pulse);
+    this.#link.onopen = this.#link.onmessage = this.#link.onclose = null;
+    this.#link.close();
+    this.#link = null;
+    this.#become("lost");
+    this.#emit("lost", { failures: this.#failures });
+    this.#retry = setTimeout(() => this.connect(), backoff(this.#failures++));
+  }
+
+  #become(status) {
+    this.status = status;
+    this.changed();
+  }
+
+  #emit(type, detail) {
+    this.#events.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+}

@@ -1,0 +1,6 @@
+import { App } from "./components/app.js";
+import { html, render } from "./preact.js";
+import { socket } from "./tab.js";
+
+render(html`<${App} />`, document.getElementById("app"));
+socket.connect();

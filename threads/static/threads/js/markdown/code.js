@@ -1,0 +1,39 @@
+/** Code blocks: a caption with a copy button, and highlighting, which is fetched on first use. */
+import { COPIED_FOR_MS, copy } from "../clipboard.js";
+import { gettext } from "../i18n.js";
+
+const MAX_HIGHLIGHTED_LENGTH = 30_000;
+
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const languageOf = (code) => code.className.match(/^language-(\S+)/)?.[1] ?? "";
+
+export function frameCode(pre) {
+  const code = pre.querySelector("code");
+  const button = element("button", { type: "button", className: "quiet", textContent: gettext("Copy") });
+  button.onclick = async () => {
+    await copy(code.textContent.replace(/\n$/, ""));
+    button.textContent = gettext("Copied");
+    setTimeout(() => (button.textContent = gettext("Copy")), COPIED_FOR_MS);
+  };
+  const caption = element("figcaption");
+  caption.append(element("span", { textContent: languageOf(code) }), button);
+  const figure = element("figure", { className: "code", dir: "ltr" });
+  pre.replaceWith(figure);
+  Object.assign(pre, { dir: "ltr", tabIndex: 0 });
+  figure.append(caption, pre);
+}
+
+export async function highlightWithin(root) {
+  const blocks = [...root.querySelectorAll("pre > code")].filter(
+    (code) => languageOf(code) && code.textContent.length <= MAX_HIGHLIGHTED_LENGTH,
+  );
+  if (blocks.length === 0) return;
+  // Offline, the code stays readable without its colours.
+  const { default: hljs } = await import("../../vendor/highlight/highlight.min.js").catch(() => ({}));
+  for (const code of blocks) {
+    const language = languageOf(code);
+    if (!hljs?.getLanguage(language)) continue;
+    const { value } = hljs.highlight(code.textContent, { language });
+    code.replaceChildren(window.DOMPurify.sanitize(value, { ALLOWED_TAGS: ["span"], RETURN_DOM_FRAGMENT: true }));
+  }
+}

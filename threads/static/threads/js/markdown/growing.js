@@ -1,0 +1,60 @@
+import { highlightWithin } from "./code.js";
+import { lex, renderBlocks } from "./render.js";
+
+/** Shows Markdown that grows at its end. A finished block is never lexed or rendered again. */
+export class GrowingMarkdown {
+  #root;
+  /** The source of the finished blocks. */
+  #settled = "";
+  /** The nodes of the blocks that may still change. */
+  #open = [];
+  #definesLinks = false;
+
+  constructor(root) {
+    this.#root = root;
+  }
+
+  update(text, finished) {
+    const source = text.replace(/\r\n?/g, "\n");
+    // A link's definition may stand far from its use, so such a text is read once more as a whole.
+    if (!source.startsWith(this.#settled) || (finished && this.#definesLinks)) this.#clear();
+    let tokens = lex(source.slice(this.#settled.length));
+    if (Object.keys(tokens.links).length > 0) {
+      this.#definesLinks = true;
+      if (finished && this.#settled) {
+        this.#clear();
+        tokens = lex(source);
+      }
+    }
+
+    let count = finished ? tokens.length : countFinished(tokens);
+    const rest = tokens.slice(count).map((token) => token.raw).join("");
+    if (!source.endsWith(rest)) count = 0;
+
+    for (const node of this.#open) node.remove();
+    this.#open = [];
+    if (count > 0) {
+      const blocks = renderBlocks(tokens.slice(0, count));
+      highlightWithin(blocks);
+      this.#root.append(blocks);
+      this.#settled = source.slice(0, source.length - rest.length);
+    }
+    if (count < tokens.length) {
+      this.#open = [...renderBlocks(tokens.slice(count)).childNodes];
+      this.#root.append(...this.#open);
+    }
+  }
+
+  #clear() {
+    this.#root.replaceChildren();
+    this.#settled = "";
+  }
+}
+
+/** Until its first line is whole, the last block may yet join the one before it: "2" becomes "2. item". */
+function countFinished(tokens) {
+  const blockBefore = (end) => tokens.findLastIndex((token, index) => index < end && token.type !== "space");
+  const last = blockBefore(tokens.length);
+  const standsAlone = last < tokens.length - 1 || tokens[last]?.raw.includes("\n");
+  return Math.max(standsAlone ? last : blockBefore(last), 0);
+}

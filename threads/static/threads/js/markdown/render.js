@@ -1,0 +1,51 @@
+/** Markdown to DOM. Raw HTML and unsafe links stay text; DOMPurify is the second line of defence. */
+import "../../vendor/dompurify/purify.min.js";
+import { Marked } from "../../vendor/marked/marked.esm.js";
+import { fill, gettext } from "../i18n.js";
+import { frameCode } from "./code.js";
+
+const ALLOWED = {
+  ALLOWED_TAGS: "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul".split(" "),
+  ALLOWED_ATTR: ["align", "class", "href", "start", "title"],
+  ALLOW_DATA_ATTR: false,
+  RETURN_DOM_FRAGMENT: true,
+};
+
+const escape = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
+
+// In marked, an override that returns undefined matches nothing, and one that returns false defers to the default.
+const marked = new Marked({
+  breaks: true,
+  tokenizer: { html: () => undefined, tag: () => undefined },
+  renderer: {
+    checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
+    link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : escape(raw)),
+    image: ({ href, raw, text }) =>
+      isWebAddress(href) ? `<a class="image" href="${escape(href)}">${escape(text)}</a>` : escape(raw),
+  },
+});
+
+export const lex = (source) => marked.lexer(source);
+
+export function renderBlocks(tokens) {
+  const fragment = window.DOMPurify.sanitize(marked.parser(tokens), ALLOWED);
+  for (const block of fragment.children) block.dir = "auto";
+  fragment.querySelectorAll("a.image").forEach(offerImage);
+  fragment.querySelectorAll("a").forEach((link) => Object.assign(link, { target: "_blank", rel: "noopener noreferrer" }));
+  fragment.querySelectorAll("pre").forEach(frameCode);
+  return fragment;
+}
+
+/** An image's address can carry away what the model has read, so nothing is fetched before a click. */
+function offerImage(link) {
+  const { href: src, host, textContent: alt } = link;
+  const label = fill(gettext("Load image from %(host)s"), { host });
+  const button = Object.assign(document.createElement("button"), { type: "button", title: src });
+  button.textContent = alt ? `${label}: ${alt}` : label;
+  button.onclick = (event) => {
+    event.preventDefault();
+    button.replaceWith(Object.assign(new Image(), { referrerPolicy: "no-referrer", alt, src }));
+  };
+  link.replaceWith(button);
+}

@@ -1,0 +1,21 @@
+/** The long-lived objects of this tab, wired together. None of them holds the state of a stream: views do. */
+import { signInAgain } from "./api.js";
+import { config } from "./config.js";
+import { Feeds } from "./live/feeds.js";
+import { Outbox } from "./live/outbox.js";
+import { Socket } from "./live/socket.js";
+import { ThreadList } from "./live/thread-list.js";
+import { ViewCache } from "./live/view-cache.js";
+import { Router } from "./router.js";
+
+export const socket = new Socket(`${location.origin.replace(/^http/, "ws")}${config.base}ws/`);
+export const router = new Router(new ViewCache(new Feeds(socket)));
+export const outbox = new Outbox(socket, config.username);
+export const threadList = new ThreadList(socket);
+
+/** What is typed but not sent, by thread (null for a new chat). Evicting a view doesn't lose it. */
+export const drafts = new Map();
+
+socket.on("signedOut", signInAgain);
+// A browser hides why a handshake was refused. A request finds out whether the person is signed out.
+socket.on("lost", ({ failures }) => failures > 0 && threadList.refresh());
