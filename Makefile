@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# The checks load the settings, which must not touch a real site's data.
+SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
+
+.PHONY: help run test lint format vendor pin
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in ARGS="--port 9000"
+	@exec $(BIN)/agentsite serve $(ARGS)
+
+test: $(VENV)/.dev ## Run the tests; the browser tests need Chromium
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: $(VENV)/.dev ## Check style, types, the direction of imports and the migrations
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports
+	$(SCRATCH) $(BIN)/agentsite makemigrations --check --dry-run
+
+format: $(VENV)/.dev ## Fix what ruff can fix
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+vendor: $(VENV)/.dev ## Fetch the page's libraries again, from their npm releases
+	$(BIN)/python scripts/vendor.py
+
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+pin: ## Write the pinned requirements from pyproject.toml; needs uv
+	$(PIN) --all-extras -o requirements-dev.txt $(ARGS)
+	$(PIN) -c requirements-dev.txt -o requirements.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "agentsite needs Python 3.11 or later: make run PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check -r requirements.txt -e .
+	@touch $@
+
+$(VENV)/.dev: requirements-dev.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --quiet -r requirements-dev.txt -e .
+	@touch $@ $(VENV)/.run
