@@ -26,13 +26,14 @@ def with_static_files(application: Application) -> Application:
         headers["ETag"] = f'W/"{folder.name}"'
         headers["X-Content-Type-Options"] = "nosniff"
 
-    return ServeStaticASGI(  # type: ignore[return-value]
+    wrapped: Application = ServeStaticASGI(
         application,
         root=folder,
         prefix=f"{settings.FORCE_SCRIPT_NAME or ''}/static/",
         allow_all_origins=False,
         add_headers_function=revalidate,
     )
+    return wrapped
 
 
 def collect(sources: dict[str, Path], root: Path) -> Path:

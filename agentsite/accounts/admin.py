@@ -14,7 +14,8 @@ class UserAdmin(DjangoUserAdmin[User]):
 class TokenAdmin(admin.ModelAdmin[Token]):
     """Tokens are listed and revoked here. `agentsite createtoken` makes them."""
 
-    list_display = fields = ["hint", "user", "created_at"]
+    list_display = ["hint", "user", "created_at"]
+    readonly_fields = ["hint", "user", "created_at"]
     search_fields = ["hint", "user__username"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

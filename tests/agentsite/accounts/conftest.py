@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.server import PASSWORD
+
+
+@pytest.fixture
+def ann(django_user_model):
+    return django_user_model.objects.create_user("ann", password=PASSWORD)

@@ -1,0 +1,81 @@
+import pytest
+from channels.testing import WebsocketCommunicator
+from django.test import Client
+
+from agentsite.accounts.models import Token
+from agentsite.accounts.sockets import RequireSignIn
+from tests.support.server import PASSWORD
+
+THREADS = "/api/v1/threads/"
+
+
+def test_signing_in_and_out(client, ann):
+    assert "correct username" in client.post("/accounts/login/", {"username": "ann", "password": "no"}).text
+    form = {"username": "ann", "password": PASSWORD, "next": "https://elsewhere.example/"}
+    assert client.post("/accounts/login/", form).url == "/"
+    assert client.get(THREADS).status_code == 200
+    assert client.post("/accounts/logout/").url == "/accounts/login/"
+    assert client.get(THREADS).status_code == 401
+
+
+@pytest.mark.parametrize("header", ["Bearer", "Bearer wrong", "Bearer é b"])
+def test_a_wrong_token_is_a_401_even_beside_a_good_cookie(client, ann, header):
+    client.force_login(ann)
+    assert client.get(THREADS, headers={"Authorization": header}).status_code == 401
+
+
+def test_a_token_works_until_its_user_is_deactivated(client, ann):
+    headers = {"Authorization": f"bearer {Token.issue(ann)}"}
+    assert client.get(THREADS, headers=headers).status_code == 200
+    ann.is_active = False
+    ann.save()
+    assert client.get(THREADS, headers=headers).status_code == 401
+
+
+def test_a_write_by_cookie_needs_the_csrf_token(ann):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(ann)
+    assert browser.post(THREADS, {}, "application/json").status_code == 403
+    assert "AGENTSITE_URL" in browser.post("/accounts/logout/").text
+
+
+@pytest.fixture
+def cookie(client, ann):
+    client.force_login(ann)
+    return f"sessionid={client.session.session_key}"
+
+
+@pytest.fixture
+def secret(ann):
+    return Token.issue(ann)
+
+
+async def handshake(**headers):
+    """The username and credential that the consumer would get, or None if it is refused."""
+    seen = []
+
+    async def consumer(scope, receive, send):
+        seen.append((scope["user"].username, scope["credential"]))
+        await send({"type": "websocket.accept"})
+
+    pairs = [(name.encode(), text.encode()) for name, text in ({"host": "localhost:8000"} | headers).items()]
+    accepted, _ = await WebsocketCommunicator(RequireSignIn(consumer), "/ws/", pairs).connect()
+    return seen[0] if accepted else None
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_socket_takes_a_cookie_only_from_the_sites_own_origin(cookie):
+    credential = cookie.replace("sessionid=", "session:")
+    assert await handshake(cookie=cookie, origin="http://localhost:8000") == ("ann", credential)
+    assert await handshake(cookie=cookie) is None
+    for origin in ("http://localhost:9000", "http://elsewhere.example", "null"):
+        assert await handshake(cookie=cookie, origin=origin) is None
+    assert await handshake(cookie=cookie, origin="http://rebound.example", host="rebound.example") is None
+    assert await handshake(cookie="sessionid=unknownsession", origin="http://localhost:8000") is None
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_socket_takes_a_token_from_anywhere(secret):
+    token = await Token.objects.aget()
+    assert await handshake(authorization=f"Bearer {secret}") == ("ann", f"token:{token.pk}")
+    assert await handshake(authorization=f"Bearer {secret}x") is None

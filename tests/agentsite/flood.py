@@ -1,0 +1,50 @@
+"""Runs the server around an application that sends as fast as it is allowed to: `flood.py PATIENCE`."""
+
+import json
+import socket
+import sys
+
+import django
+
+PIECES, PIECE = 1000, "x" * 65536
+
+
+class Flood:
+    """Streams `PIECES` pieces on any path but /progress, which tells how far each path has come."""
+
+    def __init__(self):
+        self.progress = {}
+
+    async def start(self):
+        pass
+
+    async def drain(self):
+        pass
+
+    async def __call__(self, scope, receive, send):
+        await receive()
+        if scope["type"] == "websocket":
+            await send({"type": "websocket.accept"})
+            piece, end = {"type": "websocket.send", "text": PIECE}, {"type": "websocket.close"}
+        else:
+            await send({"type": "http.response.start", "status": 200})
+            end = {"type": "http.response.body"}
+            piece = end | {"body": PIECE.encode(), "more_body": True}
+        if scope["path"] == "/progress":
+            await send(end | {"body": json.dumps(self.progress).encode()})
+            return
+        # Nothing but `send` yields here, so /progress is answered mid-way only if `send` waits.
+        for count in range(1, PIECES + 1):
+            await send(piece)
+            self.progress[scope["path"]] = count
+        await send(end)
+
+
+if __name__ == "__main__":
+    django.setup()
+    from agentsite import server
+
+    server.BLOCKED_SECONDS = float(sys.argv[1])
+    listener = socket.create_server(("127.0.0.1", 0))
+    port = listener.getsockname()[1]
+    server.Server(Flood(), listener, on_ready=lambda: print(port, flush=True)).run()
