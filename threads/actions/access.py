@@ -1,0 +1,53 @@
+"""Who may do what to a thread."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from uuid import UUID
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.translation import gettext as _
+
+from threads.log.change import Change, changing
+from threads.models import Member, Role
+from threads.models.ids import parse_id
+from threads.refusals import Forbidden, NotFound
+
+
+class Authority(Enum):
+    SITE = "site"
+
+
+SITE = Authority.SITE
+"""Acts for the site itself: the admin, which checks its own permissions, and the runtime."""
+
+Actor = AbstractBaseUser | Authority
+
+
+def membership(thread_id: UUID | str, user: AbstractBaseUser, role: Role = Role.VIEWER) -> Member:
+    """The user's place in a thread, with `thread` loaded, if it includes `role`."""
+    members = Member.objects.filter(thread_id=parse_id(thread_id), user_id=user.pk, thread__deleted_at=None)
+    if (member := members.select_related("thread").first()) is None:
+        raise NotFound
+    require(member, role)
+    return member
+
+
+def require(member: Member, role: Role) -> None:
+    if not Role(member.role).includes(role):
+        raise Forbidden(
+            _("Only an owner of this thread may do that.")
+            if role == Role.OWNER
+            else _("You may read this thread, but not write in it.")
+        )
+
+
+@contextmanager
+def acting(thread_id: UUID | str, actor: Actor, role: Role) -> Iterator[Change]:
+    """Change a thread for someone. The check follows the lock, so a removal cannot slip between."""
+    with changing(thread_id) as change:
+        if not isinstance(actor, Authority):
+            if (member := change.thread.members.filter(user_id=actor.pk).first()) is None:
+                raise NotFound
+            require(member, role)
+        yield change

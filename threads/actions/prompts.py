@@ -1,0 +1,100 @@
+"""What people do to a conversation: prompt, and stop."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from sessions_core.ports import Outcome
+from threads.actions import queue
+from threads.actions.access import Actor, acting
+from threads.actions.texts import clean_text
+from threads.log.change import Change
+from threads.log.shapes import Shape, message_shape
+from threads.models import Message, Role, Thread, Turn
+from threads.models.message import CLIENT_ID_LENGTH
+from threads.refusals import Busy, Conflict, Invalid
+
+PREVIEW_LENGTH = 80
+MAX_QUEUED = 50
+
+
+class IfBusy(StrEnum):
+    QUEUE = "queue"
+    STEER = "steer"
+    INTERRUPT = "interrupt"
+    REJECT = "reject"
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    message: Message
+    seq: int
+
+    def shape(self) -> Shape:
+        message = message_shape(self.message)
+        return {"message": message, "turn": message["turn"], "seq": self.seq}
+
+
+def prompt(
+    thread_id: UUID | str,
+    user: AbstractBaseUser,
+    text: str,
+    *,
+    client_id: str | None = None,
+    if_busy: IfBusy = IfBusy.QUEUE,
+) -> Accepted:
+    """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
+    with acting(thread_id, user, Role.EDITOR) as change:
+        text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
+        client_id = clean_text(client_id or "", "client_id", CLIENT_ID_LENGTH, blank=True)
+        message = _repeated(change.thread, user, client_id, text)
+        if message is None:
+            message = Message(
+                thread=change.thread,
+                role=Message.Role.USER,
+                author=user,  # type: ignore[misc]
+                parts=[{"type": "text", "text": text}],
+                client_id=client_id,
+            )
+            _submit(change, message, if_busy)
+    return Accepted(message, change.thread.seq)
+
+
+def cancel(thread_id: UUID | str, actor: Actor, turn_id: str | None = None) -> None:
+    """Stop the active turn, if it is the one named. Queued prompts go on."""
+    with acting(thread_id, actor, Role.EDITOR) as change:
+        turn = change.thread.turns.active().first()
+        if turn and turn_id in (None, str(turn.id)):
+            queue.end(change, turn, Outcome("cancelled"))
+            queue.start_next(change)
+
+
+def _repeated(thread: Thread, user: AbstractBaseUser, client_id: str, text: str) -> Message | None:
+    message = thread.messages.filter(author_id=user.pk, client_id=client_id).first() if client_id else None
+    if message and message.text != text:
+        raise Conflict(_("That client_id belongs to a prompt with other text."))
+    return message
+
+
+def _submit(change: Change, message: Message, if_busy: IfBusy) -> None:
+    thread = change.thread
+    thread.preview = thread.preview or Truncator(" ".join(message.text[:400].split())).chars(PREVIEW_LENGTH)
+    message.turn = turn = Turn(thread=thread, user=message.author, number=thread.seq)
+    if thread.status == Thread.Status.IDLE:
+        queue.start(change, turn, message)
+    elif if_busy == IfBusy.INTERRUPT:
+        queue.cancel_active(change)
+        queue.start(change, turn, message)
+    elif if_busy == IfBusy.REJECT:
+        raise Busy(_("The agent is still answering in this thread."))
+    elif thread.turns.queued().count() >= MAX_QUEUED:
+        raise Invalid(_("A thread queues at most %d prompts.") % MAX_QUEUED, "text")
+    else:
+        turn.save()
+        message.status = Message.Status.QUEUED
+        change.save(message)

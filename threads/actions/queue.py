@@ -1,0 +1,87 @@
+"""A thread's queue of turns. These steps run inside another action's change.
+
+Whoever ends a turn starts the next in the same transaction, so a thread with queued prompts always has an
+active turn.
+"""
+
+from dataclasses import asdict
+
+from django.utils import timezone
+
+from sessions_core.ports import Outcome
+from threads.log.change import Change
+from threads.log.overlay import overlay
+from threads.models import Message, Thread, Turn
+
+STATUS_BY_REASON = {
+    "cancelled": Message.Status.CANCELLED,
+    "interrupted": Message.Status.INTERRUPTED,
+    "error": Message.Status.FAILED,
+}
+
+
+def place(change: Change, *messages: Message) -> None:
+    """Put messages at the end of the active branch."""
+    leaf_id, position = change.thread.messages.branch().values_list("id", "position").last() or (None, -1)
+    for offset, message in enumerate(messages, 1):
+        message.parent_id, message.position = leaf_id, (position or 0) + offset
+        change.save(message)
+        leaf_id = message.id
+
+
+def new_answer(turn: Turn) -> Message:
+    return Message(
+        thread_id=turn.thread_id, turn=turn, role=Message.Role.ASSISTANT, status=Message.Status.STREAMING
+    )
+
+
+def start(change: Change, turn: Turn, prompt: Message | None = None) -> None:
+    """Make a turn the active one, ready for any process to claim."""
+    turn.status, turn.ready_at = Turn.Status.READY, timezone.now()
+    turn.save()
+    if prompt:
+        prompt.status = Message.Status.COMPLETE
+    change.emit("turn.started", turn=turn.id)
+    place(change, *([prompt] if prompt else []), new_answer(turn))
+    change.thread.status, change.thread.active_at = Thread.Status.BUSY, turn.ready_at
+    change.turn_ready = True
+
+
+def start_next(change: Change) -> None:
+    if turn := change.thread.turns.queued().first():
+        start(change, turn, turn.messages.get())
+
+
+def revoke_claim(change: Change) -> None:
+    """From here on, whatever the turn's runner still writes is refused."""
+    thread = change.thread
+    thread.generation, thread.written, thread.notice = thread.generation + 1, 0, ""
+
+
+def streaming_answer(change: Change) -> Message:
+    return overlay(change.thread.messages.streaming().get())
+
+
+def end(change: Change, turn: Turn, outcome: Outcome) -> None:
+    """Finish the active turn and its message, keeping the text so far."""
+    answer = streaming_answer(change)
+    answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
+    answer.error = asdict(outcome.failure) if outcome.failure else None
+    answer.model = turn.model
+    change.save(answer)
+
+    turn.status, turn.reason, turn.owner = Turn.Status.FINISHED, outcome.reason, None
+    turn.input_tokens += outcome.usage.input_tokens
+    turn.output_tokens += outcome.usage.output_tokens
+    turn.finished_at = timezone.now()
+    turn.save()
+    error = {"error": answer.error} if answer.error else {}
+    change.emit("turn.finished", turn=turn.id, reason=outcome.reason, **error)
+
+    revoke_claim(change)
+    change.thread.status, change.thread.question = Thread.Status.IDLE, None
+
+
+def cancel_active(change: Change) -> None:
+    if turn := change.thread.turns.active().first():
+        end(change, turn, Outcome("cancelled"))

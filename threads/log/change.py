@@ -1,0 +1,95 @@
+"""Write, then show: a change is its rows and its events in one transaction, announced after the commit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from threads.log.frames import Commit, Frame, committed, frame
+from threads.log.shapes import SHOWN_FIELDS, message_shape, thread_shape
+from threads.log.transactions import writing
+from threads.models import Event, Message, Thread
+from threads.models.ids import parse_id
+from threads.refusals import NotFound
+
+LISTED_FIELDS = {"title", "preview", "status", "active_at", "deleted_at"}
+
+
+class Change:
+    """One transaction's work on one locked thread.
+
+    Assign to the fields of `thread` freely: those that differ at the end are saved and announced.
+    """
+
+    def __init__(self, thread: Thread) -> None:
+        self.thread = thread
+        self.turn_ready = False
+        self.relist = False
+        self._before = self._fields()
+        self._frames: list[Frame] = []
+        self._sidebar: list[tuple[int, Frame]] = []
+
+    def emit(self, type: str, /, **fields: Any) -> None:
+        self.thread.seq += 1
+        self._frames.append(frame(type, self.thread.id, self.thread.seq, **fields))
+
+    def save(self, message: Message) -> None:
+        """Store a new or changed message and show it whole. A streaming one must have its overlay."""
+        self.emit("message.saved", message=message_shape(message))
+        message.seq = self.thread.seq
+        message.save()
+
+    def unlist(self, user_id: int) -> None:
+        self._sidebar.append((user_id, frame("sidebar.removed", self.thread.id)))
+
+    def _fields(self) -> dict[str, Any]:
+        return {field.attname: getattr(self.thread, field.attname) for field in Thread._meta.concrete_fields}
+
+    def _changed(self) -> dict[str, Any]:
+        return {name: value for name, value in self._fields().items() if value != self._before[name]}
+
+    def _close(self) -> None:
+        thread, changed = self.thread, self._changed()
+        if shown := {name: changed[name] for name in SHOWN_FIELDS if name in changed and name != "plan"}:
+            self.emit("thread.updated", **shown)
+        if "plan" in changed:
+            self.emit("plan.updated", plan=thread.plan)
+        if not (changed := self._changed()) and not self.relist:
+            return
+        thread.save(update_fields=changed)
+        now = timezone.now()
+        Event.objects.bulk_create(
+            Event(thread=thread, seq=seq or 0, type=type, frame=text, created_at=now)
+            for seq, type, text in self._frames
+        )
+        if "active_at" in changed:
+            thread.members.update(active_at=thread.active_at)
+        if self.relist or LISTED_FIELDS & changed.keys():
+            self._list()
+        commit = Commit(str(thread.id), thread.generation, self._frames, self._sidebar, self.turn_ready)
+        transaction.on_commit(partial(committed.send, Change, commit=commit))
+
+    def _list(self) -> None:
+        for member in self.thread.members.filter(active_at__isnull=False):
+            if self.thread.deleted_at:
+                self.unlist(member.user_id)
+            else:
+                hint = frame("sidebar.updated", self.thread.id, entry=thread_shape(member))
+                self._sidebar.append((member.user_id, hint))
+
+
+@contextmanager
+def changing(thread_id: UUID | str, *, wait: bool = True) -> Iterator[Change]:
+    """Lock a thread and change it. With `wait=False`, a lock held elsewhere raises `OperationalError`."""
+    threads = Thread.objects.existing().select_for_update(nowait=not wait, no_key=True)
+    with writing():
+        try:
+            change = Change(threads.get(id=parse_id(thread_id)))
+        except Thread.DoesNotExist:
+            raise NotFound from None
+        yield change
+        change._close()

@@ -1,0 +1,68 @@
+"""How stored things look from outside: the same in a frame, over REST and in an export."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from threads.models import Member, Message, Summary, Thread
+
+Shape = dict[str, Any]
+
+SHOWN_FIELDS = ("title", "preview", "status", "notice", "plan", "question")
+"""The fields of a thread that a snapshot holds and events keep current."""
+
+
+def time_shape(moment: datetime | None) -> str | None:
+    return (
+        moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z") if moment else None
+    )
+
+
+def shown_fields(thread: Thread) -> Shape:
+    return {name: getattr(thread, name) for name in SHOWN_FIELDS}
+
+
+def thread_shape(member: Member) -> Shape:
+    """A thread as one of its members sees it."""
+    thread = member.thread
+    return {
+        "id": str(thread.id),
+        "seq": thread.seq,
+        **shown_fields(thread),
+        "role": member.role,
+        "created_at": time_shape(thread.created_at),
+        "active_at": time_shape(thread.active_at),
+    }
+
+
+def member_shape(member: Member) -> Shape:
+    return {"username": member.user.get_username(), "role": member.role}
+
+
+def members_shape(thread: Thread) -> list[Shape]:
+    return [member_shape(member) for member in thread.members.select_related("user").order_by("id")]
+
+
+def message_shape(message: Message) -> Shape:
+    return {
+        "id": str(message.id),
+        "parent": str(message.parent_id) if message.parent_id else None,
+        "position": message.position,
+        "turn": str(message.turn_id) if message.turn_id else None,
+        "role": message.role,
+        "author": message.author.get_username() if message.author else None,
+        "status": message.status,
+        "text": message.text,
+        "parts": message.parts,
+        "error": message.error,
+        "model": message.model or None,
+        "client_id": message.client_id or None,
+        "created_at": time_shape(message.created_at),
+    }
+
+
+def summary_shape(summary: Summary) -> Shape:
+    return {
+        "text": summary.text,
+        "through": str(summary.through_id),
+        "created_at": time_shape(summary.created_at),
+    }

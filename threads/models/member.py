@@ -1,0 +1,42 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from threads.models.thread import Thread
+
+
+class Role(models.TextChoices):
+    VIEWER = "viewer", _("viewer")
+    EDITOR = "editor", _("editor")
+    OWNER = "owner", _("owner")
+
+    def includes(self, other: "Role") -> bool:
+        return Role.values.index(self) >= Role.values.index(other)
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def listed_for(self, user_id: int) -> Self:
+        """One person's thread list, latest activity first."""
+        listed = self.filter(user_id=user_id, active_at__isnull=False, thread__deleted_at=None)
+        return listed.select_related("thread").order_by("-active_at")
+
+
+class Member(models.Model):
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    role = models.CharField(_("role"), max_length=10, choices=Role)
+    # The thread's own, copied so that one index gives a person's list in order.
+    active_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
+        constraints = [models.UniqueConstraint(fields=["thread", "user"], name="one_role_per_member")]
+        indexes = [models.Index(fields=["user", "-active_at"], name="member_list")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"

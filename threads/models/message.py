@@ -1,0 +1,88 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from sessions_core.parts import text_of
+from threads.models.ids import new_id
+from threads.models.thread import Thread
+from threads.models.turn import Turn
+
+CLIENT_ID_LENGTH = 200
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def branch(self) -> Self:
+        """The active branch, oldest first."""
+        return self.filter(position__isnull=False).order_by("position")
+
+    def queued(self) -> Self:
+        return self.filter(status=Message.Status.QUEUED).order_by("turn__number")
+
+    def streaming(self) -> Self:
+        return self.filter(status=Message.Status.STREAMING)
+
+
+class Message(models.Model):
+    """A node of a thread's tree. While it streams, its latest text is in the log: see `log.overlay`."""
+
+    class Role(models.TextChoices):
+        USER = "user", _("user")
+        ASSISTANT = "assistant", _("assistant")
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("queued")
+        STREAMING = "streaming", _("streaming")
+        COMPLETE = "complete", _("complete")
+        CANCELLED = "cancelled", _("cancelled")
+        INTERRUPTED = "interrupted", _("interrupted")
+        FAILED = "failed", _("failed")
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="messages", db_index=False)
+    # A tree is only ever deleted whole, in batches, and a cascade would walk it one level at a time.
+    parent = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, blank=True, related_name="children", db_constraint=False
+    )
+    position = models.PositiveIntegerField(
+        null=True, blank=True, help_text=_("Its place on the active branch; empty when queued or on another.")
+    )
+    turn = models.ForeignKey(Turn, models.SET_NULL, null=True, blank=True, related_name="messages")
+    role = models.CharField(_("role"), max_length=10, choices=Role)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    status = models.CharField(_("status"), max_length=12, choices=Status)
+    parts = models.JSONField(default=list, blank=True)
+    error = models.JSONField(null=True, blank=True)
+    model = models.CharField(_("model"), max_length=300, blank=True)
+    client_id = models.CharField(max_length=CLIENT_ID_LENGTH, blank=True)
+    seq = models.BigIntegerField(default=0, help_text=_("The row holds every event up to this one."))
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    objects = MessageQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("message")
+        verbose_name_plural = _("messages")
+        constraints = [
+            models.UniqueConstraint(fields=["thread", "position"], name="one_active_branch"),
+            models.UniqueConstraint(
+                fields=["thread", "author", "client_id"],
+                condition=~models.Q(client_id=""),
+                name="one_message_per_client_id",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["thread", "status"], name="message_status"),
+            models.Index(fields=["thread", "client_id"], name="message_client_id"),
+        ]
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+    @property
+    def text(self) -> str:
+        return text_of(self.parts)

@@ -1,0 +1,31 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from threads.models.message import Message
+from threads.models.thread import Thread
+
+
+class SummaryQuerySet(models.QuerySet["Summary"]):
+    def latest_on_branch(self) -> "Summary | None":
+        on_branch = self.filter(through__position__isnull=False).select_related("through")
+        return on_branch.order_by("-through__position").first()
+
+
+class Summary(models.Model):
+    """What a branch says from its root through one message."""
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="summaries", verbose_name=_("thread"))
+    through = models.OneToOneField(Message, models.CASCADE, related_name="summary")
+    text = models.TextField(_("text"))
+    model = models.CharField(_("model"), max_length=300)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    objects = SummaryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("summary")
+        verbose_name_plural = _("summaries")
+
+    def __str__(self) -> str:
+        return self.text[:60]

@@ -1,0 +1,69 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from threads.models.ids import new_id
+from threads.models.thread import Thread
+
+ACTIVE = ["ready", "running", "waiting"]
+
+
+class TurnQuerySet(models.QuerySet["Turn"]):
+    def active(self) -> Self:
+        return self.filter(status__in=ACTIVE)
+
+    def queued(self) -> Self:
+        return self.filter(status=Turn.Status.QUEUED).order_by("number")
+
+
+class Turn(models.Model):
+    """The agent's work on one prompt. An active turn always has one streaming message."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("queued")
+        READY = "ready", _("ready")
+        RUNNING = "running", _("running")
+        WAITING = "waiting", _("waiting")
+        FINISHED = "finished", _("finished")
+
+    id = models.UUIDField(primary_key=True, default=new_id, editable=False)
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="turns", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    number = models.BigIntegerField(
+        help_text=_("The thread's seq when it was queued, which orders the queue.")
+    )
+    status = models.CharField(
+        _("status"), max_length=10, choices=Status, default=Status.QUEUED, db_index=True
+    )
+    owner = models.UUIDField(null=True, blank=True, help_text=_("The process that runs it."))
+    continuations = models.PositiveSmallIntegerField(
+        default=0, help_text=_("How many interrupted turns in a row it continues.")
+    )
+    reason = models.CharField(_("reason"), max_length=20, blank=True)
+
+    model = models.CharField(_("model"), max_length=300, blank=True)
+    input_tokens = models.BigIntegerField(default=0)
+    output_tokens = models.BigIntegerField(default=0)
+
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    ready_at = models.DateTimeField(null=True, blank=True)
+    claimed_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    objects = TurnQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("turn")
+        verbose_name_plural = _("turns")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["thread"], condition=models.Q(status__in=ACTIVE), name="one_active_turn"
+            )
+        ]
+        indexes = [models.Index(fields=["thread", "status", "number"], name="turn_queue")]
+
+    def __str__(self) -> str:
+        return str(self.id)

@@ -1,0 +1,45 @@
+"""Why a request was turned down. Every way in reports the same `code` and `detail`."""
+
+from django.utils.translation import gettext as _
+
+
+class Refusal(Exception):
+    code: str
+    status: int
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(detail)
+        self.detail = detail
+
+
+class Invalid(Refusal):
+    code, status = "invalid", 400
+
+    def __init__(self, detail: str, field: str | None = None) -> None:
+        super().__init__(detail)
+        self.field = field
+
+
+class Forbidden(Refusal):
+    code, status = "forbidden", 403
+
+
+class NotFound(Refusal):
+    """Also the answer to an outsider, who must not learn that the thread exists."""
+
+    code, status = "not_found", 404
+
+    def __init__(self, detail: str = "") -> None:
+        super().__init__(detail or _("There is no such thread."))
+
+
+class Conflict(Refusal):
+    code, status = "conflict", 409
+
+
+class Busy(Refusal):
+    code, status = "busy", 409
+
+
+class Unavailable(Refusal):
+    code, status = "unavailable", 503
