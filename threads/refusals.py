@@ -43,3 +43,7 @@ class Busy(Refusal):
 
 class Unavailable(Refusal):
     code, status = "unavailable", 503
+
+
+class ModelFailed(Refusal):
+    code, status = "model_failed", 502

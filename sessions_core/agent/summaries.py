@@ -1,0 +1,89 @@
+"""Summaries: made on request, shared by overlapping callers, and reused until the thread changes."""
+
+import asyncio
+from dataclasses import dataclass
+
+from sessions_core.agent.asking import ask
+from sessions_core.agent.context import transcript
+from sessions_core.model import ContextExceededError, Model
+from sessions_core.ports import Summary, SummaryInput, SummaryStore
+from sessions_core.registry import Registry
+from sessions_core.tasks import detach
+
+INSTRUCTIONS = (
+    "You summarize conversations, so that someone who reads only the summary can carry on. Keep the goals, "
+    "facts, names, decisions and open questions. Be brief, and use the conversation's language."
+)
+ASSUMED_WINDOW = 64_000
+SMALLEST_SLICE = 500
+
+
+class NothingToSummarize(Exception):
+    pass
+
+
+async def fold(model: Model, summary: str, text: str) -> str:
+    """Extend a summary with more of the conversation, in slices that fit the model's window."""
+    window = model.context_tokens or ASSUMED_WINDOW
+    size = window * 2
+    while text:
+        so_far = f"Summary of the conversation so far:\n\n{summary}\n\nIt goes on:\n\n" if summary else ""
+        question = f"{so_far}{text[:size]}\n\nSummarize the whole conversation."
+        try:
+            summary = await ask(model, INSTRUCTIONS, question, min(4_000, window // 8))
+        except ContextExceededError:
+            if (size := min(size, len(text)) // 2) < SMALLEST_SLICE:
+                raise
+        else:
+            text = text[size:]
+    return summary
+
+
+async def summarize(thread_id: str, source: SummaryInput, store: SummaryStore) -> Summary:
+    """The result names the last message that was read, whatever the thread holds by the end."""
+    if not source.entries and source.previous:
+        return source.previous
+    text = await fold(
+        source.model, source.previous.text if source.previous else "", transcript(source.entries)
+    )
+    if not text:
+        raise NothingToSummarize
+    return await store.store(thread_id, Summary(text, source.entries[-1].id), source.model.name)
+
+
+@dataclass(slots=True)
+class _Flight:
+    task: asyncio.Task[Summary]
+    waiters: int = 0
+
+
+class Summarizer:
+    def __init__(self, registry: Registry, store: SummaryStore) -> None:
+        self._registry = registry
+        self._store = store
+        self._flights: dict[str, _Flight] = {}
+
+    async def summarize(self, thread_id: str) -> Summary:
+        """Cover at least what the thread held when this was called."""
+        if thread_id in self._flights:
+            # That one read its inputs earlier. If nothing has changed since, the next finds it stored.
+            await self._join(thread_id)
+        return await self._join(thread_id)
+
+    async def _join(self, thread_id: str) -> Summary:
+        flight = self._flights.get(thread_id)
+        if flight is None or flight.task.done():
+            flight = self._flights[thread_id] = _Flight(detach(self._make(thread_id)))
+        flight.waiters += 1
+        try:
+            return await asyncio.shield(flight.task)
+        finally:
+            flight.waiters -= 1
+            if not flight.waiters:
+                if self._flights.get(thread_id) is flight:
+                    del self._flights[thread_id]
+                flight.task.cancel()
+
+    async def _make(self, thread_id: str) -> Summary:
+        async with self._registry.open(thread_id):
+            return await summarize(thread_id, await self._store.read(thread_id), self._store)

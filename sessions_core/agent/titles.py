@@ -1,0 +1,20 @@
+import re
+import textwrap
+
+from sessions_core.agent.asking import ask
+from sessions_core.model import Model
+
+INSTRUCTIONS = "You write short titles for conversations. Reply with the title alone."
+PROMPT_CHARACTERS = 1_000
+TITLE_CHARACTERS = 70
+
+
+async def make_title(model: Model, prompt: str) -> str:
+    question = (
+        f"Write a title of two to six words for a conversation that begins:\n\n{prompt[:PROMPT_CHARACTERS]}"
+    )
+    # A reasoning model spends most of its tokens before the title; a small one rambles on after it.
+    room = min(1_000, (model.context_tokens or 100_000) // 100)
+    line = (await ask(model, INSTRUCTIONS, question, room)).splitlines()[0]
+    title = re.sub(r"^[\s#*]*(title\s*:)?", "", line, flags=re.IGNORECASE).strip(" *\"'“”.")
+    return textwrap.shorten(title, TITLE_CHARACTERS, placeholder="") or title[:TITLE_CHARACTERS]

@@ -1,0 +1,1 @@
+"""Delivery only: the socket, server-sent events, and the feed that both share."""

@@ -1,0 +1,38 @@
+"""The frames that change a thread. Each reads its fields, calls an action, and gives the ack's fields."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.translation import gettext as _
+
+from threads.actions import prompts
+from threads.live.inbound import optional, required
+from threads.log.shapes import Shape
+from threads.refusals import Invalid
+
+
+def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
+    if_busy = optional(fields, "if_busy", str) or prompts.IfBusy.QUEUE
+    if if_busy not in list(prompts.IfBusy):
+        raise Invalid(_("“if_busy” must be one of: %s.") % ", ".join(prompts.IfBusy), "if_busy")
+    message = prompts.prompt(
+        thread_id,
+        user,
+        required(fields, "text", str),
+        client_id=optional(fields, "client_id", str),
+        if_busy=prompts.IfBusy(if_busy),
+    ).message
+    # No seq: a frame that has one belongs to the feed.
+    return {"id": message.id, "turn": message.turn_id}
+
+
+def cancel(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
+    prompts.cancel(thread_id, user, optional(fields, "turn", str))
+    return {}
+
+
+COMMANDS: dict[str, Callable[[str, AbstractBaseUser, dict[str, Any]], Shape]] = {
+    "prompt": prompt,
+    "cancel": cancel,
+}

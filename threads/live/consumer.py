@@ -1,0 +1,184 @@
+"""One consumer per tab."""
+
+import asyncio
+import json
+import logging
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils.translation import gettext as _
+
+from sessions_core.leases import Closed
+from sessions_core.tasks import Background
+from threads import runtime
+from threads.live.commands import COMMANDS
+from threads.live.feed import Feed
+from threads.live.inbound import optional, parse_json, required
+from threads.log.frames import frame
+from threads.models.ids import parse_id
+from threads.refusals import Busy, Invalid, Refusal, Unavailable
+from threads.runtime.hints import user_group
+from threads.runtime.lanes import PASSING_FAULTS
+
+logger = logging.getLogger(__name__)
+
+SIGNED_OUT = 4401
+RESTARTING = 4503
+MAX_OPEN_THREADS = 500
+MAX_WAITING_COMMANDS = 200
+
+Fields = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Opened:
+    feed: Feed
+    unanswered: Fields | None
+    """The `open` frame, until the first batch or a refusal answers it."""
+    task: asyncio.Task[None] = field(init=False)
+
+
+class TabConsumer(AsyncWebsocketConsumer):
+    """Holds a feed, and so a lease and a group, for each thread that the tab has open.
+
+    A handler only starts work, so that one slow thread never delays another on the same socket.
+    """
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self._user = scope["user"]
+        self._opened: dict[str, Opened] = {}
+        self._feeds = Background()
+        self._commands = Background()
+        self._last_command: dict[str, asyncio.Task[None]] = {}
+        try:
+            self._runtime = runtime.current()
+        except Unavailable:
+            await send({"type": "websocket.close", "code": RESTARTING})
+            return
+        # Channels skips `disconnect` when a handler raises, so everything is released here.
+        try:
+            with self._runtime.audience.admitted(scope["credential"], self._sign_out):
+                await super().__call__(scope, receive, send)
+        finally:
+            await self.channel_layer.group_discard(user_group(self._user.pk), self.channel_name)
+            await self._feeds.cancel()
+            await self._commands.wait()
+
+    async def dispatch(self, message: Fields) -> None:
+        """As in Channels, without its hop to the shared sync thread: the lanes mind their own connections."""
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        await self.channel_layer.group_add(user_group(self._user.pk), self.channel_name)
+        await self.accept()
+
+    async def unstored(self, hint: Fields) -> None:
+        await self.send(hint["text"])
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        fields: Fields = {}
+        try:
+            fields = parse_json(bytes_data or text_data or "")
+            await self._handle(required(fields, "type", str), fields)
+        except Refusal as refusal:
+            await self._refuse(fields, refusal)
+
+    async def _handle(self, kind: str, fields: Fields) -> None:
+        if kind == "ping":
+            await self._reply("pong", fields)
+        elif kind == "open":
+            await self._open(str(parse_id(required(fields, "thread", str))), fields)
+        elif kind == "close":
+            if opened := self._opened.pop(required(fields, "thread", str), None):
+                opened.task.cancel()
+            await self._ack(fields)
+        elif kind in COMMANDS:
+            thread_id = required(fields, "thread", str)
+            if len(self._commands) >= MAX_WAITING_COMMANDS:
+                raise Busy(_("At most %d frames may wait for their answers.") % MAX_WAITING_COMMANDS)
+            work = self._command(kind, thread_id, fields, self._last_command.get(thread_id))
+            self._last_command[thread_id] = self._commands.start(work)
+        else:
+            raise Invalid(_("There is no frame of that type."), "type")
+
+    async def _open(self, thread_id: str, fields: Fields) -> None:
+        after = optional(fields, "after", int)
+        if opened := self._opened.get(thread_id):
+            await opened.feed.restart(after)
+            await self._ack(fields)
+        elif len(self._opened) >= MAX_OPEN_THREADS:
+            raise Invalid(_("A socket holds at most %d open threads.") % MAX_OPEN_THREADS)
+        else:
+            opened = self._opened[thread_id] = Opened(
+                Feed(self._runtime, thread_id, self._user.pk, after), fields
+            )
+            opened.task = self._feeds.start(self._deliver(opened))
+
+    async def _deliver(self, opened: Opened) -> None:
+        thread_id = opened.feed.thread_id
+        try:
+            async with aclosing(opened.feed.batches()) as batches:
+                async for batch in batches:
+                    for _seq, kind, text in batch:
+                        if kind == "closed":
+                            self._forget(opened)
+                        await self.base_send({"type": "websocket.send", "text": text})
+                    if opened.unanswered:
+                        await self._ack(opened.unanswered)
+                        opened.unanswered = None
+                    batch = text = None  # type: ignore[assignment]  # An idle tab keeps no snapshot.
+        except Exception as error:
+            self._forget(opened)
+            if isinstance(error, Refusal) and opened.unanswered:
+                await self._refuse(opened.unanswered, error)
+                return
+            if not isinstance(error, (Closed, *PASSING_FAULTS)):
+                logger.exception("The feed of thread %s broke", thread_id)
+            await self.send(frame("closed", thread_id, reason="error").text)
+
+    def _forget(self, opened: Opened) -> None:
+        if self._opened.get(opened.feed.thread_id) is opened:
+            del self._opened[opened.feed.thread_id]
+
+    async def _command(
+        self, kind: str, thread_id: str, fields: Fields, before: asyncio.Task[None] | None
+    ) -> None:
+        """A thread's commands take effect in the order in which they were sent."""
+        try:
+            if before:
+                await asyncio.wait([before])
+            await self._ack(
+                fields, **await self._runtime.lanes.write(COMMANDS[kind], thread_id, self._user, fields)
+            )
+        except Refusal as refusal:
+            await self._refuse(fields, refusal)
+        except Exception as error:
+            logger.warning("A %s failed: %r", kind, error, exc_info=not isinstance(error, PASSING_FAULTS))
+            await self._refuse(
+                fields, Unavailable(_("The server could not store that. Try again in a moment."))
+            )
+        finally:
+            if self._last_command.get(thread_id) is asyncio.current_task():
+                del self._last_command[thread_id]
+
+    async def _sign_out(self) -> None:
+        self._opened.clear()
+        await self._feeds.cancel()
+        await self.close(SIGNED_OUT)
+
+    async def _ack(self, asked: Fields, /, **fields: Any) -> None:
+        if "ref" in asked:
+            await self._reply("ack", asked, **fields)
+
+    async def _refuse(self, asked: Fields, refusal: Refusal) -> None:
+        await self._reply("error", asked, code=refusal.code, detail=refusal.detail)
+
+    async def _reply(self, kind: str, asked: Fields, /, **fields: Any) -> None:
+        thread = asked.get("thread")
+        echoed = {"ref": asked["ref"]} if "ref" in asked else {}
+        # The standard encoder, since a ref may be a number of any size.
+        reply = {"type": kind, "thread": thread if isinstance(thread, str) else None, **echoed, **fields}
+        await self.send(json.dumps(reply, default=str))

@@ -1,0 +1,105 @@
+"""One viewer's ordered stream of one thread's events."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+from channels.exceptions import ChannelFull
+from channels.layers import get_channel_layer
+
+from threads.log.backlog import Ended, read_backlog
+from threads.log.frames import Frame, frame
+from threads.runtime import Runtime
+from threads.runtime.hints import thread_group
+from threads.runtime.lanes import PASSING_FAULTS
+
+REREAD = frozenset({"branch.changed", "member.removed", "thread.deleted"})
+"""Events after which only the log can say what this viewer sees, if anything."""
+
+
+class Feed:
+    """Passes on only `seq + 1`, or a snapshot. The channel layer is a hint; the log is the truth."""
+
+    def __init__(self, runtime: Runtime, thread_id: str, user_id: int, after: int | None) -> None:
+        self.thread_id = thread_id
+        self.seq = after
+        self._runtime = runtime
+        self._user_id = user_id
+        self._layer = get_channel_layer()
+        self._channel = ""
+        self._behind = False
+        self._restart: list[int | None] = []
+        self._dismissed = False
+
+    async def restart(self, after: int | None) -> None:
+        """Begin again from this cursor, on the same lease."""
+        self._restart = [after]
+        await self.catch_up()
+
+    async def catch_up(self) -> None:
+        self._behind = True
+        await self.nudge()
+
+    async def dismiss(self) -> None:
+        self._dismissed = True
+        await self.nudge()
+
+    async def nudge(self) -> None:
+        """Have `batches` yield soon, if only an empty batch."""
+        if self._channel:
+            with suppress(ChannelFull):
+                await self._layer.send(self._channel, {"type": "events", "frames": ()})
+
+    async def batches(self) -> AsyncGenerator[Sequence[Frame], None]:
+        """Holds a lease while it runs. The first batch raises `NotFound` for an outsider."""
+        group = thread_group(self.thread_id)
+        async with AsyncExitStack() as held:
+            self._channel = await self._layer.new_channel()
+            # Joining comes before reading, so that no event falls between the two.
+            await self._layer.group_add(group, self._channel)
+            held.push_async_callback(self._layer.group_discard, group, self._channel)
+            first = await self._read()
+            await held.enter_async_context(self._runtime.registry.open(self.thread_id))
+            held.enter_context(self._runtime.audience.following(self))
+            yield first
+            del first
+            try:
+                while not self._dismissed:
+                    if self._behind:
+                        # While the database is away the feed stays behind, where the tick finds it.
+                        with suppress(*PASSING_FAULTS):
+                            yield await self._read()
+                            continue
+                    yield self._follow(await self._layer.receive(self._channel))
+                raise Ended("forbidden")
+            except Ended as ended:
+                yield [frame("closed", self.thread_id, reason=ended.reason)]
+
+    async def _read(self) -> list[Frame]:
+        if self._restart:
+            self.seq = self._restart.pop()
+        self._behind = False
+        try:
+            frames = await self._runtime.lanes.read(read_backlog, self.thread_id, self._user_id, self.seq)
+        except PASSING_FAULTS:
+            self._behind = True
+            raise
+        if frames:
+            self.seq = frames[-1].seq
+        return frames
+
+    def _follow(self, hint: dict[str, Any]) -> list[Frame]:
+        if hint["type"] == "unstored":
+            return [Frame(None, "unstored", hint["text"])]
+        fresh: list[Frame] = []
+        if hint["frames"] is None or self.seq is None or self._restart:
+            self._behind = True
+            return fresh
+        for seq, type, text in hint["frames"]:
+            if seq > self.seq + 1 or (seq > self.seq and type in REREAD):
+                self._behind = True
+                break
+            if seq > self.seq:
+                self.seq += 1
+                fresh.append(Frame(seq, type, text))
+        return fresh

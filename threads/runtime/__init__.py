@@ -1,0 +1,33 @@
+"""This process's part in running turns. There is one `Runtime`, on the server's event loop."""
+
+from django.utils.translation import gettext as _
+
+from threads.refusals import Unavailable
+from threads.runtime.core import Runtime
+from threads.runtime.models import Models
+
+__all__ = ["Runtime", "current", "start", "stop"]
+
+_current: Runtime | None = None
+
+
+async def start(models: Models | None = None) -> Runtime:
+    global _current
+    if _current is None:
+        _current = Runtime(models or Models())
+        _current.start()
+    return _current
+
+
+async def stop(grace_seconds: float) -> None:
+    """Start no more turns, give running ones the grace, and hand the rest to the next process."""
+    global _current
+    if _current is not None:
+        await _current.stop(grace_seconds)
+        _current = None
+
+
+def current() -> Runtime:
+    if _current is None:
+        raise Unavailable(_("The server is starting or stopping. Try again in a moment."))
+    return _current

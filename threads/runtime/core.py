@@ -1,0 +1,100 @@
+"""Wires the parts of the runtime together, and starts and stops them in order."""
+
+import asyncio
+import contextvars
+import logging
+from contextlib import suppress
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from sessions_core.agent.summaries import NothingToSummarize, Summarizer
+from sessions_core.factory import SessionFactory
+from sessions_core.leases import Closed
+from sessions_core.lifecycle import Bus
+from sessions_core.model import ModelError
+from sessions_core.ports import Summary, Superseded
+from sessions_core.registry import Registry
+from sessions_core.tasks import Background
+from threads.log.frames import Commit, committed
+from threads.refusals import Conflict, ModelFailed, Unavailable
+from threads.runtime.audience import Audience
+from threads.runtime.heartbeat import Heartbeat
+from threads.runtime.hints import Hints
+from threads.runtime.journal import Journal
+from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.runtime.models import Models
+from threads.runtime.runner import Runner
+from threads.runtime.storage import Storage
+from threads.runtime.tick import Tick
+
+logger = logging.getLogger(__name__)
+
+HAND_OVER_SECONDS = 3.0
+
+
+class Runtime:
+    def __init__(self, models: Models) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._services = Background()
+        self.models = models
+        self.lanes = Lanes()
+        self.hints = Hints()
+        self.audience = Audience()
+        self.heartbeat = Heartbeat()
+        self.bus = Bus()
+        self.journal = Journal(self.lanes, self.hints.publish)
+        storage = Storage(self.lanes, models)
+        self.registry = Registry(SessionFactory(storage.load, self.bus, [self.journal.saving]))
+        self.runner = Runner(self.heartbeat.id, self.registry, self.journal, models)
+        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience)
+        self._summarizer = Summarizer(self.registry, storage)
+
+    def start(self) -> None:
+        committed.connect(self._hear)
+        for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
+            self._services.start(service)
+
+    async def stop(self, grace_seconds: float) -> None:
+        await self.runner.drain(grace_seconds)
+        await self.registry.shutdown(HAND_OVER_SECONDS)
+        await self.runner.abandon()
+        committed.disconnect(self._hear)
+        await self._services.cancel(1)
+        with suppress(TimeoutError, *PASSING_FAULTS):
+            await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
+        await asyncio.gather(self.models.aclose(), self.lanes.aclose(1))
+
+    async def summarize(self, thread_id: str) -> Summary:
+        try:
+            return await self._summarizer.summarize(thread_id)
+        except NothingToSummarize:
+            raise Conflict(_("This thread has nothing to summarize yet.")) from None
+        except Superseded:
+            raise Conflict(_("The thread changed its branch meanwhile. Ask again.")) from None
+        except ModelError as error:
+            raise ModelFailed(error.detail) from None
+        except Closed:
+            raise Unavailable(_("The server is stopping. Try again in a moment.")) from None
+
+    def live_sessions(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "id": str(session.id),
+                "thread": session.id.thread,
+                "state": session.state.value,
+                "refs": refs,
+                "generation": session.stream.generation,
+            }
+            for session, refs in self.registry.live()
+        ]
+
+    def _hear(self, commit: Commit, **signal: Any) -> None:
+        with suppress(RuntimeError):  # The loop has closed; the next process's tick will find the change.
+            self._loop.call_soon_threadsafe(self._act_on, commit, context=contextvars.Context())
+
+    def _act_on(self, commit: Commit) -> None:
+        self.hints.publish(commit)
+        self.runner.advance(commit.thread_id, commit.generation)
+        if commit.turn_ready:
+            self.runner.wake(commit.thread_id)

@@ -1,0 +1,75 @@
+"""Tells the other processes that this one lives, and finds the turns of those that don't."""
+
+import os
+import socket
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db.models.functions import Now
+from filelock import FileLock, Timeout
+
+from threads.log.transactions import writing
+from threads.models import Process, Turn
+
+SILENCE = timedelta(seconds=10)
+
+
+class Heartbeat:
+    """Silence is judged on the database's clock.
+
+    Processes that share a data folder also hold a lock file each, which the system frees when one dies,
+    so a restart after `kill -9` need not wait out the silence.
+    """
+
+    def __init__(self) -> None:
+        self.id = uuid4()
+        self._folder = Path(settings.AGENTSITE_DATA_DIR) / "processes"
+        self._folder.mkdir(exist_ok=True)
+        self._lock = FileLock(self._lock_path(self.id), thread_local=False)
+        self._lock.acquire()
+        self._missed_beats = 0
+
+    def beat(self) -> None:
+        patience, self._missed_beats = self._missed_beats, 3
+        with writing():
+            if not Process.objects.filter(id=self.id).update(beat_at=Now()):
+                Process.objects.create(id=self.id, host=socket.gethostname(), pid=os.getpid(), beat_at=Now())
+        self._missed_beats = max(patience - 1, 0)
+
+    def orphans(self) -> list[tuple[UUID, UUID, UUID | None]]:
+        """The thread, id and owner of each running turn whose owner is gone."""
+        if self._missed_beats:
+            # The database was away for everyone, perhaps. The others get time to beat again.
+            return []
+        others = Process.objects.exclude(id=self.id)
+        silent = set(others.filter(beat_at__lt=Now() - SILENCE).values_list("id", flat=True))
+        if gone := [id for id in others.values_list("id", flat=True) if self._has_died(id) or id in silent]:
+            with writing():
+                others.filter(id__in=gone).delete()
+        running = Turn.objects.filter(status=Turn.Status.RUNNING).exclude(
+            owner__in=Process.objects.values("id")
+        )
+        return list(running.values_list("thread_id", "id", "owner"))
+
+    def leave(self) -> None:
+        try:
+            with writing():
+                Process.objects.filter(id=self.id).delete()
+        finally:
+            self._lock.release()
+            self._lock_path(self.id).unlink(missing_ok=True)
+
+    def _lock_path(self, process_id: UUID) -> Path:
+        return self._folder / f"{process_id}.lock"
+
+    def _has_died(self, process_id: UUID) -> bool:
+        path = self._lock_path(process_id)
+        if path.exists():
+            with suppress(Timeout):
+                FileLock(path).acquire(blocking=False).lock.release()
+                path.unlink(missing_ok=True)
+                return True
+        return False

@@ -1,0 +1,59 @@
+"""Tells the channel layer's groups what has been committed."""
+
+import asyncio
+import logging
+from collections import deque
+from typing import Any
+
+from channels.layers import get_channel_layer
+
+from threads.log.frames import Commit, Frame
+
+logger = logging.getLogger(__name__)
+
+HINT_CHARACTERS = 50_000
+"""A larger commit is only pointed at, so that what waits for a slow viewer stays small."""
+
+
+def thread_group(thread_id: str) -> str:
+    return f"thread.{thread_id}"
+
+
+def user_group(user_id: int) -> str:
+    return f"user.{user_id}"
+
+
+class Hints:
+    """Sends in the order of publishing, on the server's loop. A hint that fails is dropped."""
+
+    def __init__(self) -> None:
+        self._outbox: deque[tuple[str, dict[str, Any]]] = deque()
+        self._woken = asyncio.Event()
+
+    def publish(self, commit: Commit) -> None:
+        if frames := commit.frames:
+            small = sum([len(frame.text) for frame in frames]) <= HINT_CHARACTERS
+            self._post(
+                thread_group(commit.thread_id), {"type": "events", "frames": frames if small else None}
+            )
+        for user_id, frame in commit.sidebar:
+            self.tell(user_group(user_id), frame)
+
+    def tell(self, group: str, frame: Frame) -> None:
+        """Pass on a frame that isn't stored."""
+        self._post(group, {"type": "unstored", "text": frame.text})
+
+    async def run(self) -> None:
+        layer = get_channel_layer()
+        while True:
+            await self._woken.wait()
+            self._woken.clear()
+            while self._outbox:
+                try:
+                    await layer.group_send(*self._outbox.popleft())
+                except Exception as error:
+                    logger.warning("A hint was dropped: %s", error)
+
+    def _post(self, group: str, message: dict[str, Any]) -> None:
+        self._outbox.append((group, message))
+        self._woken.set()

@@ -1,0 +1,179 @@
+"""Every write of every running turn goes through here, in order, and is stored before it is shown."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Concatenate, ParamSpec, TypeVar
+
+from django.db import DatabaseError
+
+from sessions_core.model import Delta
+from sessions_core.ports import Superseded
+from sessions_core.session import Session
+from sessions_core.text import storable
+from threads.actions.turns import Claim, claimed
+from threads.log.change import Change
+from threads.log.deltas import Append, Piece, Refused, append_deltas
+from threads.log.frames import Commit
+from threads.runtime.lanes import PASSING_FAULTS, Lanes
+
+logger = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MERGE_SECONDS = 0.05
+"""How long tokens gather before they are committed together."""
+BATCH_THREADS = 500
+
+
+class Pen:
+    """One turn's hand in the journal."""
+
+    def __init__(self, journal: "Journal", claim: Claim, message_id: str, parts: int = 0) -> None:
+        self.claim = claim
+        self._journal = journal
+        self._writes = 0
+        self._pending: list[tuple[int, Delta]] = []
+        self._unconfirmed: Append | None = None
+        self._stored = asyncio.Event()
+        self._stored.set()
+        self._failure: Exception | None = None
+        self._order = asyncio.Lock()
+        self.move_to(message_id, parts)
+
+    def move_to(self, message_id: str, parts: int) -> None:
+        """Later deltas start a new part of this message, after the parts that it has."""
+        self._message_id, self._part, self._kind = message_id, parts - 1, ""
+
+    def write(self, delta: Delta) -> None:
+        if self._failure:
+            raise self._failure
+        if opens_part := delta.kind != self._kind:
+            self._part, self._kind = self._part + 1, delta.kind
+        self._pending.append((self._part, delta))
+        if opens_part or self._stored.is_set():
+            self._stored.clear()
+            self._journal.schedule(self, urgent=opens_part)
+
+    async def flush(self) -> None:
+        if not self._stored.is_set():
+            self._journal.schedule(self, urgent=True)
+            await self._stored.wait()
+
+    async def apply(
+        self, step: Callable[Concatenate[Change, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Change the thread after every delta so far, waiting out a lock or a database that is away."""
+
+        def attempt(number: int) -> T:
+            with claimed(self.claim) as change:
+                if change.thread.written >= number:
+                    raise ReplyLost
+                change.thread.written = number
+                return step(change, *args, **kwargs)
+
+        async with self._order:
+            await self.flush()
+            self._writes += 1
+            pause = 0.01
+            while True:
+                try:
+                    return await self._journal.lanes.write(attempt, self._writes)
+                except PASSING_FAULTS:
+                    await asyncio.sleep(pause := min(pause * 2, 0.5))
+
+    def take(self) -> Append:
+        """The next write. It is offered unchanged until its fate is known, so that a repeat is harmless."""
+        if self._unconfirmed is None:
+            runs: dict[int, list[Delta]] = {}
+            for part, delta in self._pending:
+                runs.setdefault(part, []).append(delta)
+            pieces = [
+                Piece(self._message_id, part, run[0].kind, storable("".join([delta.text for delta in run])))
+                for part, run in runs.items()
+            ]
+            self._pending = []
+            self._writes += 1
+            self._unconfirmed = Append(self.claim.thread_id, self.claim.generation, self._writes, pieces)
+        return self._unconfirmed
+
+    def settle(self, failure: Exception | None = None) -> bool:
+        """The write is stored, or never will be. True when nothing more is pending."""
+        self._unconfirmed = None
+        if failure:
+            self._failure, self._pending = failure, []
+        if not self._pending:
+            self._stored.set()
+        return not self._pending
+
+
+class ReplyLost(Exception):
+    """A step was committed, but the connection broke before its result came back."""
+
+
+class Journal:
+    """Merges each turn's neighbouring deltas, and commits all turns' together.
+
+    A part's first token goes at once. A thread that is locked, or whose text the database refuses, never
+    holds up another.
+    """
+
+    def __init__(self, lanes: Lanes, publish: Callable[[Commit], None]) -> None:
+        self.lanes = lanes
+        self._publish = publish
+        self._due: dict[Pen, None] = {}
+        self._woken = asyncio.Event()
+        self._urgent = asyncio.Event()
+
+    def schedule(self, pen: Pen, urgent: bool) -> None:
+        self._due[pen] = None
+        self._woken.set()
+        if urgent:
+            self._urgent.set()
+
+    @asynccontextmanager
+    async def saving(self, session: Session) -> AsyncIterator[None]:
+        """A session's service: it stops only after what it wrote is stored."""
+        yield
+        for pen in [pen for pen in self._due if pen.claim.thread_id == session.id.thread]:
+            await pen.flush()
+
+    async def run(self) -> None:
+        while True:
+            await self._woken.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(MERGE_SECONDS):
+                    await self._urgent.wait()
+            self._urgent.clear()
+            pens = list(self._due)
+            for start in range(0, len(pens), BATCH_THREADS):
+                await self._commit(pens[start : start + BATCH_THREADS])
+            if not self._due:
+                self._woken.clear()
+
+    async def _commit(self, pens: list[Pen]) -> None:
+        try:
+            results = await self.lanes.journal(append_deltas, [pen.take() for pen in pens])
+        except PASSING_FAULTS as fault:
+            logger.warning("Tokens wait for the database: %s", fault)
+            await asyncio.sleep(0.5)
+        except Exception as error:
+            if len(pens) == 1:
+                logger.exception("The text of thread %s was refused", pens[0].claim.thread_id)
+                self._settle(pens[0], DatabaseError(str(error)))
+                return
+            for pen in pens:
+                await self._commit([pen])
+        else:
+            for pen, result in zip(pens, results, strict=True):
+                if isinstance(result, Commit):
+                    self._publish(result)
+                    self._settle(pen)
+                elif result is Refused.STALE:
+                    self._settle(pen, Superseded())
+
+    def _settle(self, pen: Pen, failure: Exception | None = None) -> None:
+        if pen.settle(failure):
+            del self._due[pen]

@@ -1,0 +1,108 @@
+"""Repairs whatever a lost hint left undone. Nothing depends on a hint arriving, only on the next tick."""
+
+import asyncio
+import logging
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from threads.actions.threads import purge_deleted
+from threads.actions.turns import take_over
+from threads.log.backlog import read_heads
+from threads.log.pruning import prune_events
+from threads.models import Turn
+from threads.refusals import NotFound
+from threads.runtime.audience import Audience
+from threads.runtime.heartbeat import Heartbeat
+from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.runtime.runner import Runner
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 2.0
+
+
+async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
+    """Take the steps again and again. One that fails keeps neither the others nor itself from running."""
+    while True:
+        for step in steps:
+            try:
+                await step()
+            except PASSING_FAULTS as fault:
+                logger.warning("The database is not answering: %s", fault)
+            except Exception:
+                logger.exception("A step of the tick failed")
+        await asyncio.sleep(seconds)
+
+
+@dataclass(frozen=True)
+class Tick:
+    lanes: Lanes
+    heartbeat: Heartbeat
+    runner: Runner
+    audience: Audience
+
+    async def run(self) -> None:
+        await asyncio.gather(
+            every(TICK_SECONDS, self.beat, self.mend_turns),
+            every(TICK_SECONDS, self.mend_feeds, self.check_credentials),
+            every(TICK_SECONDS, self.tidy),
+        )
+
+    async def beat(self) -> None:
+        await self.lanes.heartbeat(self.heartbeat.beat)
+
+    async def mend_turns(self) -> None:
+        """Take over the turns of the dead and those that this process dropped, and start the ready ones."""
+        orphans = await self.lanes.heartbeat(self.heartbeat.orphans)
+        for thread_id, turn_id, owner in await self.lanes.heartbeat(_unfinished, self.heartbeat.id):
+            if str(thread_id) in self.runner.threads:
+                continue
+            if owner is None:
+                self.runner.wake(str(thread_id))
+            else:
+                orphans.append((thread_id, turn_id, owner))
+        for orphan in orphans:
+            with suppress(NotFound, *PASSING_FAULTS):
+                await self.lanes.heartbeat(take_over, *orphan)
+
+    async def mend_feeds(self) -> None:
+        """Abort turns that were stopped elsewhere, and wake feeds that missed their thread's last event."""
+        followers, running = list(self.audience.followers), self.runner.threads
+        if not followers and not running:
+            return
+        heads = await self.lanes.read(read_heads, running | {follower.thread_id for follower in followers})
+        gone = (sys.maxsize, sys.maxsize)
+        for thread_id in running:
+            self.runner.advance(thread_id, heads.get(thread_id, gone)[1])
+        for follower in followers:
+            if follower.seq is None or follower.seq < heads.get(follower.thread_id, gone)[0]:
+                await follower.catch_up()
+
+    async def check_credentials(self) -> None:
+        if admitted := dict(self.audience.credentials):
+            valid = await self.lanes.read(
+                import_string(settings.THREADS_CREDENTIAL_CHECK), set(admitted.values())
+            )
+            for dismiss, credential in admitted.items():
+                if credential not in valid:
+                    await dismiss()
+
+    async def tidy(self) -> None:
+        deadline = time.monotonic() + TICK_SECONDS / 2
+        for chore in (prune_events, purge_deleted):
+            while await self.lanes.upkeep(chore) and time.monotonic() < deadline:
+                await asyncio.sleep(0.01)
+
+
+def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:
+    turns = Turn.objects.filter(status=Turn.Status.READY) | Turn.objects.filter(
+        status=Turn.Status.RUNNING, owner=process_id
+    )
+    return list(turns.order_by("ready_at").values_list("thread_id", "id", "owner"))
