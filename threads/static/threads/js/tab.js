@@ -9,7 +9,8 @@ import { ViewCache } from "./live/view-cache.js";
 import { Router } from "./router.js";
 
 export const socket = new Socket(`${location.origin.replace(/^http/, "ws")}${config.base}ws/`);
-export const router = new Router(new ViewCache(new Feeds(socket)));
+export const feeds = new Feeds(socket);
+export const router = new Router(new ViewCache(feeds));
 export const outbox = new Outbox(socket, config.username);
 export const threadList = new ThreadList(socket);
 

@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+from tests.support.model_server import DEFAULT_ANSWER
+
+
+def test_the_first_load_is_under_150_kb(tabs, ann, answered):
+    thread = answered()
+    tab = tabs.open(ann, thread)
+    sizes = tab.page.evaluate(
+        """() => performance.getEntries()
+          .filter((entry) => entry.encodedBodySize && !entry.name.includes("/api/"))
+          .map((entry) => entry.encodedBodySize)"""
+    )
+    assert len(sizes) > 20
+    assert sum(sizes) < 150_000
+
+
+def test_the_page_works_under_a_strict_content_security_policy(tabs, ann, answered):
+    thread = answered("```python\nimport this\n```")
+    tab = tabs.open(ann)
+    tab.page.add_init_script(
+        """new MutationObserver((_, observer) => {
+          if (!document.head) return;
+          const policy = {httpEquiv: "Content-Security-Policy", content: "default-src 'self'"};
+          document.head.prepend(Object.assign(document.createElement("meta"), policy));
+          observer.disconnect();
+        }).observe(document, {childList: true, subtree: true})"""
+    )
+    tab.visit(thread)
+    expect(tab.answers.locator(".hljs-keyword")).to_be_visible()
+    tab.say("Under a policy")
+    expect(tab.answers.last).to_have_text(DEFAULT_ANSWER)
+    expect(tab.page.locator("[style]:not(textarea, form), style, script:not([src], #config)")).to_have_count(
+        0
+    )
+
+
+def test_staff_get_a_link_to_the_admin_and_can_sign_out(tabs, site, ann):
+    expect(tabs.open(ann).page.get_by_role("link", name="Admin", exact=True)).to_have_count(0)
+    page = tabs.open(site.create_user(staff=True)).page
+    expect(page.get_by_role("link", name="Admin", exact=True)).to_have_attribute("href", "/admin/")
+    page.get_by_role("button", name="Sign out").click()
+    page.wait_for_url("**/login/**")
