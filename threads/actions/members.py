@@ -43,7 +43,7 @@ def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
 
 
 def leave_all_threads(instance: AbstractBaseUser, **signal: Any) -> None:
-    """Before a user is deleted: their private threads go, and shared ones pass to the longest-standing member."""
+    """Before a user is deleted: their private threads go, and shared ones pass to the earliest member."""
     for member in Member.objects.filter(user_id=instance.pk).select_related("user"):
         with suppress(NotFound), changing(member.thread_id) as change:
             _remove(change, member)

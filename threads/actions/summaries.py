@@ -11,7 +11,7 @@ def store_summary(thread_id: UUID | str, through: UUID | str, text: str, model: 
         if not change.thread.messages.branch().filter(id=through).exists():
             return None
         defaults = {"text": text, "model": model}
-        return change.thread.summaries.get_or_create(through_id=through, defaults=defaults)[0]
+        return change.thread.summaries.get_or_create(through_id=UUID(str(through)), defaults=defaults)[0]
 
 
 def delete_summary(summary: Summary) -> None:

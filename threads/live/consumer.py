@@ -41,7 +41,7 @@ class Opened:
     task: asyncio.Task[None] = field(init=False)
 
 
-class TabConsumer(AsyncWebsocketConsumer):
+class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     """Holds a feed, and so a lease and a group, for each thread that the tab has open.
 
     A handler only starts work, so that one slow thread never delays another on the same socket.

@@ -24,7 +24,7 @@ class _Inbox:
             self.waiter.set_result(None)
 
 
-class HintLayer(BaseChannelLayer):
+class HintLayer(BaseChannelLayer):  # type: ignore[misc]
     """Delivers within the process, at a cost that doesn't grow with the number of other channels.
 
     Channels' own in-memory layer scans every channel on each call, and copies each message for each

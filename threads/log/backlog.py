@@ -63,7 +63,8 @@ def _replay(thread: Thread, after: int) -> list[Frame] | None:
 
 def read_heads(thread_ids: Collection[str]) -> dict[str, tuple[int, int]]:
     """The seq and the generation of each of these threads that still exists."""
-    heads, remaining = {}, iter(thread_ids)
+    heads: dict[str, tuple[int, int]] = {}
+    remaining = iter(thread_ids)
     while batch := list(islice(remaining, 900)):
         rows = Thread.objects.existing().filter(id__in=batch).values_list("id", "seq", "generation")
         heads |= {str(id): (seq, generation) for id, seq, generation in rows}

@@ -15,7 +15,7 @@ async def start(models: Models | None = None) -> Runtime:
     global _current
     if _current is None:
         _current = Runtime(models or Models())
-        _current.start()
+        await _current.start()
     return _current
 
 

@@ -50,7 +50,10 @@ class Runtime:
         self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience)
         self._summarizer = Summarizer(self.registry, storage)
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
+        with suppress(*PASSING_FAULTS):
+            await self.tick.beat()
         committed.connect(self._hear)
         for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
             self._services.start(service)

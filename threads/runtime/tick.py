@@ -97,8 +97,9 @@ class Tick:
     async def tidy(self) -> None:
         deadline = time.monotonic() + TICK_SECONDS / 2
         for chore in (prune_events, purge_deleted):
-            while await self.lanes.upkeep(chore) and time.monotonic() < deadline:
-                await asyncio.sleep(0.01)
+            more = True
+            while more:
+                more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline
 
 
 def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:
