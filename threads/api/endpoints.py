@@ -1,0 +1,78 @@
+"""What every route shares: JSON in and out, and the membership check that comes before anything else."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, cast
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.http import HttpRequest
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.serializers import Serializer
+from rest_framework.views import APIView
+
+from threads.actions.access import membership
+from threads.api.parsers import JSONRequest
+from threads.models import Member, Role
+
+Serializers = Mapping[str, type[Serializer[Any]]]
+
+
+class IgnoreAccept(DefaultContentNegotiation):
+    """Each route has one format, so a client that asks for events or Markdown still gets errors as JSON."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
+
+
+class Endpoint(APIView):
+    takes: ClassVar[Serializers] = {}
+    """By method: the query of a GET, or else the body."""
+    gives: ClassVar[Serializers] = {}
+    """By method: a description of the JSON that it answers with."""
+
+    content_negotiation_class = IgnoreAccept
+    http_method_names = ["get", "head", "post", "patch", "delete"]
+
+    @property
+    def user(self) -> AbstractBaseUser:
+        return cast(AbstractBaseUser, self.request.user)
+
+    @property
+    def verb(self) -> str:
+        return "GET" if self.request.method == "HEAD" else str(self.request.method)
+
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        return {"Allow": ", ".join(self.allowed_methods), "Cache-Control": "no-store, no-transform"}
+
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        return JSONRequest(
+            request,
+            parsers=self.get_parsers(),
+            authenticators=self.get_authenticators(),
+            negotiator=self.get_content_negotiator(),
+            parser_context=self.get_parser_context(request),
+        )
+
+    def validated(self) -> dict[str, Any]:
+        data = self.request.query_params if self.verb == "GET" else self.request.data
+        serializer = self.takes[self.verb](data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+
+class ThreadEndpoint(Endpoint):
+    """A route below one thread. The actions check again, under the thread's lock."""
+
+    needs: ClassVar[Mapping[str, Role]] = {}
+    """By method: the least role, where being a member is not enough."""
+
+    member: Member
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.member = membership(kwargs["thread_id"], self.user, self.needs.get(self.verb, Role.VIEWER))

@@ -1,0 +1,38 @@
+"""Lists, a page at a time. A cursor is the last row's sort key, so rows that come or go shift nothing."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+from urllib.parse import urljoin
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from threads.log.shapes import Shape
+from threads.refusals import Invalid
+
+T = TypeVar("T")
+
+
+def page(request: Request, results: Iterable[Shape], parameter: str, onward: str | int | None) -> Response:
+    """`next` is this request again, with `parameter` set to `onward`."""
+    here = urljoin(settings.AGENTSITE_URL or request.build_absolute_uri("/"), request.get_full_path())
+    following = None if onward is None else replace_query_param(here, parameter, onward)
+    return Response({"next": following, "results": list(results)})
+
+
+def cursor_page(
+    request: Request, rows: list[T], limit: int, shape: Callable[[T], Shape], cursor: Callable[[T], str | int]
+) -> Response:
+    """`rows` goes past `limit` if there is another page."""
+    onward = cursor(rows[limit - 1]) if len(rows) > limit else None
+    return page(request, map(shape, rows[:limit]), "cursor", onward)
+
+
+def read_cursor(text: str, parse: Callable[[str], T]) -> T:
+    try:
+        return parse(text)
+    except (ValueError, OverflowError):
+        raise Invalid(_("That is no cursor of this list."), "cursor") from None

@@ -1,0 +1,69 @@
+"""What clients send. These check types; the actions check the limits, for every way in alike."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from threads.actions.prompts import IfBusy
+from threads.log.pages import PAGE_MESSAGES
+from threads.models import Role
+
+MAX_LIMIT = 200
+
+
+class Text(serializers.CharField):
+    """A JSON string exactly as it was sent. `CharField` would trim it, and take a number for one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(trim_whitespace=False, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return data
+
+
+class Choice(serializers.ChoiceField):
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str) or data not in self.choices:
+            raise serializers.ValidationError(_("Must be one of: %s.") % ", ".join(self.choices))
+        return self.choice_strings_to_values[data]
+
+
+class ListQuery(serializers.Serializer[Any]):
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=50)
+    cursor = serializers.CharField(required=False, max_length=200)
+
+
+class MessageQuery(serializers.Serializer[Any]):
+    limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=PAGE_MESSAGES)
+    before = serializers.IntegerField(min_value=0, required=False)
+
+
+class NewThread(serializers.Serializer[Any]):
+    title = Text(default=None, allow_null=True, allow_blank=True)
+
+
+class ThreadChange(serializers.Serializer[Any]):
+    title = Text(required=False)
+
+
+class Prompt(serializers.Serializer[Any]):
+    text = Text()
+    client_id = Text(default=None, allow_null=True, allow_blank=True)
+    if_busy = Choice(list(IfBusy), default=None, allow_null=True)
+
+
+class Cancel(serializers.Serializer[Any]):
+    turn = Text(default=None, allow_null=True)
+
+
+class Answer(serializers.Serializer[Any]):
+    question = Text()
+    text = Text()
+
+
+class NewMember(serializers.Serializer[Any]):
+    username = Text()
+    role = Choice(list(Role))

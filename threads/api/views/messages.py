@@ -1,0 +1,53 @@
+"""The conversation: reading it, prompting, stopping and answering."""
+
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from threads.actions import prompts
+from threads.api import requests, responses
+from threads.api.endpoints import ThreadEndpoint
+from threads.api.paging import page
+from threads.log.pages import read_page
+from threads.log.shapes import message_shape
+from threads.models import Role
+from threads.refusals import Conflict
+
+
+class Messages(ThreadEndpoint):
+    needs = {"POST": Role.EDITOR}
+    takes = {"GET": requests.MessageQuery, "POST": requests.Prompt}
+    gives = {"GET": responses.MessagePage, "POST": responses.Accepted}
+
+    def get(self, request: Request, thread_id: str) -> Response:
+        found = read_page(self.member.thread, **self.validated())
+        return page(request, map(message_shape, found.messages), "before", found.earlier)
+
+    def post(self, request: Request, thread_id: str) -> Response:
+        fields = self.validated()
+        accepted = prompts.prompt(
+            thread_id,
+            self.user,
+            fields["text"],
+            client_id=fields["client_id"],
+            if_busy=fields["if_busy"] or prompts.IfBusy.QUEUE,
+        )
+        return Response(accepted.shape(), 202)
+
+
+class Cancel(ThreadEndpoint):
+    needs = {"POST": Role.EDITOR}
+    takes = {"POST": requests.Cancel}
+
+    def post(self, request: Request, thread_id: str) -> Response:
+        prompts.cancel(thread_id, self.user, self.validated()["turn"])
+        return Response({})
+
+
+class Answer(ThreadEndpoint):
+    needs = {"POST": Role.EDITOR}
+    takes = {"POST": requests.Answer}
+
+    def post(self, request: Request, thread_id: str) -> Response:
+        self.validated()
+        raise Conflict(_("This thread has no open question."))

@@ -1,0 +1,57 @@
+from datetime import UTC, datetime
+
+from django.db.models import Q
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from threads.actions.access import membership
+from threads.actions.threads import create_thread, delete_thread, rename_thread
+from threads.api import requests, responses
+from threads.api.endpoints import Endpoint, ThreadEndpoint
+from threads.api.paging import cursor_page, read_cursor
+from threads.log.shapes import thread_shape, time_shape
+from threads.models import Member, Role
+
+
+class ThreadList(Endpoint):
+    takes = {"GET": requests.ListQuery, "POST": requests.NewThread}
+    gives = {"GET": responses.ThreadPage, "POST": responses.Thread}
+
+    def get(self, request: Request) -> Response:
+        query = self.validated()
+        members = Member.objects.listed_for(self.user.pk).order_by("-active_at", "id")
+        if "cursor" in query:
+            members = members.filter(read_cursor(query["cursor"], _past))
+        limit = query["limit"]
+        return cursor_page(request, list(members[: limit + 1]), limit, thread_shape, _cursor)
+
+    def post(self, request: Request) -> Response:
+        return Response(thread_shape(create_thread(self.user, self.validated()["title"] or "")), 201)
+
+
+class ThreadDetail(ThreadEndpoint):
+    needs = {"PATCH": Role.EDITOR, "DELETE": Role.OWNER}
+    takes = {"PATCH": requests.ThreadChange}
+    gives = {"GET": responses.Thread, "PATCH": responses.Thread}
+
+    def get(self, request: Request, thread_id: str) -> Response:
+        return Response(thread_shape(self.member))
+
+    def patch(self, request: Request, thread_id: str) -> Response:
+        if "title" in (fields := self.validated()):
+            rename_thread(thread_id, self.user, fields["title"])
+        return Response(thread_shape(membership(thread_id, self.user)))
+
+    def delete(self, request: Request, thread_id: str) -> Response:
+        delete_thread(thread_id, self.user)
+        return Response(status=204)
+
+
+def _cursor(member: Member) -> str:
+    return f"{time_shape(member.active_at)}_{member.id}"
+
+
+def _past(cursor: str) -> Q:
+    time, number = cursor.split("_")
+    moment = datetime.fromisoformat(time).astimezone(UTC)
+    return Q(active_at__lte=moment) & ~Q(active_at=moment, id__lte=int(number))
