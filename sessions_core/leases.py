@@ -47,6 +47,8 @@ class Leases(Generic[K, V]):
         entry.refs += 1
         try:
             value = await asyncio.shield(entry.loading)
+            if self._closed:
+                raise Closed
         except BaseException:
             self._release(key, entry)
             raise
@@ -87,6 +89,9 @@ class Leases(Generic[K, V]):
     async def _load_after(self, key: K, unloading: asyncio.Task[None] | None) -> V:
         if unloading:
             await asyncio.wait([unloading])
+        entry = self._live.get(key)
+        if entry is None or entry.loading is not asyncio.current_task():
+            raise Closed  # Retired before it began: by shutdown, or because every waiter has left.
         return await self._load(key)
 
     async def _unload_entry(self, key: K, entry: _Entry[V]) -> None:

@@ -31,11 +31,13 @@ class Registry:
 
     async def shutdown(self, seconds: float) -> None:
         """Refuse new sessions, and stop the rest side by side."""
-        await self._leases.close(seconds)
+        late = await self._leases.close(seconds)
         for id in self._unstopped:
             logger.warning(
                 "Agent %s on thread %s (boot %s) did not stop in time", id.agent, id.thread, id.boot
             )
+        for thread in set(late) - {id.thread for id in self._unstopped}:
+            logger.warning("Thread %s was still loading at shutdown", thread)
 
     def _follow(self, event: LifecycleEvent) -> None:
         if event.state == State.STARTING:

@@ -1,12 +1,13 @@
 """Summaries: made on request, shared by overlapping callers, and reused until the thread changes."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sessions_core.agent.asking import ask
 from sessions_core.agent.context import transcript
 from sessions_core.model import ContextExceededError, Model
-from sessions_core.ports import Summary, SummaryInput, SummaryStore
+from sessions_core.ports import Summary, SummaryInput, SummaryStore, Superseded
 from sessions_core.registry import Registry
 from sessions_core.tasks import detach
 
@@ -67,7 +68,8 @@ class Summarizer:
         """Cover at least what the thread held when this was called."""
         if thread_id in self._flights:
             # That one read its inputs earlier. If nothing has changed since, the next finds it stored.
-            await self._join(thread_id)
+            with suppress(Superseded, NothingToSummarize):
+                await self._join(thread_id)
         return await self._join(thread_id)
 
     async def _join(self, thread_id: str) -> Summary:
