@@ -1,0 +1,62 @@
+import pytest
+
+from sessions_core.agent.loop import run_turn
+from sessions_core.model import Delta, ModelError, Request, Usage, UserSays
+from sessions_core.ports import Failure, Outcome, TurnInput
+from tests.sessions_core.host import Notes, begin, entry
+
+
+def answer(model, notes):
+    return run_turn(TurnInput(model, "Be brief.", [entry("1", "user", "Hi")]), notes)
+
+
+@pytest.mark.parametrize("reason", ["end_turn", "max_tokens", "refusal"])
+async def test_a_turn_records_the_answer_in_order_and_ends_as_the_model_did(model, reason):
+    turn = await begin(answer(model, notes := Notes()))
+    call = await model.next_call()
+    call.reason("Hm")
+    call.send("Hello")
+    call.finish(reason, usage=Usage(3, 2))
+    assert await turn == Outcome(reason, usage=Usage(3, 2))
+    assert notes.writes == [("reasoning", "Hm"), ("text", "Hello")]
+    assert call.request == Request("Be brief.", [UserSays("Hi")])
+
+
+async def test_a_notice_is_taken_back_once_when_text_arrives(model):
+    turn = await begin(answer(model, notes := Notes()))
+    call = await model.next_call()
+    call.notice("Retrying.")
+    call.send("a")
+    call.answer("b")
+    await turn
+    assert notes.writes == [("notice", "Retrying."), ("notice", ""), ("text", "a"), ("text", "b")]
+
+
+async def test_a_failure_keeps_the_text_so_far(model):
+    turn = await begin(answer(model, notes := Notes()))
+    call = await model.next_call()
+    call.send("Hel")
+    call.fail(ModelError("down", "It is down."))
+    assert await turn == Outcome("error", Failure("down", "It is down."))
+    assert notes.text == "Hel"
+
+
+async def test_an_answer_that_ends_unfinished_is_an_error():
+    class CutOff:
+        async def stream(self, request):
+            yield Delta("text", "Hel")
+
+    assert (await answer(CutOff(), Notes())).failure.code == "cut_off"
+
+
+async def test_a_recorder_that_fails_closes_the_request(model):
+    class Refusing(Notes):
+        def write(self, delta):
+            raise OSError("no disk")
+
+    turn = await begin(answer(model, Refusing()))
+    call = await model.next_call()
+    call.send("a")
+    with pytest.raises(OSError, match="no disk"):
+        await turn
+    assert call.is_closed
