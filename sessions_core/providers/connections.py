@@ -50,7 +50,14 @@ class Connections:
             # A redirect would carry the key to another host.
             "follow_redirects": False,
             "trust_env": self._use_proxies,
+            "event_hooks": {"request": [_drop_password]},
         }
+
+
+async def _drop_password(request: "httpx2.Request") -> None:
+    """A password in the base URL is in a header by now. aiohttp refuses both, and logs would show it."""
+    if request.url.userinfo:
+        request.url = request.url.copy_with(userinfo=b"")
 
 
 def _check(spec: ModelSpec) -> None:

@@ -49,6 +49,11 @@ class Child:
             return report
         return None
 
+    async def has_ended(self) -> bool:
+        """A dying process drops its connections a moment before its end is noticed, so this waits a little."""
+        await asyncio.wait([self._listening], timeout=2)
+        return not self.is_alive
+
     async def end(self) -> None:
         with contextlib.suppress(ProcessLookupError):
             self._process.kill()

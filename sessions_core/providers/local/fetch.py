@@ -86,7 +86,9 @@ def main() -> None:
     try:
         fetch(parent.orders["name"], Path(parent.orders["target"]), lambda text: parent.report(progress=text))
     except Exception as error:
-        parent.report(error=" ".join(f"{type(error).__name__}: {error}".split())[:300])
+        # The hub's client wraps the telling error in a general one.
+        cause = error.__cause__ or error
+        parent.report(error=" ".join(f"{type(cause).__name__}: {cause}".split())[:300])
 
 
 if __name__ == "__main__":

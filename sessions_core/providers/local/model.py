@@ -83,7 +83,7 @@ class LocalModel:
             except ContextExceededError:
                 raise ContextExceededError(f"The conversation is too long for {self.name}.") from None
             except ModelError as error:
-                if error.code in ("model_cut_off", "model_unreachable"):
+                if error.code in ("model_cut_off", "model_unreachable") and await server.child.has_ended():
                     raise _stopped() from None
                 raise
 

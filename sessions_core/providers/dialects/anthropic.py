@@ -1,0 +1,209 @@
+"""Anthropic's Messages API."""
+
+import base64
+import json
+import re
+from collections.abc import AsyncGenerator, Iterator, Set
+from typing import Any, Literal
+
+import anthropic
+import httpx2
+
+from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
+from sessions_core.parts import ToolCallPart
+from sessions_core.providers import fitting
+from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
+from sessions_core.providers.dialect import Feature
+from sessions_core.providers.events import Event, EventReader
+from sessions_core.providers.faults import Fault
+from sessions_core.providers.spec import ModelSpec
+
+Block = dict[str, Any]
+
+# The API demands a limit, and counts it against the window. This one is used unless the model tells its own.
+MAX_TOKENS = 4096
+HIGHEST_MAX_TOKENS = 32_000
+
+_REASONS: dict[str, Literal["max_tokens", "refusal"]] = {
+    "max_tokens": "max_tokens",
+    "model_context_window_exceeded": "max_tokens",
+    "refusal": "refusal",
+}
+_INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+open_pool = anthropic.DefaultAioHttpClient
+
+
+class Messages:
+    def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
+        self._name = spec.name
+        client = anthropic.AsyncAnthropic(
+            # Both are always given, or the SDK would take another server's from the environment.
+            api_key=spec.api_key or "unused",
+            base_url=spec.base_url.removesuffix("/v1") or "https://api.anthropic.com",
+            http_client=pool,
+            timeout=pool.timeout,
+            max_retries=0,
+        )
+        self._messages = client.messages.with_streaming_response
+        self._models = client.models
+        self._max_tokens = MAX_TOKENS
+        self._thinks = False
+
+    async def attempt(self, request: Request, refused: Set[Feature]) -> AsyncGenerator[Delta | Finish, None]:
+        reader, answer = EventReader(), _Answer()
+        async with self._messages.create(
+            model=self._name,
+            messages=[],
+            max_tokens=request.max_tokens or self._max_tokens,
+            stream=True,
+            extra_body=self._body(request, refused),
+        ) as response:
+            async for data in response.http_response.aiter_bytes():
+                for event in reader.feed(data):
+                    if delta := answer.read(event):
+                        yield delta
+                if answer.closed:
+                    break
+        for event in reader.end():
+            if delta := answer.read(event):
+                yield delta
+        if answer.closed or answer.reason:
+            yield answer.finish()
+
+    async def describe(self) -> int | None:
+        model = await self._models.retrieve(self._name)
+        self._max_tokens = min(model.max_tokens or MAX_TOKENS, HIGHEST_MAX_TOKENS)
+        if model.capabilities and model.capabilities.thinking:
+            self._thinks = model.capabilities.thinking.types.adaptive.supported
+        return model.max_input_tokens
+
+    async def list_models(self) -> list[str]:
+        return [model.id async for model in self._models.list(limit=1000)]
+
+    def _body(self, request: Request, refused: Set[Feature]) -> dict[str, Any]:
+        if not request.tools:
+            # The API refuses a history of calls in a request that defines no tools.
+            request = fitting.without_tools(request)
+        messages = fitting.alternating_blocks(_messages(request))
+        body: dict[str, Any] = {"messages": [{"role": role, "content": blocks} for role, blocks in messages]}
+        if request.system:
+            body["system"] = request.system
+        if request.temperature is not None:
+            # Thinking allows no temperature of one's own.
+            body["temperature"] = min(request.temperature, 1)
+        elif self._thinks and not request.background and "thinking" not in refused:
+            body["thinking"] = {"type": "adaptive"}
+        if request.tools:
+            body["tools"] = [
+                {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}
+                for tool in request.tools
+            ]
+        return body
+
+
+connect = Messages
+
+
+def _messages(request: Request) -> Iterator[tuple[str, list[Block]]]:
+    for said in request.conversation:
+        if isinstance(said, UserSays):
+            sources = (
+                {"type": "base64", "media_type": i.media_type, "data": base64.b64encode(i.data).decode()}
+                for i in said.images
+            )
+            yield "user", [*({"type": "image", "source": source} for source in sources), *_text(said.text)]
+        else:
+            yield "assistant", _step(said)
+            yield (
+                "user",
+                [
+                    {
+                        "type": "tool_result",
+                        "tool_use_id": _id(r["id"]),
+                        "content": r["content"],
+                        "is_error": r["is_error"],
+                    }
+                    for r in said.results
+                ],
+            )
+
+
+def _step(said: AssistantSays) -> list[Block]:
+    thoughts = [block for call in said.calls for block in json.loads(signature_of(call, "anthropic") or "[]")]
+    uses = [
+        {"type": "tool_use", "id": _id(call["id"]), "name": call["name"], "input": arguments_of(call)}
+        for call in said.calls
+    ]
+    return [*thoughts, *_text(said.text), *uses]
+
+
+def _text(text: str) -> list[Block]:
+    return [{"type": "text", "text": text}] if text.strip() else []
+
+
+def _id(call_id: str) -> str:
+    """Another provider may have made the id, with characters that this one refuses."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", call_id)
+
+
+class _Answer:
+    def __init__(self) -> None:
+        self.closed = False
+        self.reason = ""
+        self._counts: dict[str, int] = {}
+        self._calls: list[ToolCallPart] = []
+        self._thoughts: list[Block] = []
+        self._block: Block = {}
+
+    def read(self, event: Event) -> Delta | None:
+        match event.get("type"):
+            case "content_block_delta":
+                return self._extend(event["delta"])
+            case "content_block_start":
+                return self._begin(event["content_block"])
+            case "message_start":
+                self._count(event["message"])
+            case "message_delta":
+                self._count(event)
+                self.reason = event["delta"].get("stop_reason") or self.reason
+            case "message_stop":
+                self.closed = True
+            case _ if "error" in event:
+                raise Fault.reported(event["error"])
+        return None
+
+    def finish(self) -> Finish:
+        if self._calls and self._thoughts:
+            # The thinking that led to the calls has to go back with them, unchanged.
+            sign(self._calls[0], "anthropic", json.dumps(self._thoughts))
+        read = sum(self._counts.get(name, 0) for name in _INPUT_COUNTS)
+        usage = Usage(read, self._counts.get("output_tokens", 0))
+        return Finish(_REASONS.get(self.reason, "end_turn"), self._calls, usage)
+
+    def _begin(self, block: Block) -> Delta | None:
+        self._block = block
+        match block["type"]:
+            case "text" if block.get("text"):
+                return Delta("text", block["text"])
+            case "tool_use":
+                self._calls.append(new_call(block.get("id") or "", block["name"]))
+            case "thinking" | "redacted_thinking":
+                self._thoughts.append(block)
+        return None
+
+    def _extend(self, delta: Block) -> Delta | None:
+        match delta.get("type"):
+            case "text_delta":
+                return Delta("text", delta["text"])
+            case "thinking_delta":
+                self._block["thinking"] = self._block.get("thinking", "") + delta["thinking"]
+                return Delta("reasoning", delta["thinking"])
+            case "signature_delta":
+                self._block["signature"] = self._block.get("signature", "") + delta["signature"]
+            case "input_json_delta" if self._block.get("type") == "tool_use":
+                self._calls[-1]["arguments"] += delta["partial_json"]
+        return None
+
+    def _count(self, holder: Event) -> None:
+        self._counts |= {name: n for name, n in (holder.get("usage") or {}).items() if isinstance(n, int)}

@@ -1,0 +1,183 @@
+"""Google's Gemini API."""
+
+import base64
+import json
+from collections.abc import AsyncGenerator, Iterator, Set
+from contextlib import aclosing
+from typing import Any
+
+import httpx2
+from google import genai
+from google.genai import types
+
+from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
+from sessions_core.parts import ToolCallPart
+from sessions_core.providers import fitting
+from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
+from sessions_core.providers.dialect import Feature
+from sessions_core.providers.events import Event, EventReader
+from sessions_core.providers.faults import Fault
+from sessions_core.providers.spec import ModelSpec
+
+_REFUSALS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "IMAGE_SAFETY", "LANGUAGE"}
+
+
+class _Opened(Exception):
+    def __init__(self, response: httpx2.Response) -> None:
+        self.opened = response
+
+
+class _Pool(httpx2.AsyncClient):
+    """Hands a streamed response to us instead of to the SDK.
+
+    The SDK has no raw mode, and closing its own stream leaves the request open, so Stop would not stop it.
+    """
+
+    async def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
+        # The SDK replaces the pool's time-outs with none.
+        request.extensions["timeout"] = self.timeout.as_dict()
+        try:
+            response = await super().send(request, stream=stream, **options)
+        except httpx2.ConnectTimeout as error:
+            raise Fault("connect_timeout") from error
+        if not response.is_success:
+            async with aclosing(response):
+                await response.aread()
+            response.raise_for_status()
+        if stream:
+            raise _Opened(response)
+        return response
+
+
+open_pool = _Pool
+
+
+class GenerateContent:
+    def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
+        self._name = spec.name
+        options = types.HttpOptions(
+            base_url=spec.base_url.removesuffix("/v1beta") or "https://generativelanguage.googleapis.com",
+            httpx_async_client=pool,
+        )
+        # Everything is given, or the SDK would take another server's settings from the environment.
+        self._client = genai.Client(vertexai=False, api_key=spec.api_key or "unused", http_options=options)
+        self._models = self._client.aio.models
+
+    async def attempt(self, request: Request, refused: Set[Feature]) -> AsyncGenerator[Delta | Finish, None]:
+        reader, answer = EventReader(), _Answer()
+        async with aclosing(await self._open(request, refused)) as response:
+            async for data in response.aiter_bytes():
+                for event in reader.feed(data):
+                    for delta in answer.read(event):
+                        yield delta
+        for event in reader.end():
+            for delta in answer.read(event):
+                yield delta
+        if answer.reason:
+            yield answer.finish()
+
+    async def describe(self) -> int | None:
+        return (await self._models.get(model=self._name)).input_token_limit
+
+    async def list_models(self) -> list[str]:
+        return [
+            model.name.removeprefix("models/")
+            async for model in await self._models.list(config={"page_size": 1000})
+            if model.name and "generateContent" in (model.supported_actions or ())
+        ]
+
+    async def _open(self, request: Request, refused: Set[Feature]) -> httpx2.Response:
+        messages = fitting.alternating_blocks(_messages(request))
+        contents: list[Any] = [types.Content(role=role, parts=parts) for role, parts in messages]
+        try:
+            await anext(
+                await self._models.generate_content_stream(
+                    model=self._name, contents=contents, config=_config(request, refused)
+                )
+            )
+        except _Opened as handed:
+            return handed.opened
+        raise Fault("garbled", "The SDK did not use the connection pool that it was given.")
+
+
+connect = GenerateContent
+
+
+def _config(request: Request, refused: Set[Feature]) -> types.GenerateContentConfig:
+    functions = [
+        types.FunctionDeclaration(
+            name=tool.name, description=tool.description, parameters_json_schema=dict(tool.parameters)
+        )
+        for tool in request.tools
+    ]
+    shows_thoughts = not request.background and "thinking" not in refused
+    return types.GenerateContentConfig(
+        system_instruction=request.system or None,
+        temperature=request.temperature,
+        max_output_tokens=request.max_tokens,
+        tools=[types.Tool(function_declarations=functions)] if functions else None,
+        thinking_config=types.ThinkingConfig(include_thoughts=True) if shows_thoughts else None,
+        automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+    )
+
+
+def _messages(request: Request) -> Iterator[tuple[str, list[types.Part]]]:
+    for said in request.conversation:
+        text = [types.Part(text=said.text)] if said.text.strip() else []
+        if isinstance(said, UserSays):
+            images = [types.Part.from_bytes(data=i.data, mime_type=i.media_type) for i in said.images]
+            yield "user", [*images, *text]
+        else:
+            yield "model", [*text, *map(_call, said.calls)]
+            yield "user", list(_results(said))
+
+
+def _call(call: ToolCallPart) -> types.Part:
+    return types.Part(
+        function_call=types.FunctionCall(id=call["id"], name=call["name"], args=arguments_of(call)),
+        thought_signature=base64.urlsafe_b64decode(signature_of(call, "gemini")) or None,
+    )
+
+
+def _results(said: AssistantSays) -> Iterator[types.Part]:
+    for result in said.results:
+        outcome = {"error" if result["is_error"] else "output": result["content"]}
+        response = types.FunctionResponse(id=result["id"], name=result["name"], response=outcome)
+        yield types.Part(function_response=response)
+
+
+class _Answer:
+    def __init__(self) -> None:
+        self.reason = ""
+        self._usage = Usage()
+        self._calls: list[ToolCallPart] = []
+
+    def read(self, event: Event) -> Iterator[Delta]:
+        if error := event.get("error"):
+            raise Fault.reported(error)
+        if counts := event.get("usageMetadata"):
+            written = counts.get("candidatesTokenCount", 0) + counts.get("thoughtsTokenCount", 0)
+            self._usage = Usage(counts.get("promptTokenCount", 0), written)
+        if (event.get("promptFeedback") or {}).get("blockReason"):
+            self.reason = "SAFETY"
+        for candidate in (event.get("candidates") or ())[:1]:
+            for part in (candidate.get("content") or {}).get("parts") or ():
+                if text := part.get("text"):
+                    yield Delta("reasoning" if part.get("thought") else "text", text)
+                if function := part.get("functionCall"):
+                    self._add_call(function, part.get("thoughtSignature"))
+            self.reason = candidate.get("finishReason") or self.reason
+
+    def finish(self) -> Finish:
+        if self.reason in _REFUSALS:
+            return Finish("refusal", usage=self._usage)
+        if self.reason not in ("STOP", "MAX_TOKENS"):
+            # Such as MALFORMED_FUNCTION_CALL, which leaves no call to answer.
+            raise Fault("reported", f"It stopped with {self.reason}.")
+        return Finish("end_turn" if self.reason == "STOP" else "max_tokens", self._calls, self._usage)
+
+    def _add_call(self, function: dict[str, Any], signature: str | None) -> None:
+        arguments = json.dumps(function.get("args") or {}, ensure_ascii=False)
+        self._calls.append(call := new_call(function.get("id") or "", function.get("name") or "", arguments))
+        if signature:
+            sign(call, "gemini", signature)
