@@ -47,6 +47,7 @@ class Tabs:
         url = f"http://127.0.0.1:{user.port}"
         context = self.chromium.new_context(storage_state=self.cookies.get(user), **options)
         self.contexts.append(context)
+        context.set_default_timeout(PATIENCE * 1000)
         context.add_init_script(path=Path(__file__).with_name("wire.js"))
         context.route(lambda address: not address.startswith(f"{url}/"), self._refuse)
         page = context.new_page()

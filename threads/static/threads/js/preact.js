@@ -1,6 +1,4 @@
-/** Preact, its hooks and htm, as one module. */
-import "../vendor/preact/preact.umd.js";
-import "../vendor/preact/hooks.umd.js";
+/** Preact and its hooks, which the template loads before any module, together with htm. */
 import htm from "../vendor/htm/htm.module.js";
 
 export const { Component, render } = window.preact;

@@ -15,8 +15,8 @@ import { Transcript } from "./transcript.js";
 import { useAction } from "./use-action.js";
 
 export function Thread({ view, drawerButton }) {
-  const { state, phase, busy } = useWatch(view);
-  const pending = useWatch(outbox).pending(view.id, state.seq);
+  const { phase, busy } = useWatch(view);
+  const pending = useWatch(outbox).pending(view.id);
   const online = useWatch(socket).status === "open";
   if (phase === "gone") return html`<${Gone} view=${view} pending=${pending} drawerButton=${drawerButton} />`;
 

@@ -7,7 +7,7 @@ const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
- * Prompts that their thread doesn't show yet: `{id, thread, text, refusal?, seq?}`, with `seq` once stored.
+ * Prompts that their thread doesn't show yet: `{id, thread, text, repeated, refusal?, stored?}`.
  * They outlive a lost link and a reload, and the server knows a repeat by its `client_id`, so each counts once.
  */
 export class Outbox extends Observable {
@@ -21,21 +21,21 @@ export class Outbox extends Observable {
     this.#key = `agentsite.outbox.${username}`;
     this.#prompts = new Map(this.#restore().map((prompt) => [prompt.id, prompt]));
     socket.on("connected", () => {
-      for (const prompt of this.#unstored()) if (!prompt.refusal) this.send(prompt);
+      for (const prompt of this.#unstored()) if (!prompt.refusal) this.send({ ...prompt, repeated: true });
     });
     socket.on("frame", (frame) => this.#receive(frame));
   }
 
-  /** The prompts that a view at `seq` has yet to show. */
-  pending(thread, seq) {
-    return [...this.#prompts.values()].filter((prompt) => prompt.thread === thread && !(prompt.seq <= seq));
+  pending(thread) {
+    return [...this.#prompts.values()].filter((prompt) => prompt.thread === thread);
   }
 
-  send({ thread, text, id = newId() }) {
+  send({ thread, text, id = newId(), repeated = false }) {
     const frame = { type: "prompt", thread, text, client_id: id, ref: id };
     // The server would close the socket on such a frame, and again after each reconnect.
     const tooLong = new Blob([JSON.stringify(frame)]).size > MAX_FRAME_BYTES;
-    this.#keep({ id, thread, text, refusal: tooLong ? gettext("This message is too long to send.") : undefined });
+    const refusal = tooLong ? gettext("This message is too long to send.") : undefined;
+    this.#keep({ id, thread, text, repeated, refusal });
     if (!tooLong) this.#socket.send(frame);
   }
 
@@ -46,13 +46,22 @@ export class Outbox extends Observable {
   #receive(frame) {
     const prompt = this.#prompts.get(frame.ref);
     if (prompt && frame.type === "error") this.#keep({ ...prompt, refusal: frame.detail || frame.code });
-    if (prompt && frame.type === "ack") this.#keep({ ...prompt, seq: frame.seq ?? 0 });
+    if (prompt && frame.type === "ack") this.#confirm(prompt);
     if (frame.type === "message.saved") this.remove(frame.message.client_id);
-    if (frame.type === "snapshot") for (const message of frame.messages) this.remove(message.client_id);
+    if (frame.type === "snapshot") {
+      const shown = new Set(frame.messages.map((message) => message.client_id));
+      for (const { id, stored } of this.pending(frame.thread)) if (stored || shown.has(id)) this.remove(id);
+    }
+  }
+
+  /** A stored prompt stays until its event comes, so that it doesn't blink. A repeat may bring no event. */
+  #confirm(prompt) {
+    if (prompt.repeated) this.remove(prompt.id);
+    else this.#keep({ ...prompt, stored: true });
   }
 
   #unstored() {
-    return [...this.#prompts.values()].filter((prompt) => prompt.seq === undefined);
+    return [...this.#prompts.values()].filter((prompt) => !prompt.stored);
   }
 
   #keep(prompt) {

@@ -46,7 +46,7 @@ export class View extends Observable {
     if (frame.type === "snapshot") this.#load(frame);
     else if (frame.type === "closed") this.#end(frame.reason, frame.reason !== "error");
     else if (frame.type === "error" && frame.ref === OPEN_REF) this.#end(frame.code, FINAL_REFUSALS.includes(frame.code));
-    else if (frame.type !== "ack" && "seq" in frame) this.#advance(frame);
+    else if ("seq" in frame) this.#advance(frame);
     else return;
     this.changed();
     if (wasBusy && !this.busy) this.#onIdle();
