@@ -44,7 +44,7 @@ class Sieve:
         return rest
 
     def _sort(self) -> list[Delta]:
-        pieces = []
+        pieces: list[Delta] = []
         while True:
             if self._state == "thinking":
                 thought, closed, self._held = self._held.partition(_CLOSE)

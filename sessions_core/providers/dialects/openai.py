@@ -163,8 +163,8 @@ class _Answer:
             self.reason = reason
 
     def finish(self) -> Finish:
-        reason = "refusal" if self._declined else _REASONS.get(self.reason, "end_turn")
-        return Finish(reason, self._calls, self._usage)
+        reason = "content_filter" if self._declined else self.reason
+        return Finish(_REASONS.get(reason, "end_turn"), self._calls, self._usage)
 
     def _add(self, fragment: dict[str, Any]) -> None:
         function = fragment.get("function") or {}

@@ -50,7 +50,7 @@ class Child:
         return None
 
     async def has_ended(self) -> bool:
-        """A dying process drops its connections a moment before its end is noticed, so this waits a little."""
+        """Waits a little, as a dying process drops its connections before its end is noticed."""
         await asyncio.wait([self._listening], timeout=2)
         return not self.is_alive
 

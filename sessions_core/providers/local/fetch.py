@@ -10,7 +10,7 @@ from typing import Any
 
 import filelock
 import huggingface_hub
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 from sessions_core.providers.local.child import Parent
 from sessions_core.providers.spec import CONVERTIBLE, DEFAULT_LOCAL_MODEL
