@@ -1,0 +1,95 @@
+import pytest
+from django.test import Client
+
+from agentsite.accounts.models import User
+from threads.actions.summaries import store_summary
+from threads.actions.threads import delete_thread
+from threads.api.urls import below_a_thread
+from threads.models import Thread
+
+BODY = {"title": "New", "text": "Hi", "question": "q", "username": "outsider", "role": "viewer"}
+# What the owner, the editor and the viewer get. A 503 has passed the checks, and found no runtime.
+ROUTES = {
+    "GET ": (200, 200, 200),
+    "PATCH ": (200, 200, 403),
+    "DELETE ": (204, 403, 403),
+    "GET messages/": (200, 200, 200),
+    "POST messages/": (202, 202, 403),
+    "POST cancel/": (200, 200, 403),
+    "POST answer/": (409, 409, 403),
+    "GET events/": (503, 503, 503),
+    "GET summary/": (200, 200, 200),
+    "POST summary/": (503, 503, 403),
+    "GET export.md": (200, 200, 200),
+    "GET export.json": (200, 200, 200),
+    "GET members/": (200, 200, 200),
+    "POST members/": (201, 403, 403),
+    "DELETE members/?username=viewer": (204, 403, 204),
+    "DELETE members/editor/": (204, 204, 403),
+}
+PEOPLE = ["owner", "editor", "viewer", "outsider", "anonymous"]
+CODES = {401: "unauthenticated", 403: "forbidden", 404: "not_found", 409: "conflict", 503: "unavailable"}
+
+
+def test_the_table_holds_every_route_below_a_thread():
+    views = [pattern.callback.view_class for pattern in below_a_thread]
+    assert len(ROUTES) == sum(hasattr(v, verb) for v in views for verb in ("get", "post", "patch", "delete"))
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("who", PEOPLE)
+def test_each_person_gets_what_their_role_allows(team, who, route):
+    store_summary(team.thread.id, team.ask("Hello", "Hi").id, "Greetings.", "model")
+    seq = Thread.objects.get().seq
+    method, tail = route.split(" ")
+    response = getattr(team, who).send(method, team.path + tail, BODY)
+    assert response.status_code == (*ROUTES[route], 404, 401)[PEOPLE.index(who)]
+    if response.status_code >= 400:
+        assert response.json().keys() == {"code", "detail"}
+        assert response.json()["code"] == CODES[response.status_code]
+        assert Thread.objects.get().seq == seq
+    elif described := response.resolver_match.func.view_class.gives.get(method):
+        serializer = described(data=response.json())
+        assert serializer.is_valid(), serializer.errors
+        assert serializer.validated_data.keys() == response.json().keys()
+
+
+def test_a_foreign_a_deleted_and_a_made_up_thread_look_alike(team):
+    paths = [team.path, "threads/nothing/", "threads/%00/", f"threads/{'0' * 32}/"]
+    answers = [team.outsider.send("GET", path) for path in paths]
+    delete_thread(team.thread.id, team.owner.user)
+    answers.append(team.owner.send("GET", team.path))
+    assert {(answer.status_code, answer.content) for answer in answers} == {(404, answers[0].content)}
+
+
+def test_staff_are_outsiders_too_and_alone_may_list_sessions(team):
+    User.objects.filter(username="outsider").update(is_staff=True, is_superuser=True)
+    assert team.outsider.send("GET", team.path).status_code == 404
+    people = (team.outsider, team.owner, team.anonymous)
+    assert [person.send("GET", "sessions/").status_code for person in people] == [503, 403, 401]
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}])
+def test_without_a_good_token_the_answer_is_a_challenge(team, method, headers):
+    response = team.anonymous.send(method, "threads/", headers=headers)
+    assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer")
+
+
+@pytest.mark.parametrize(("who", "status"), [("owner", 400), ("viewer", 403), ("outsider", 404)])
+def test_membership_is_checked_before_the_body_by_token_and_by_cookie(team, who, status):
+    person = getattr(team, who)
+    assert person.send("POST", f"{team.path}messages/", b"{").status_code == status
+    person.client = Client(enforce_csrf_checks=True, headers={"X-CSRFToken": "a" * 32})
+    person.client.force_login(person.user)
+    person.client.cookies["csrftoken"] = "a" * 32
+    assert person.send("POST", f"{team.path}messages/", b"{").status_code == status
+
+
+def test_a_cookie_reads_but_does_not_write_without_the_csrf_token(team):
+    team.owner.client = Client(enforce_csrf_checks=True)
+    team.owner.client.force_login(team.owner.user)
+    assert team.owner.send("GET", team.path).status_code == 200
+    refusal = team.owner.send("DELETE", team.path)
+    assert (refusal.status_code, refusal.json()["code"]) == (403, "forbidden")
+    assert "CSRF" in refusal.json()["detail"]
