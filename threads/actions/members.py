@@ -13,7 +13,7 @@ from threads.actions.access import Actor, Authority, acting
 from threads.actions.threads import mark_deleted
 from threads.log.change import Change, changing
 from threads.log.shapes import members_shape
-from threads.models import Member, Role
+from threads.models import Member, Message, Role
 from threads.refusals import Conflict, Invalid, NotFound
 
 
@@ -54,6 +54,16 @@ def leave_all_threads(instance: AbstractBaseUser, **signal: Any) -> None:
             if not others.filter(role=Role.OWNER).exists():
                 others.filter(id=heir.id).update(role=Role.OWNER)
             _announce(change)
+    _disown_prompts(instance)
+
+
+def _disown_prompts(user: AbstractBaseUser) -> None:
+    """Any number of messages lose their author, so viewers get a new snapshot, not an event for each."""
+    written = Message.objects.filter(author_id=user.pk)
+    for thread_id in written.values_list("thread_id", flat=True).distinct():
+        with suppress(NotFound), changing(thread_id) as change:
+            written.filter(thread_id=thread_id).update(author=None)
+            change.emit("branch.changed")
 
 
 def _remove(change: Change, member: Member) -> None:

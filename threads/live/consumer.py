@@ -49,6 +49,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self._user = scope["user"]
+        self._signed_out = False
         self._opened: dict[str, Opened] = {}
         self._feeds = Background()
         self._commands = Background()
@@ -79,6 +80,8 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self.send(hint["text"])
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._signed_out:  # A client can go on sending until it answers the close.
+            return
         fields: Fields = {}
         try:
             fields = parse_json(bytes_data or text_data or "")
@@ -165,6 +168,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 del self._last_command[thread_id]
 
     async def _sign_out(self) -> None:
+        self._signed_out = True
         self._opened.clear()
         await self._feeds.cancel()
         await self.close(SIGNED_OUT)

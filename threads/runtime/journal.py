@@ -62,6 +62,12 @@ class Pen:
             self._journal.schedule(self, urgent=True)
             await self._stored.wait()
 
+    async def confirm(self) -> None:
+        """Return once every delta so far is stored, or raise what kept one from it."""
+        await self.flush()
+        if self._failure:
+            raise self._failure
+
     async def apply(
         self, step: Callable[Concatenate[Change, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:

@@ -106,6 +106,7 @@ class Runner:
         stream = Stream(claim.turn_id, claim.generation, answer.id, job.thread.plan)
         try:
             outcome = await state.run(stream, lambda: run_turn(job.input, TurnRecorder(pen)))
+            await pen.confirm()
         except (Superseded, ReplyLost):
             # If the claim still stands, it was the session that stopped, and another must go on.
             if state.generation == claim.generation:
