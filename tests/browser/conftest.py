@@ -7,7 +7,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.tab import Tab
 from tests.support.client import PATIENCE
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-pings",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 # Playwright keeps an event loop running in this thread, which must be gone before any asyncio test starts.
@@ -37,24 +43,24 @@ def bob(site):
 
 
 class Tabs:
-    """Opens signed-in tabs, and records their console errors and their requests to other hosts."""
+    """Opens signed-in tabs, and records their console errors and their requests outside the site."""
 
     def __init__(self, chromium, cookies):
         self.chromium, self.cookies = chromium, cookies
         self.contexts, self.faults, self.tolerated = [], [], []
 
-    def open(self, user, thread=None, **options):
-        url = f"http://127.0.0.1:{user.port}"
+    def open(self, user, thread=None, root="", **options):
+        url = f"http://127.0.0.1:{user.port}{root}"
         context = self.chromium.new_context(storage_state=self.cookies.get(user), **options)
         self.contexts.append(context)
         context.set_default_timeout(PATIENCE * 1000)
         context.add_init_script(path=Path(__file__).with_name("wire.js"))
-        context.route(lambda address: not address.startswith(f"{url}/"), self._refuse)
+        context.on("request", lambda request: self._note_if_foreign(request.url, url))
         page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         if user not in self.cookies:
-            page.goto(url)
+            page.goto(f"{url}/")
             page.locator("[name=username]").fill(user.username)
             page.locator("[name=password]").fill(user.password)
             page.keyboard.press("Enter")
@@ -62,9 +68,9 @@ class Tabs:
             self.cookies[user] = context.storage_state()
         return Tab(page, url).visit(thread)
 
-    def _refuse(self, route):
-        self.faults.append(f"a request to another host: {route.request.url}")
-        route.abort()
+    def _note_if_foreign(self, address, site_url):
+        if not address.startswith(f"{site_url}/"):
+            self.faults.append(f"a request outside the site: {address}")
 
 
 @pytest.fixture

@@ -41,3 +41,14 @@ def test_staff_get_a_link_to_the_admin_and_can_sign_out(tabs, site, ann):
     expect(page.get_by_role("link", name="Admin", exact=True)).to_have_attribute("href", "/admin/")
     page.get_by_role("button", name="Sign out").click()
     page.wait_for_url("**/login/**")
+
+
+def test_the_page_works_under_a_sub_path(tabs, own_site):
+    own_site.settings["AGENTSITE_URL"] = f"{own_site.url}/chat/"
+    tab = tabs.open(own_site.start().create_user(), root="/chat")
+    tab.say("From below the root")
+    tab.expect_finished(DEFAULT_ANSWER)
+    assert tab.page.url == f"{own_site.url}/chat/t/{tab.thread}/"
+    tab.page.reload()
+    tab.expect_finished(DEFAULT_ANSWER)
+    expect(tab.row(tab.thread)).to_be_visible()

@@ -15,7 +15,7 @@ const PATHS = {
   sidebar: "M4 7h16M4 12h16M4 17h10",
   signOut: "M10 4H6a2 2 0 0 0-2 2v12a2 2 0 0 0 2 2h4M10 12h10M16 8l4 4-4 4",
   stop: "M7 7h10v10H7z",
-  summary: "M5 6h14M5 10h14M5 14h9M5 18h5",
+  summary: "M7 3.5h10a2 2 0 0 1 2 2v13a2 2 0 0 1-2 2H7a2 2 0 0 1-2-2v-13a2 2 0 0 1 2-2zM9 8.5h6M9 12h6M9 15.5h3",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
 };
 

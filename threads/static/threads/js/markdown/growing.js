@@ -29,6 +29,7 @@ export class GrowingMarkdown {
 
     let count = finished ? tokens.length : countFinished(tokens);
     const rest = tokens.slice(count).map((token) => token.raw).join("");
+    // marked alters the source of some half-written blocks, such as "- "; the next update settles them.
     if (!source.endsWith(rest)) count = 0;
 
     for (const node of this.#open) node.remove();
