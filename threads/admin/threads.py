@@ -32,7 +32,7 @@ class RenameForm(forms.ModelForm[Thread]):
 
 @admin.register(Thread)
 class ThreadAdmin(admin.ModelAdmin[Thread]):
-    list_display = ["name", "people", "status", "length", "active_at", "created_at"]
+    list_display = ["name", "people", "status", "length", "active_at"]
     list_filter = ["status", "active_at", "created_at"]
     search_fields = ["title", "preview", "members__user__username", "id"]
     search_help_text = _("Searches titles, the start of the first prompt, members’ usernames and ids.")

@@ -8,6 +8,7 @@ from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
 
 from threads.refusals import Invalid, Refusal
 from threads.runtime.lanes import PASSING_FAULTS
@@ -23,7 +24,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, Refusal):
         return _error(error.status, error.code, error.detail)
     if isinstance(error, exceptions.ValidationError):
-        fields = error.detail if isinstance(error.detail, dict) else {"body": error.detail}
+        fields = as_serializer_error(error)
         return _invalid(" ".join(f"{name}: {reasons[0]}" for name, reasons in fields.items()), fields)
     if isinstance(error, exceptions.APIException):
         status = error.status_code

@@ -14,7 +14,7 @@ from threads.live.inbound import parse_json
 class JSONParser(BaseParser):
     media_type = "application/json"
 
-    def parse(  # type: ignore[override]  # The stubs allow only form data.
+    def parse(
         self,
         stream: IO[bytes],
         media_type: str | None = None,

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from asgiref.sync import async_to_sync
 from django.db import connection
 from django.utils.translation import gettext as _
@@ -25,7 +27,7 @@ class ThreadSummary(ThreadEndpoint):
         connection.close()  # The model may take minutes.
         made = summarize(thread_id)
         membership(thread_id, self.user)  # The caller may have been removed meanwhile.
-        return _answer(Summary.objects.filter(through_id=made.through).first())
+        return _answer(Summary.objects.filter(through_id=UUID(made.through)).first())
 
 
 def _answer(summary: Summary | None) -> Response:
