@@ -5,6 +5,7 @@ from tests.support.model_server import DEFAULT_ANSWER
 
 def test_the_first_load_is_under_150_kb(tabs, ann, answered):
     thread = answered()
+    tabs.open(ann)  # Signing in warms that tab's cache; the next one starts cold.
     tab = tabs.open(ann, thread)
     sizes = tab.page.evaluate(
         """() => performance.getEntries()
