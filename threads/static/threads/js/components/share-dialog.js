@@ -20,7 +20,8 @@ export function ShareDialog({ view, onClose }) {
     if (await run(() => request("POST", threadPath(view.id, "members/"), member))) form.reset();
   }
 
-  const remove = (username) => run(() => request("DELETE", threadPath(view.id, `members/${encodeURIComponent(username)}/`)));
+  const remove = (username) =>
+    run(() => request("DELETE", threadPath(view.id, `members/?username=${encodeURIComponent(username)}`)));
 
   return html`
     <${Dialog} title=${gettext("Share chat")} onClose=${onClose}>
