@@ -15,6 +15,7 @@ async def make_title(model: Model, prompt: str) -> str:
     )
     # A reasoning model spends most of its tokens before the title; a small one rambles on after it.
     room = min(1_000, (model.context_tokens or 100_000) // 100)
-    line = (await ask(model, INSTRUCTIONS, question, room)).splitlines()[0]
-    title = re.sub(r"^[\s#*]*(title\s*:)?", "", line, flags=re.IGNORECASE).strip(" *\"'“”.")
+    answer = await ask(model, INSTRUCTIONS, question, room)
+    line = re.sub(r"^[\s#*]*(title\s*:[\s*]*)?", "", answer, flags=re.IGNORECASE).partition("\n")[0]
+    title = line.strip().strip(" *\"'“”.")
     return textwrap.shorten(title, TITLE_CHARACTERS, placeholder="") or title[:TITLE_CHARACTERS]

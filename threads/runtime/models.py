@@ -16,6 +16,7 @@ def configured_spec(name: str) -> ModelSpec:
         spec,
         base_url=settings.OPENAI_BASE_URL if spec.provider == "openai" else spec.base_url,
         api_key=getattr(settings, f"{spec.provider.upper()}_API_KEY", ""),
+        name_hint="AGENTSITE_MODEL" if name == settings.AGENTSITE_MODEL else "AGENTSITE_SUMMARY_MODEL",
         context_tokens=settings.AGENTSITE_CONTEXT_TOKENS if name == settings.AGENTSITE_MODEL else None,
     )
 

@@ -14,7 +14,15 @@ async def title_from(model, answer, prompt="Plan a trip"):
 
 
 @pytest.mark.parametrize(
-    "answer", ["A trip", '"A trip."', "# A trip", "**Title:** A trip", "\n“A trip”\nI hope that helps!"]
+    "answer",
+    [
+        "A trip",
+        '"A trip."',
+        "# A trip",
+        "**Title:** A trip",
+        "Title:\nA trip",
+        "\n“A trip”\nI hope that helps!",
+    ],
 )
 async def test_a_title_is_the_first_line_without_its_decoration(model, answer):
     assert await title_from(model, answer) == "A trip"
