@@ -19,7 +19,7 @@ lint: $(VENV)/.dev ## Check style, types, the direction of imports and the migra
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(SCRATCH) $(BIN)/agentsite makemigrations --check --dry-run
 
 format: $(VENV)/.dev ## Fix what ruff can fix

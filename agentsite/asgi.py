@@ -9,12 +9,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agentsite.settings")
 django_application = get_asgi_application()
 
 # These import models, which needs the set-up above.
-from threads.live.consumer import TabConsumer  # noqa: E402
-
 from agentsite.accounts.sockets import RequireSignIn  # noqa: E402
 from agentsite.asgi_types import Application  # noqa: E402
 from agentsite.front import Front  # noqa: E402
 from agentsite.static import with_static_files  # noqa: E402
+from threads.live.consumer import TabConsumer  # noqa: E402
 
 application = Front(
     http=with_static_files(cast(Application, django_application)),
