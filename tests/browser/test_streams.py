@@ -86,3 +86,12 @@ def test_a_failed_answer_keeps_its_text_and_shows_the_cause(tabs, ann, model_ser
     expect(tab.page.get_by_text("Pondering")).to_be_hidden()
     tab.page.get_by_text("Reasoning").click()
     expect(tab.page.get_by_text("Pondering")).to_be_visible()
+
+
+def test_retry_takes_the_place_of_an_answer_that_failed_before_any_text(tabs, ann, model_server):
+    model_server.expect("unlucky").fail(401)
+    tab = tabs.open(ann)
+    tab.say("An unlucky question")
+    tab.page.get_by_role("button", name="Retry").click()
+    tab.expect_finished(DEFAULT_ANSWER)
+    expect(tab.page.locator(".answer .problem")).to_have_count(0)

@@ -80,3 +80,7 @@ class MemberPage(Page):
 
 class SessionPage(Page):
     results = Session(many=True)
+
+
+class Started(serializers.Serializer[Any]):
+    turn = serializers.CharField()

@@ -8,6 +8,7 @@ below_a_thread = [
     path("", threads.ThreadDetail.as_view(), name="thread"),
     path("messages/", messages.Messages.as_view(), name="messages"),
     path("cancel/", messages.Cancel.as_view(), name="cancel"),
+    path("retry/", messages.Retry.as_view(), name="retry"),
     path("answer/", messages.Answer.as_view(), name="answer"),
     path("events/", events.Events.as_view(), name="events"),
     path("summary/", summaries.ThreadSummary.as_view(), name="summary"),

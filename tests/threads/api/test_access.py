@@ -16,6 +16,7 @@ ROUTES = {
     "GET messages/": (200, 200, 200),
     "POST messages/": (202, 202, 403),
     "POST cancel/": (200, 200, 403),
+    "POST retry/": (409, 409, 403),
     "POST answer/": (409, 409, 403),
     "GET events/": (503, 503, 503),
     "GET summary/": (200, 200, 200),

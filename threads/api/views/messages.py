@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from threads.actions import prompts
+from threads.actions import branches, prompts
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
@@ -42,6 +42,14 @@ class Cancel(ThreadEndpoint):
     def post(self, request: Request, thread_id: str) -> Response:
         prompts.cancel(thread_id, self.user, self.validated()["turn"])
         return Response({})
+
+
+class Retry(ThreadEndpoint):
+    needs = {"POST": Role.EDITOR}
+    gives = {"POST": responses.Started}
+
+    def post(self, request: Request, thread_id: str) -> Response:
+        return Response({"turn": str(branches.retry(thread_id, self.user).id)}, 202)
 
 
 class Answer(ThreadEndpoint):

@@ -4,6 +4,7 @@ import { html, useEffect, useLayoutEffect, useRef } from "../preact.js";
 import { IconButton } from "./icon.js";
 import { Message } from "./message.js";
 import { Problem } from "./problem.js";
+import { Retry } from "./retry.js";
 import { useAction } from "./use-action.js";
 import { useScroll } from "./use-scroll.js";
 
@@ -17,6 +18,8 @@ export function Transcript({ view, sending }) {
 
   const placed = messages.filter((message) => message.position !== null);
   const unplaced = sending.map(({ id, text }) => ({ id, text, role: "user", author: config.username }));
+  const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
+  const failed = writes && sending.length === 0 && ["failed", "interrupted"].includes(placed.at(-1)?.status);
   return html`
     <div class="transcript">
       <section class="scroller" ref=${scroller} onScroll=${onScroll} tabindex="0" aria-label=${gettext("Messages")}>
@@ -26,6 +29,7 @@ export function Transcript({ view, sending }) {
             (message) => html`<${Message} key=${message.id} message=${message} shared=${shared}
               notice=${message.status === "streaming" ? notice : ""} />`,
           )}
+          ${failed && html`<${Retry} key=${placed.at(-1).id} thread=${view.id} />`}
         </div>
       </section>
       ${!following && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
