@@ -1,0 +1,1 @@
+"""Backs up and restores a SQLite site while it runs."""
