@@ -1,11 +1,14 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from agentsite.metrics import Metrics
+
 admin.site.site_header = admin.site.site_title = "agentsite"
 
 urlpatterns = [
     path("accounts/", include("agentsite.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("threads.api.urls")),
+    path("metrics", Metrics.as_view(), name="metrics"),
     path("", include("threads.urls")),
 ]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Concatenate, ParamSpec, TypeVar
@@ -16,6 +17,7 @@ from threads.actions.turns import Claim, claimed
 from threads.log.change import Change
 from threads.log.deltas import Append, Piece, Refused, append_deltas
 from threads.log.frames import Commit
+from threads.runtime import metrics
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
 
 logger = logging.getLogger(__name__)
@@ -35,6 +37,7 @@ class Pen:
         self.claim = claim
         self._journal = journal
         self._writes = 0
+        self._silent_since: float | None = time.monotonic()
         self._pending: list[tuple[int, Delta]] = []
         self._unconfirmed: Append | None = None
         self._stored = asyncio.Event()
@@ -110,6 +113,9 @@ class Pen:
         self._unconfirmed = None
         if failure:
             self._failure, self._pending = failure, []
+        elif self._silent_since is not None:
+            metrics.first_token.observe(time.monotonic() - self._silent_since)
+            self._silent_since = None
         if not self._pending:
             self._stored.set()
         return not self._pending
@@ -161,7 +167,8 @@ class Journal:
 
     async def _commit(self, pens: list[Pen]) -> None:
         try:
-            results = await self.lanes.journal(append_deltas, [pen.take() for pen in pens])
+            with metrics.commit_time.time():
+                results = await self.lanes.journal(append_deltas, [pen.take() for pen in pens])
         except PASSING_FAULTS as fault:
             logger.warning("Tokens wait for the database: %s", fault)
             await asyncio.sleep(0.5)

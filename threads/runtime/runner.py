@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.utils import timezone
+
 from sessions_core.agent.loop import run_turn
 from sessions_core.agent.titles import make_title
 from sessions_core.leases import Closed
@@ -21,6 +23,7 @@ from threads.actions.threads import offer_title
 from threads.log.change import changing
 from threads.models import Thread
 from threads.refusals import NotFound
+from threads.runtime import metrics
 from threads.runtime.journal import Journal, Pen, ReplyLost
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.models import Models
@@ -81,7 +84,8 @@ class Runner:
                 try:
                     model = self._models.for_chat()
                     if self._accepting and (job := await self._lanes.write(self._claim, thread_id, model)):
-                        await self._run(job, stream)
+                        with metrics.turns_running.track_inprogress():
+                            await self._run(job, stream)
                 finally:
                     del self._streams[thread_id]
         except (NotFound, Closed, SessionStopped):
@@ -98,6 +102,8 @@ class Runner:
             if (claim := turns.claim_turn(change, self._process_id, model.name)) is None:
                 return None
             history = entries(change.thread, change.thread.messages.branch().select_related("author"))
+            created_at = change.thread.turns.values_list("created_at", flat=True).get(id=claim.turn_id)
+        metrics.queue_wait.observe(max((timezone.now() - created_at).total_seconds(), 0))
         return Job(claim, change.thread, TurnInput(model, INSTRUCTIONS, history))
 
     async def _run(self, job: Job, state: StreamState) -> None:

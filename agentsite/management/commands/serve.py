@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from agentsite import schema
+from agentsite import metrics, schema
 from agentsite.accounts import first_run
 from agentsite.workers import supervise
 from sessions_core.providers import ModelSpec
@@ -46,7 +46,8 @@ class Command(BaseCommand):
 
         if workers > 1:
             greet()
-            supervise(listener, workers, settings.ALLOWED_HOSTS)
+            with metrics.shared_between_workers():
+                supervise(listener, workers, settings.ALLOWED_HOSTS)
             return
         # Importing these installs a reactor and collects the static files, which `--help` should not do.
         from agentsite.asgi import application
