@@ -1,0 +1,24 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t agentsite .
+FROM python:3.11-slim AS build
+RUN python -m venv /opt/agentsite
+WORKDIR /source
+COPY requirements.txt requirements-dev.txt ./
+RUN /opt/agentsite/bin/pip install --no-cache-dir -r requirements.txt
+COPY . .
+# As constraints, the development pins install nothing; they fix the versions of the cluster extra.
+RUN /opt/agentsite/bin/pip install --no-cache-dir -c requirements-dev.txt ".[cluster]"
+
+FROM python:3.11-slim
+# The local model's engine links to OpenMP, which the slim image lacks.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
+RUN useradd --uid 10001 --home-dir /data --no-create-home agentsite \
+    && install -d -o agentsite -g agentsite -m 0700 /data
+COPY --from=build /opt/agentsite /opt/agentsite
+ENV PATH=/opt/agentsite/bin:$PATH AGENTSITE_DATA_DIR=/data PYTHONUNBUFFERED=1
+USER 10001
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --interval=10s --start-period=60s \
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz', timeout=5)"]
+CMD ["agentsite", "serve", "--host", "0.0.0.0"]
