@@ -3,8 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # The checks load the settings, which must not touch a real site's data.
 SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
+# ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
+NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run test lint format vendor pin
+.PHONY: help run test chaos lint format vendor pin
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -12,8 +14,12 @@ help: ## List these targets
 run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in ARGS="--port 9000"
 	@exec $(BIN)/agentsite serve $(ARGS)
 
-test: $(VENV)/.dev ## Run the tests; the browser tests need Chromium
-	$(BIN)/pytest -n 2 $(ARGS)
+test: $(VENV)/.dev ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; the browser tests need Chromium
+	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -rfEs -m "database or cluster" $(ARGS) || $(NONE_CHOSEN)
+
+chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is lost; ARGS="--kills 100 --seed 1 --cluster"
+	$(BIN)/python -m tests.faults.chaos $(ARGS)
 
 lint: $(VENV)/.dev ## Check style, types, the direction of imports and the migrations
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -17,7 +18,7 @@ def bring_up_to_date() -> None:
         with _alone():
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", interactive=False, verbosity=0)
+                _migrate()
     except DatabaseError as error:
         where = connection.settings_dict["NAME"] if connection.vendor == "sqlite" else "DATABASE_URL"
         raise CommandError(f"Can't use the database at {where}: {' '.join(str(error).split())}") from error
@@ -29,9 +30,24 @@ def _alone() -> Iterator[None]:
         with FileLock(settings.AGENTSITE_DATA_DIR / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+    # Not from the pool, which wouldn't say why it can't connect. Closing it frees the lock.
+    postgresql: Any = connection
+    with (
+        connection.wrap_database_errors,
+        postgresql.Database.connect(**connection.get_connection_params(), autocommit=True) as holder,
+    ):
+        holder.execute("SET lock_timeout = 0")
+        holder.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        yield
+
+
+def _migrate() -> None:
+    postgresql = connection.vendor == "postgresql"
+    if postgresql:
+        with connection.cursor() as cursor:
+            # A migration takes the time that it needs.
+            cursor.execute("SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0")
+    call_command("migrate", interactive=False, verbosity=0)
+    if postgresql:
+        with connection.cursor() as cursor:
+            cursor.execute("RESET lock_timeout; RESET idle_in_transaction_session_timeout")

@@ -1,13 +1,12 @@
 """Django's settings, derived from the variables that `environment.py` declares."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
 from platformdirs import user_data_path
 
-from agentsite.settings import data_folder
+from agentsite.settings import data_folder, database
 from agentsite.settings.environment import read_environment
 
 # Lets `ModelAdmin[Thread]` and the like be written in code that runs.
@@ -25,6 +24,8 @@ AGENTSITE_URL: str = _env["AGENTSITE_URL"] or ""
 AGENTSITE_MODEL: str = _env["AGENTSITE_MODEL"]
 AGENTSITE_SUMMARY_MODEL: str = _env["AGENTSITE_SUMMARY_MODEL"]
 AGENTSITE_CONTEXT_TOKENS: int | None = _env["AGENTSITE_CONTEXT_TOKENS"]
+AGENTSITE_CONNECT_SECONDS: float = _env["AGENTSITE_CONNECT_SECONDS"]
+AGENTSITE_SILENCE_SECONDS: float = _env["AGENTSITE_SILENCE_SECONDS"]
 AGENTSITE_DRAIN_SECONDS: float = _env["AGENTSITE_DRAIN_SECONDS"]
 AGENTSITE_PROMPT_CHARACTERS: int = _env["AGENTSITE_PROMPT_CHARACTERS"]
 AGENTSITE_USER_LIMITS: bool = _env["AGENTSITE_USER_LIMITS"]
@@ -48,6 +49,15 @@ if AGENTSITE_URL:
 FORCE_SCRIPT_NAME = unquote(_url.path) or None
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = LANGUAGE_COOKIE_PATH = _url.path or "/"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _url.scheme == "https"
+if _url.scheme == "https":
+    SECURE_HSTS_SECONDS = int(_env["AGENTSITE_HSTS_SECONDS"])
+    SILENCED_SYSTEM_CHECKS = [
+        # The proxy redirects to https. Here, a redirect would only catch scripts that use the port itself.
+        "security.W008",
+        # HSTS for sub-domains, and its preload list, bind other sites: that is for the domain's owner.
+        "security.W005",
+        "security.W021",
+    ]
 CSRF_FAILURE_VIEW = "agentsite.accounts.views.stale_form"
 # A character takes up to 12 bytes of JSON, as two escaped surrogates.
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(4 * 2**20, 12 * AGENTSITE_PROMPT_CHARACTERS + 2**16)
@@ -117,28 +127,21 @@ LOGIN_REDIRECT_URL = "chat"
 
 # Storage and delivery
 
-_database: dict[str, Any]
-if _database := _env["DATABASE_URL"]:
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database["OPTIONS"] = {
-        "connect_timeout": 5,
-        # A stalled client would otherwise keep its threads' row locks.
-        "options": "-c idle_in_transaction_session_timeout=5000",
-        **_database.get("OPTIONS", {}),
-    }
+if _env["DATABASE_URL"]:
+    DATABASES = {"default": database.postgresql(_env["DATABASE_URL"])}
 else:
-    _database = {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": AGENTSITE_DATA_DIR / "agentsite.sqlite3",
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
+    DATABASES = {"default": database.sqlite(AGENTSITE_DATA_DIR, _env["AGENTSITE_DURABILITY"])}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "threads.live.layer.HintLayer",
+        "CONFIG": {
+            "redis_url": REDIS_URL,
+            # Redis publishes across its numbered databases, so sites that share one server differ by this.
+            "prefix": f"agentsite{urlsplit(REDIS_URL or '').path}/{DATABASES['default']['NAME']}",
         },
     }
-DATABASES = {"default": _database}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {"default": {"BACKEND": "threads.live.layer.HintLayer", "CONFIG": {"redis_url": REDIS_URL}}}
+}
 
 # Logging
 
@@ -152,6 +155,9 @@ LOGGING = {
     "loggers": {
         **{package: {"level": _level} for package in ("agentsite", "threads", "sessions_core")},
         "django": {"handlers": [], "level": "NOTSET"},
+        # These report every attempt during an outage, which the runtime reports itself.
+        "channels_redis": {"level": "DEBUG" if _level == "DEBUG" else "CRITICAL"},
+        "psycopg.pool": {"level": "WARNING" if _level == "DEBUG" else "ERROR"},
         # A 4xx is the caller's mistake, and the caller has been told.
         "django.request": {"level": "WARNING" if _level == "DEBUG" else "ERROR"},
     },

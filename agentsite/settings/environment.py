@@ -43,10 +43,28 @@ VARIABLES = (
         "follow from it. Unset: `localhost` only.",
         parsers.public_url,
     ),
+    Variable(
+        "AGENTSITE_HSTS_SECONDS",
+        "With an https address, how long browsers insist on https for its host.",
+        parsers.seconds,
+        "2592000",
+    ),
     Variable("AGENTSITE_MODEL", "The model, as `provider:name`. Unset: the small local model."),
     Variable("AGENTSITE_SUMMARY_MODEL", "The model for titles and summaries. Unset: the thread's model."),
     Variable(
         "AGENTSITE_CONTEXT_TOKENS", "The model's window, where the provider doesn't tell.", parsers.count
+    ),
+    Variable(
+        "AGENTSITE_CONNECT_SECONDS",
+        "How long connecting to a model's server may take.",
+        parsers.time_out,
+        "10",
+    ),
+    Variable(
+        "AGENTSITE_SILENCE_SECONDS",
+        "How long a model's server may send nothing before the answer fails.",
+        parsers.time_out,
+        "120",
     ),
     Variable(
         "OPENAI_BASE_URL", "An OpenAI-compatible server, which `openai:NAME` then talks to.", parsers.web_url
@@ -56,6 +74,13 @@ VARIABLES = (
     Variable("GEMINI_API_KEY", "The key for `gemini:` models."),
     Variable(
         "DATABASE_URL", "A PostgreSQL database. Unset: SQLite in the data folder.", parsers.postgres_url
+    ),
+    Variable(
+        "AGENTSITE_DURABILITY",
+        "`strict` has SQLite wait for the disk at every commit, so that a power cut loses nothing. With "
+        "`normal` a crash loses nothing, but a power cut can lose the latest commits.",
+        parsers.one_of("normal", "strict"),
+        "normal",
     ),
     Variable("REDIS_URL", "A Redis server, for more than one process.", parsers.redis_url),
     Variable(

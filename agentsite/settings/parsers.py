@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,13 @@ def seconds(text: str) -> float:
     if not 0 <= value < math.inf:
         raise ValueError(f"must be a number of seconds, 0 or more, not {text!r}")
     return value
+
+
+def time_out(text: str) -> float:
+    with suppress(ValueError):
+        if value := seconds(text):
+            return value
+    raise ValueError(f"must be a number of seconds above 0, not {text!r}")
 
 
 def folder(text: str) -> Path:
@@ -100,4 +108,5 @@ def postgres_url(text: str) -> dict[str, Any]:
     if database.get("ENGINE") != "django.db.backends.postgresql" or not database.get("NAME"):
         raise ValueError("must be a URL such as postgres://user:password@localhost:5432/agentsite")
     _require_cluster_extra("psycopg")
+    _require_cluster_extra("psycopg_pool")
     return database

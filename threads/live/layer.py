@@ -30,14 +30,23 @@ class HintLayer(BaseChannelLayer):  # type: ignore[misc]
     Channels' own in-memory layer scans every channel on each call, and copies each message for each
     receiver. Here receivers share a message and must not change it. A channel exists while it is in a
     group or awaited, and when it is full it drops its oldest hint, since the newest reveals the gap.
+
+    With `redis_url`, what is sent to a group also reaches its members in the other processes that have the
+    same `prefix`. No method waits for that.
     """
 
     extensions = ["groups"]
 
-    def __init__(self, redis_url: str | None = None, capacity: int = 100) -> None:
+    def __init__(self, redis_url: str | None = None, prefix: str = "agentsite", capacity: int = 100) -> None:
         super().__init__(capacity=capacity)
         self._inboxes: dict[str, _Inbox] = {}
         self._groups: dict[str, dict[str, _Inbox]] = {}
+        self._bridge = None
+        if redis_url:
+            # Imported here, because channels-redis comes only with the `cluster` extra.
+            from threads.live.bridge import RedisBridge
+
+            self._bridge = RedisBridge(redis_url, prefix, self._deliver)
 
     async def new_channel(self, prefix: str = "specific") -> str:
         return f"{prefix}.local!{uuid4().hex}"
@@ -59,6 +68,8 @@ class HintLayer(BaseChannelLayer):  # type: ignore[misc]
 
     async def group_add(self, group: str, channel: str) -> None:
         members = self._groups.setdefault(group, {})
+        if self._bridge and not members:
+            self._bridge.join(group)
         if channel not in members:
             members[channel] = self._inbox(channel)
             members[channel].groups += 1
@@ -69,8 +80,19 @@ class HintLayer(BaseChannelLayer):  # type: ignore[misc]
             self._drop_if_unused(channel, inbox)
             if not self._groups[group]:
                 del self._groups[group]
+                if self._bridge:
+                    self._bridge.leave(group)
 
     async def group_send(self, group: str, message: Hint) -> None:
+        self._deliver(group, message)
+        if self._bridge:
+            self._bridge.post(group, message)
+
+    async def close(self) -> None:
+        if self._bridge:
+            await self._bridge.close()
+
+    def _deliver(self, group: str, message: Hint) -> None:
         if members := self._groups.get(group):
             for inbox in members.values():
                 inbox.put(message)

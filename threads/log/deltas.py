@@ -7,14 +7,16 @@ threads stream, and builds no model instance.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
 from sessions_core.parts import DeltaKind
 from threads.log.frames import Commit, frame
 from threads.log.transactions import writing
+from threads.models import Thread
 
 
 class Piece(NamedTuple):
@@ -52,9 +54,10 @@ def append_deltas(appends: Sequence[Append]) -> list[Commit | Refused]:
             keys,
         )
         rows = {str(key).replace("-", ""): rest for key, *rest in cursor.fetchall()}
+        locked = _existing([key for key in keys if key not in rows])
         for key, append in zip(keys, appends, strict=True):
             if key not in rows:
-                results.append(Refused.LOCKED if skip_locked else Refused.STALE)
+                results.append(Refused.LOCKED if key in locked else Refused.STALE)
                 continue
             seq, generation, written = rows[key]
             if generation != append.generation:
@@ -71,9 +74,30 @@ def append_deltas(appends: Sequence[Append]) -> list[Commit | Refused]:
                     events.append((key, seq, delta.type, delta.text, now))
                 heads.append((seq, append.number, key))
             results.append(Commit(append.thread_id, generation, frames))
-        cursor.executemany("UPDATE threads_thread SET seq = %s, written = %s WHERE id = %s", heads)
-        cursor.executemany(
-            "INSERT INTO threads_event (thread_id, seq, type, frame, created_at) VALUES (%s, %s, %s, %s, %s)",
-            events,
-        )
+        if heads:
+            _store(cursor, heads, events)
     return results
+
+
+def _existing(keys: list[str]) -> set[str]:
+    """A row that a locking read passed over is either locked or gone. No keys cost no query."""
+    return {id.hex for id in Thread.objects.filter(id__in=keys).values_list("id", flat=True)}
+
+
+def _store(cursor: CursorWrapper, heads: Sequence[Sequence[Any]], events: Sequence[Sequence[Any]]) -> None:
+    insert = "INSERT INTO threads_event (thread_id, seq, type, frame, created_at)"
+    if connection.vendor == "sqlite":
+        cursor.executemany("UPDATE threads_thread SET seq = %s, written = %s WHERE id = %s", heads)
+        cursor.executemany(f"{insert} VALUES (%s, %s, %s, %s, %s)", events)
+        return
+    # Not `executemany`, which is a pipeline here: PostgreSQL doesn't count a client that froze inside one as
+    # idle, and would let it keep its locks.
+    cursor.execute(
+        "UPDATE threads_thread SET seq = head.seq, written = head.written"
+        " FROM unnest(%s::bigint[], %s::bigint[], %s::uuid[]) AS head (seq, written, id)"
+        " WHERE threads_thread.id = head.id",
+        [list(column) for column in zip(*heads, strict=True)],
+    )
+    if events:
+        rows = ", ".join(["(%s, %s, %s, %s, %s)"] * len(events))
+        cursor.execute(f"{insert} VALUES {rows}", [value for event in events for value in event])

@@ -6,6 +6,7 @@ import logging
 from contextlib import suppress
 from typing import Any
 
+from channels.layers import get_channel_layer
 from django.utils.translation import gettext as _
 
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer
@@ -18,6 +19,7 @@ from sessions_core.registry import Registry
 from sessions_core.tasks import Background
 from threads.log.frames import Commit, committed
 from threads.refusals import Conflict, ModelFailed, Unavailable
+from threads.runtime import metrics
 from threads.runtime.audience import Audience
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.hints import Hints
@@ -26,7 +28,7 @@ from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.runtime.models import Models
 from threads.runtime.runner import Runner
 from threads.runtime.storage import Storage
-from threads.runtime.tick import Tick
+from threads.runtime.tick import TICK_SECONDS, Tick, every
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +59,7 @@ class Runtime:
         committed.connect(self._hear)
         for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
             self._services.start(service)
+        self._services.start(every(TICK_SECONDS, self._measure))
 
     async def stop(self, grace_seconds: float) -> None:
         await self.runner.drain(grace_seconds)
@@ -64,6 +67,7 @@ class Runtime:
         await self.runner.abandon()
         committed.disconnect(self._hear)
         await self._services.cancel(1)
+        await get_channel_layer().close()
         with suppress(TimeoutError, *PASSING_FAULTS):
             await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
         await asyncio.gather(self.models.aclose(), self.lanes.aclose(1))
@@ -92,6 +96,11 @@ class Runtime:
             for session, refs in self.registry.live()
         ]
 
+    async def _measure(self) -> None:
+        live = self.registry.live()
+        metrics.sessions.set(len(live))
+        metrics.leases.set(sum(refs for _session, refs in live))
+
     def _hear(self, commit: Commit, **signal: Any) -> None:
         with suppress(RuntimeError):  # The loop has closed; the next process's tick will find the change.
             self._loop.call_soon_threadsafe(self._act_on, commit, context=contextvars.Context())
@@ -101,3 +110,4 @@ class Runtime:
         self.runner.advance(commit.thread_id, commit.generation)
         if commit.turn_ready:
             self.runner.wake(commit.thread_id)
+        metrics.count_finished(commit)

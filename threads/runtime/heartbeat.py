@@ -2,6 +2,7 @@
 
 import os
 import socket
+import time
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -15,6 +16,8 @@ from threads.log.transactions import writing
 from threads.models import Process, Turn
 
 SILENCE = timedelta(seconds=10)
+LAPSE_SECONDS = 7.0
+"""After so long without a beat of its own, a process can't tell whose silence it was."""
 
 
 class Heartbeat:
@@ -31,24 +34,30 @@ class Heartbeat:
         self._lock = FileLock(self._lock_path(self.id), thread_local=False)
         self._lock.acquire()
         self._missed_beats = 0
+        self._beat_at = time.monotonic()
 
     def beat(self) -> None:
         patience, self._missed_beats = self._missed_beats, 3
         with writing():
             if not Process.objects.filter(id=self.id).update(beat_at=Now()):
                 Process.objects.create(id=self.id, host=socket.gethostname(), pid=os.getpid(), beat_at=Now())
-        self._missed_beats = max(patience - 1, 0)
+        if not self._has_lapsed():
+            self._missed_beats = max(patience - 1, 0)
+        self._beat_at = time.monotonic()
 
     def orphans(self) -> list[tuple[UUID, UUID, UUID | None]]:
         """The thread, id and owner of each running turn whose owner is gone."""
-        if self._missed_beats:
+        if self._missed_beats or self._has_lapsed():
             # The database was away for everyone, perhaps. The others get time to beat again.
             return []
         others = Process.objects.exclude(id=self.id)
         silent = set(others.filter(beat_at__lt=Now() - SILENCE).values_list("id", flat=True))
+        if self._has_lapsed():
+            return []
         if gone := [id for id in others.values_list("id", flat=True) if self._has_died(id) or id in silent]:
             with writing():
                 others.filter(id__in=gone).delete()
+        self._sweep_locks()
         running = Turn.objects.filter(status=Turn.Status.RUNNING).exclude(
             owner__in=Process.objects.values("id")
         )
@@ -62,10 +71,19 @@ class Heartbeat:
             self._lock.release()
             self._lock_path(self.id).unlink(missing_ok=True)
 
-    def _lock_path(self, process_id: UUID) -> Path:
+    def _has_lapsed(self) -> bool:
+        return time.monotonic() - self._beat_at > LAPSE_SECONDS
+
+    def _sweep_locks(self) -> None:
+        """Remove what is left by a process that died before its first beat, or after it fell silent."""
+        if others := {path.stem for path in self._folder.glob("*.lock")} - {str(self.id)}:
+            for process_id in others - set(map(str, Process.objects.values_list("id", flat=True))):
+                self._has_died(process_id)
+
+    def _lock_path(self, process_id: UUID | str) -> Path:
         return self._folder / f"{process_id}.lock"
 
-    def _has_died(self, process_id: UUID) -> bool:
+    def _has_died(self, process_id: UUID | str) -> bool:
         path = self._lock_path(process_id)
         if path.exists():
             with suppress(Timeout):

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -22,6 +22,10 @@ PASSING_FAULTS = (OperationalError, InterfaceError)
 """The database is away, or a row is locked: the same work may succeed later."""
 
 PROBE_AFTER_SECONDS = 0.5
+LOCK_WAIT_MILLISECONDS = 50
+LOCK_PATIENCE_SECONDS = 8.0
+"""Longer than PostgreSQL lets a frozen process keep its locks."""
+LOCK_NOT_AVAILABLE = "55P03"
 
 
 class Lane:
@@ -41,7 +45,7 @@ class Lane:
             self._executor.shutdown(cancel_futures=True)
             for connection in self._connections:
                 connection.inc_thread_sharing()
-                connection.close()
+                _discard(connection)
 
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.to_thread(close), seconds)
@@ -56,17 +60,66 @@ class Lane:
         connection: BaseDatabaseWrapper = local.connection
         doubtful = time.monotonic() - local.good_at > PROBE_AFTER_SECONDS
         if doubtful and connection.connection is not None and not connection.is_usable():
-            connection.close()
+            _discard(connection)
+            if pool := getattr(connection, "pool", None):
+                # Its idle connections broke too, and a borrower would pause after each one that it tried.
+                pool.check()
         local.good_at = 0.0
         result = work()
         local.good_at = time.monotonic()
         return result
 
 
+class WriteLane:
+    """A lane on which work that meets a locked row steps aside and comes again, so that others pass it.
+
+    The work is repeated whole, which is safe for one transaction.
+    """
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._lane = Lane(name, threads)
+        self._local = threading.local()
+        self._one_repeat = asyncio.Lock()
+
+    async def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        give_up, pause = time.monotonic() + LOCK_PATIENCE_SECONDS, 0.005
+        turn: AbstractAsyncContextManager[None] = nullcontext()
+        while True:
+            try:
+                async with turn:
+                    return await self._lane(self._impatiently, partial(work, *args, **kwargs))
+            except OperationalError as fault:
+                locked = getattr(fault.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE
+                if not locked or time.monotonic() > give_up:
+                    raise
+            turn = self._one_repeat
+            await asyncio.sleep(pause := min(pause * 2, 0.25))
+
+    async def aclose(self, seconds: float) -> None:
+        await self._lane.aclose(seconds)
+
+    def _impatiently(self, work: Callable[[], T]) -> T:
+        connection = connections[DEFAULT_DB_ALIAS]
+        if connection.vendor == "postgresql":
+            connection.ensure_connection()
+            if getattr(self._local, "prepared", None) is not connection.connection:
+                with connection.cursor() as cursor:
+                    cursor.execute(f"SET lock_timeout = {LOCK_WAIT_MILLISECONDS}")
+                self._local.prepared = connection.connection
+        return work()
+
+
+def _discard(connection: BaseDatabaseWrapper) -> None:
+    """Ends it for good, so that no request borrows a connection that has a lane's settings."""
+    if connection.vendor == "postgresql" and connection.connection is not None:
+        connection.connection.close()
+    connection.close()
+
+
 class Lanes:
     def __init__(self) -> None:
         self.read = Lane("read", 2)
-        self.write = Lane("write", 3)
+        self.write = WriteLane("write", 3)
         self.journal = Lane("journal", 1)
         self.heartbeat = Lane("heartbeat", 1)
         self.upkeep = Lane("upkeep", 1)

@@ -28,7 +28,11 @@ def describe_model() -> dict[str, Any]:
 
 class Models:
     def __init__(self) -> None:
-        self._providers = Providers(settings.AGENTSITE_DATA_DIR)
+        self._providers = Providers(
+            settings.AGENTSITE_DATA_DIR,
+            connect_seconds=settings.AGENTSITE_CONNECT_SECONDS,
+            silence_seconds=settings.AGENTSITE_SILENCE_SECONDS,
+        )
 
     def for_chat(self) -> Model:
         return self._providers.get(configured_spec(settings.AGENTSITE_MODEL))

@@ -50,7 +50,8 @@ class Tick:
 
     async def run(self) -> None:
         await asyncio.gather(
-            every(TICK_SECONDS, self.beat, self.mend_turns),
+            every(TICK_SECONDS, self.beat),
+            every(TICK_SECONDS, self.mend_turns),
             every(TICK_SECONDS, self.mend_feeds, self.check_credentials),
             every(TICK_SECONDS, self.tidy),
         )
