@@ -32,7 +32,7 @@ class RedisBridge:
     """
 
     def __init__(self, url: str, prefix: str, deliver: Callable[[str, Hint], None]) -> None:
-        self._host = {"address": url, "socket_connect_timeout": SILENCE_SECONDS}
+        self._host = {"address": url, "socket_timeout": None, "socket_connect_timeout": SILENCE_SECONDS}
         self._prefix = prefix
         self._deliver = deliver
         self._origin = uuid4().hex
@@ -105,11 +105,8 @@ class RedisBridge:
         finally:
             self._joined.clear()
             link.channels.clear()  # Or a cancelled `receive` would wait for Redis, to unsubscribe.
-            for task in tasks:
-                task.cancel()
-            with suppress(Exception):
-                await asyncio.gather(*tasks, return_exceptions=True)
-                await link.flush()
+            await _end(tasks)
+            await _end([asyncio.create_task(link.flush())], grace=RECONNECT_SECONDS)
 
     async def _regroup(self, link: RedisPubSubLoopLayer, channel: str) -> None:
         while True:
@@ -150,3 +147,13 @@ class RedisBridge:
             if origin != self._origin:
                 for hint in hints:
                     self._deliver(group, hint)
+
+
+async def _end(tasks: list[asyncio.Task[None]], grace: float = 0) -> None:
+    """Cancels until they have ended, since the client may swallow a cancellation that meets its time-out."""
+    while pending := [task for task in tasks if not task.done()]:
+        await asyncio.wait(pending, timeout=grace)
+        grace = RECONNECT_SECONDS
+        for task in pending:
+            task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
