@@ -98,11 +98,10 @@ class Service:
 
     def signal(self, number):
         """Reaches its children too, so SIGSTOP freezes it whole and SIGCONT thaws it."""
-        self.process.send_signal(number)
-        with contextlib.suppress(psutil.NoSuchProcess):
-            for child in psutil.Process(self.process.pid).children():
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    child.send_signal(number)
+        parent = psutil.Process(self.process.pid)
+        for process in [parent, *parent.children()]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
 
 
 class Postgres(Service):
