@@ -1,6 +1,11 @@
+from contextlib import suppress
+from typing import Any
+
 from django.apps import AppConfig
+from django.apps import apps as global_apps
+from django.apps.registry import Apps
 from django.conf import settings
-from django.db.models.signals import pre_delete
+from django.db.models.signals import post_migrate, pre_delete
 from django.utils.translation import gettext_lazy as _
 
 
@@ -13,3 +18,11 @@ class ThreadsConfig(AppConfig):
         from threads.actions.members import leave_all_threads
 
         pre_delete.connect(leave_all_threads, sender=settings.AUTH_USER_MODEL)
+        post_migrate.connect(_ensure_default_agent, sender=self)
+
+
+def _ensure_default_agent(using: str, apps: Apps = global_apps, **signal: Any) -> None:
+    # A migration backwards may have taken the table.
+    with suppress(LookupError):
+        agents = apps.get_model("threads", "Agent").objects.using(using)
+        agents.get_or_create(name="default", defaults={"title": "Assistant"})

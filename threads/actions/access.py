@@ -9,9 +9,9 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
 from threads.log.change import Change, changing
-from threads.models import Member, Role
+from threads.models import Agent, Member, Role
 from threads.models.ids import parse_id
-from threads.refusals import Forbidden, NotFound
+from threads.refusals import Forbidden, Invalid, NotFound
 
 
 class Authority(Enum):
@@ -51,3 +51,9 @@ def acting(thread_id: UUID | str, actor: Actor, role: Role) -> Iterator[Change]:
                 raise NotFound
             require(member, role)
         yield change
+
+
+def usable_agent(name: str, user_id: int | None) -> Agent:
+    if (agent := Agent.objects.usable_by(user_id).filter(name=name).first()) is None:
+        raise Invalid(_("There is no agent “%s” that you may use. Pick another.") % name[:50], "agent")
+    return agent

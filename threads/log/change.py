@@ -16,7 +16,7 @@ from threads.models import Event, Message, Thread
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
 
-LISTED_FIELDS = {"title", "preview", "status", "active_at", "deleted_at"}
+LISTED_FIELDS = {"title", "preview", "status", "agent", "project", "active_at", "deleted_at"}
 
 
 class Change:
@@ -47,7 +47,7 @@ class Change:
         self._sidebar.append((user_id, frame("sidebar.removed", self.thread.id)))
 
     def _fields(self) -> dict[str, Any]:
-        return {field.attname: getattr(self.thread, field.attname) for field in Thread._meta.concrete_fields}
+        return {field.name: getattr(self.thread, field.attname) for field in Thread._meta.concrete_fields}
 
     def _changed(self) -> dict[str, Any]:
         return {name: value for name, value in self._fields().items() if value != self._before[name]}
@@ -66,7 +66,7 @@ class Change:
             Event(thread=thread, seq=seq or 0, type=type, frame=text, created_at=now)
             for seq, type, text in self._frames
         )
-        if "active_at" in changed:
+        if "active_at" in changed and not thread.parent_id:
             thread.members.update(active_at=thread.active_at)
         if self.relist or LISTED_FIELDS & changed.keys():
             self._list()

@@ -30,5 +30,5 @@ def read_page(thread: Thread, before: int | None = None, limit: int = PAGE_MESSA
             size += sum(len(value) for part in message.parts for value in part.values() if type(value) is str)
             if size > PAGE_CHARACTERS and len(page) >= 2:
                 break
-        queued = list(messages.queued()) if before is None else []
+        queued = list(messages.queued().select_related("turn")) if before is None else []
     return Page([*reversed(page), *queued], (page[-1].position or None) if page else None)

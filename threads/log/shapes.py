@@ -2,12 +2,25 @@
 
 from datetime import UTC, datetime
 from typing import Any
+from uuid import UUID
 
 from threads.models import Member, Message, Summary, Thread
 
 Shape = dict[str, Any]
 
-SHOWN_FIELDS = ("title", "preview", "status", "notice", "plan", "question")
+SHOWN_FIELDS = (
+    "title",
+    "preview",
+    "status",
+    "notice",
+    "plan",
+    "question",
+    "agent",
+    "project",
+    "parent",
+    "context",
+    "compaction",
+)
 """The fields of a thread that a snapshot holds and events keep current."""
 
 
@@ -18,7 +31,8 @@ def time_shape(moment: datetime | None) -> str | None:
 
 
 def shown_fields(thread: Thread) -> Shape:
-    return {name: getattr(thread, name) for name in SHOWN_FIELDS}
+    values = {name: thread.serializable_value(name) for name in SHOWN_FIELDS}
+    return {name: str(value) if isinstance(value, UUID) else value for name, value in values.items()}
 
 
 def thread_shape(member: Member) -> Shape:
@@ -52,7 +66,9 @@ def message_shape(message: Message) -> Shape:
         "author": message.author.get_username() if message.author else None,
         "status": message.status,
         "text": message.text,
-        "parts": message.parts,
+        "parts": [{name: part[name] for name in part if name != "signature"} for part in message.parts],
+        "mentions": message.mentions,
+        "steers": message.status == Message.Status.QUEUED and bool(message.turn and message.turn.steers),
         "error": message.error,
         "model": message.model or None,
         "client_id": message.client_id or None,

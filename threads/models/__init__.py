@@ -1,9 +1,27 @@
+from threads.models.agent import Agent
 from threads.models.event import Event
-from threads.models.member import Member, Role
+from threads.models.mcp import McpServer, McpTool
+from threads.models.member import Member
 from threads.models.message import Message
 from threads.models.process import Process
+from threads.models.project import Project, ProjectMember
+from threads.models.role import Role
 from threads.models.summary import Summary
 from threads.models.thread import Thread
 from threads.models.turn import Turn
 
-__all__ = ["Event", "Member", "Message", "Process", "Role", "Summary", "Thread", "Turn"]
+__all__ = [
+    "Agent",
+    "Event",
+    "McpServer",
+    "McpTool",
+    "Member",
+    "Message",
+    "Process",
+    "Project",
+    "ProjectMember",
+    "Role",
+    "Summary",
+    "Thread",
+    "Turn",
+]

@@ -4,16 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from threads.models.role import Role
 from threads.models.thread import Thread
-
-
-class Role(models.TextChoices):
-    VIEWER = "viewer", _("viewer")
-    EDITOR = "editor", _("editor")
-    OWNER = "owner", _("owner")
-
-    def includes(self, other: "Role") -> bool:
-        return Role.values.index(self) >= Role.values.index(other)
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
@@ -27,6 +19,12 @@ class Member(models.Model):
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     role = models.CharField(_("role"), max_length=10, choices=Role)
+    direct_role = models.CharField(
+        max_length=10,
+        choices=Role,
+        blank=True,
+        help_text=_("The role that they hold apart from the project's."),
+    )
     # The thread's own, copied so that one index gives a person's list in order.
     active_at = models.DateTimeField(null=True, blank=True)
 

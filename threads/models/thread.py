@@ -1,10 +1,13 @@
 from typing import Self
+from uuid import UUID
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.models.agent import DEFAULT_AGENT
 from threads.models.ids import new_id
+from threads.models.project import Project
 
 TITLE_LENGTH = 200
 
@@ -12,6 +15,14 @@ TITLE_LENGTH = 200
 class ThreadQuerySet(models.QuerySet["Thread"]):
     def existing(self) -> Self:
         return self.filter(deleted_at=None)
+
+    def readable_from(self, thread_id: UUID | str) -> Self:
+        """Those that every member of that thread may read."""
+        users = list(Thread.objects.filter(id=thread_id).values_list("members__user_id", flat=True))
+        if not users or None in users:
+            return self.none()
+        shared = self.existing().filter(members__user_id__in=users).values("id").annotate(n=models.Count("*"))
+        return self.filter(id__in=shared.filter(n=len(users)).values("id"))
 
 
 class Thread(models.Model):
@@ -31,6 +42,19 @@ class Thread(models.Model):
     notice = models.TextField(blank=True, help_text=_("Why the running turn shows nothing yet."))
     plan = models.JSONField(default=list, blank=True)
     question = models.JSONField(null=True, blank=True)
+
+    agent = models.SlugField(_("agent"), default=DEFAULT_AGENT, db_index=False)
+    project = models.ForeignKey(
+        Project, models.SET_NULL, null=True, blank=True, related_name="threads", verbose_name=_("project")
+    )
+    parent = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="children", help_text=_("Of a subagent.")
+    )
+    allowed_tools = models.JSONField(default=list, blank=True, help_text=_("Approved for the whole thread."))
+    context = models.JSONField(null=True, blank=True, help_text=_("How full the model's window was last."))
+    compaction = models.JSONField(
+        null=True, blank=True, help_text=_("The summary that the model gets in place of older messages.")
+    )
 
     seq = models.BigIntegerField(default=0, help_text=_("The number of the latest event."))
     generation = models.BigIntegerField(default=0, help_text=_("Raised whenever a turn loses its claim."))

@@ -42,6 +42,9 @@ class Turn(models.Model):
     continuations = models.PositiveSmallIntegerField(
         default=0, help_text=_("How many interrupted turns in a row it continues.")
     )
+    steers = models.BooleanField(
+        default=False, help_text=_("While queued: it joins the running turn if it can.")
+    )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
 
     model = models.CharField(_("model"), max_length=300, blank=True)

@@ -1,0 +1,50 @@
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from sessions_core.model import ToolSpec
+
+
+class Policy(StrEnum):
+    ALLOW = "allow"
+    CONFIRM = "confirm"
+    DENY = "deny"
+
+
+def strictest(*policies: str) -> Policy:
+    return max(map(Policy, policies), key=list(Policy).index)
+
+
+class ToolError(Exception):
+    """A call failed. Its text goes to the model and onto the call's card."""
+
+
+class Ask(Exception):
+    """Raised by a tool whose result is a person's answer."""
+
+    def __init__(self, text: str, options: list[str]) -> None:
+        super().__init__(text)
+        self.text = text
+        self.options = options
+
+
+@dataclass(frozen=True)
+class Call:
+    """Where a call was made, and on whose prompt."""
+
+    thread_id: str
+    username: str | None
+    id: str = ""
+    in_thread: Callable[[Callable[[], Any]], Awaitable[Any]] = field(default=asyncio.to_thread, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    spec: ToolSpec
+    run: Callable[[dict[str, Any], Call], Awaitable[str]]
+    policy: Policy = Policy.ALLOW
+    seconds: float = 60
+    repeatable: bool = False
+    """Running it twice does no harm, so a call that was cut off may be made again unasked."""

@@ -1,0 +1,67 @@
+from typing import Self
+
+from django.contrib.auth.models import Group
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from threads.models.mcp import McpServer
+
+DEFAULT_AGENT = "default"
+DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
+
+
+class AgentQuerySet(models.QuerySet["Agent"]):
+    def usable_by(self, user_id: int | None) -> Self:
+        through_a_group = models.Q(groups__user=user_id) if user_id else models.Q()
+        return self.filter(models.Q(groups=None) | through_a_group).distinct()
+
+
+class Agent(models.Model):
+    name = models.SlugField(_("name"), unique=True, help_text=_("How threads and the API refer to it."))
+    title = models.CharField(_("title"), max_length=100)
+    description = models.CharField(_("description"), max_length=300, blank=True)
+    instructions = models.TextField(_("instructions"), blank=True, default=DEFAULT_INSTRUCTIONS)
+    model = models.CharField(
+        _("model"), max_length=300, blank=True, help_text=_("provider:name. Empty: AGENTSITE_MODEL.")
+    )
+    temperature = models.FloatField(
+        _("temperature"), null=True, blank=True, validators=[MinValueValidator(0), MaxValueValidator(2)]
+    )
+    max_tokens = models.PositiveIntegerField(
+        _("longest answer"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("In tokens."),
+    )
+    context_tokens = models.PositiveIntegerField(
+        _("window"), null=True, blank=True, help_text=_("In tokens, where the provider doesn't tell.")
+    )
+    max_steps = models.PositiveSmallIntegerField(
+        _("step limit"),
+        default=25,
+        validators=[MinValueValidator(1)],
+        help_text=_("How often the model is asked in one turn, at most."),
+    )
+    tools = models.JSONField(default=dict, blank=True, help_text=_("A policy by tool name."))
+    mcp_servers = models.ManyToManyField(
+        McpServer, blank=True, related_name="agents", verbose_name=_("MCP servers")
+    )
+    groups = models.ManyToManyField(
+        Group,
+        blank=True,
+        related_name="+",
+        verbose_name=_("groups"),
+        help_text=_("None: everyone may use it."),
+    )
+
+    objects = AgentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("agent")
+        verbose_name_plural = _("agents")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title
