@@ -15,6 +15,7 @@ from threads.log.transactions import writing
 from threads.models import Event, Message, Thread
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
+from threads.search.indexing import index_messages, index_title
 
 LISTED_FIELDS = {"title", "preview", "status", "agent", "project", "active_at", "deleted_at"}
 
@@ -42,6 +43,7 @@ class Change:
         self.emit("message.saved", message=message_shape(message))
         message.seq = self.thread.seq
         message.save()
+        index_messages(self.thread, [message])
 
     def unlist(self, user_id: int) -> None:
         self._sidebar.append((user_id, frame("sidebar.removed", self.thread.id)))
@@ -61,6 +63,8 @@ class Change:
         if not (changed := self._changed()) and not self.relist:
             return
         thread.save(update_fields=changed)
+        if "title" in changed:
+            index_title(thread)
         now = timezone.now()
         Event.objects.bulk_create(
             Event(thread=thread, seq=seq or 0, type=type, frame=text, created_at=now)

@@ -1,4 +1,5 @@
 from threads.models.agent import Agent
+from threads.models.entry import SearchEntry
 from threads.models.event import Event
 from threads.models.mcp import McpServer, McpTool
 from threads.models.member import Member
@@ -21,6 +22,7 @@ __all__ = [
     "Project",
     "ProjectMember",
     "Role",
+    "SearchEntry",
     "Summary",
     "Thread",
     "Turn",

@@ -18,6 +18,9 @@ class Project(models.Model):
         McpServer, blank=True, related_name="projects", verbose_name=_("MCP servers")
     )
     created_at = models.DateTimeField(_("created"), default=timezone.now)
+    unsettled_since = models.DateTimeField(
+        null=True, blank=True, help_text=_("When its members changed, until every thread has followed.")
+    )
 
     class Meta:
         verbose_name = _("project")

@@ -1,0 +1,20 @@
+from django.db import models
+
+from threads.models.message import Message
+from threads.models.thread import Thread
+
+
+class SearchEntry(models.Model):
+    """The words of one title or finished message, which the database's full-text index covers.
+
+    On SQLite, triggers feed that index: a migration that remakes this table must make them again.
+    """
+
+    source = models.UUIDField(unique=True, help_text="The message's id, or for a title the thread's.")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="+")
+    message = models.ForeignKey(Message, models.CASCADE, null=True, blank=True, related_name="+")
+    shelf = models.BigIntegerField(help_text="The part of the index that holds the thread. It never changes.")
+    terms = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return str(self.source)

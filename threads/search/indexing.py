@@ -1,0 +1,61 @@
+"""Keeps the index current. Call these in the transaction that makes the change.
+
+Entries go with their message or thread, by cascade. Subagents' threads have none.
+"""
+
+from collections.abc import Iterable
+
+from threads.models import Message, SearchEntry, Thread
+from threads.search.terms import Field, terms_of
+
+BATCH = 100
+
+
+def index_title(thread: Thread) -> None:
+    if not thread.parent_id:
+        shelf = _shelf(thread)
+        _store([_title(thread, _new_shelf(thread) if shelf is None else shelf)])
+
+
+def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
+    """Index any number of a thread's stored messages, and its title with the first. It must have its owner.
+
+    One that is streaming is passed over: a search reads it from the log.
+    """
+    finished = [message for message in messages if message.status != Message.Status.STREAMING]
+    if thread.parent_id or not finished:
+        return
+    entries = []
+    if (shelf := _shelf(thread)) is None:
+        shelf = _new_shelf(thread)
+        entries.append(_title(thread, shelf))
+    for message in finished:
+        terms = terms_of(shelf, Field.MESSAGE, written_text(message.parts))
+        entries.append(
+            SearchEntry(source=message.id, thread=thread, message=message, shelf=shelf, terms=terms)
+        )
+    _store(entries)
+
+
+def written_text(parts: Iterable[dict[str, str]]) -> str:
+    """The text before a tool call doesn't run into the text after it."""
+    return "\n".join(part["text"] for part in parts if part["type"] == "text")
+
+
+def _shelf(thread: Thread) -> int | None:
+    return SearchEntry.objects.filter(source=thread.id).values_list("shelf", flat=True).first()
+
+
+def _new_shelf(thread: Thread) -> int:
+    return thread.members.order_by("id").values_list("user_id", flat=True).first() or 0
+
+
+def _title(thread: Thread, shelf: int) -> SearchEntry:
+    terms = terms_of(shelf, Field.TITLE, thread.title)
+    return SearchEntry(source=thread.id, thread=thread, shelf=shelf, terms=terms)
+
+
+def _store(entries: list[SearchEntry]) -> None:
+    SearchEntry.objects.bulk_create(
+        entries, BATCH, update_conflicts=True, unique_fields=["source"], update_fields=["terms"]
+    )

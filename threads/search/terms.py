@@ -1,0 +1,32 @@
+"""Words as the index holds them.
+
+Every term starts with its thread's shelf: the id of the person who began the thread. A search opens only the
+shelves of the threads that it may read, so a word that is common on the site costs it nothing extra.
+"""
+
+import re
+from enum import StrEnum
+
+from threads.search.words import words_in
+
+ENTRY_BYTES = 800_000
+"""PostgreSQL refuses a vector of a megabyte."""
+
+_SYNTAX = re.compile(r"[^a-z0-9\x80-\U0010ffff]")
+
+
+class Field(StrEnum):
+    TITLE = "t"
+    MESSAGE = "m"
+
+
+def term(shelf: int, field: Field, word: str) -> str:
+    """It holds no character that either database would split at or read as an operator."""
+    plain = word if word.isalnum() else _SYNTAX.sub(lambda sign: f"_{ord(sign[0]):02x}", word)
+    return f"{shelf}{field}{plain}"
+
+
+def terms_of(shelf: int, field: Field, text: str) -> str:
+    terms = " ".join(term(shelf, field, word) for word in words_in(text))
+    encoded = terms.encode()
+    return terms if len(encoded) <= ENTRY_BYTES else encoded[:ENTRY_BYTES].rpartition(b" ")[0].decode()

@@ -1,0 +1,84 @@
+"""Cuts text into words. Doing it here makes both databases agree on what a word is."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sessions_core.text import storable
+
+WORD_LENGTH = 40
+QUERY_LENGTH = 500
+QUERY_WORDS = 12
+
+MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c).startswith("M"))
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
+    "\u3005\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3"  # Kana, Hangul
+    "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"  # Han
+)
+LETTER = rf"(?:[^\W_{UNSPACED}]|(?![{UNSPACED}])[{MARKS}])"
+
+_WORD = re.compile(rf"([{UNSPACED}]+)|({LETTER}+)((?:\+\+|#)(?!\w))?")
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u00ad\ufe0f]")
+_SYMBOL = re.compile(r"[^\w\s]|_")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+def fold(text: str) -> str:
+    """Without case, accents or width."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare.translate(_STROKES))
+
+
+def words_in(text: str) -> list[str]:
+    """Each thing that a text can be found by, once.
+
+    Where a script has no spaces, those are its characters and their pairs. `c++` is also found as `c`.
+    """
+    folded = fold(storable(text))
+    words = _symbols("".join(set(folded)))
+    for run, word, ending in dict.fromkeys(_WORD.findall(folded)):
+        words += [*run, *_pairs(run)] if run else [word[:WORD_LENGTH], (word + ending)[:WORD_LENGTH]]
+    return list(dict.fromkeys(words))
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Words that must all be there. Nothing that a person types is an operator."""
+
+    words: tuple[str, ...]
+    prefix: str | None = None
+    """The one of them that may be the start of a longer word."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        """Punctuation and emoji count only where there is nothing else."""
+        folded = fold(storable(text[:QUERY_LENGTH]))
+        words: list[str] = []
+        prefix = None
+        for run, word, ending in _WORD.findall(folded):
+            words += (list(_pairs(run)) or [run]) if run else [(word + ending)[:WORD_LENGTH]]
+            prefix = words[-1] if len(word) > 1 and not ending else None
+        kept = tuple(dict.fromkeys(words or _symbols(folded)))[:QUERY_WORDS]
+        return cls(kept, prefix if prefix in kept else None)
+
+    def each(self) -> list["Query"]:
+        return [Query((word,), word if word == self.prefix else None) for word in self.words]
+
+    def matches(self, words: set[str]) -> bool:
+        return all(
+            word in words or (word == self.prefix and any(other.startswith(word) for other in words))
+            for word in self.words
+        )
+
+
+def _pairs(run: str) -> Iterator[str]:
+    return map("".join, pairwise(run))
+
+
+def _symbols(text: str) -> list[str]:
+    return sorted(set(_SYMBOL.findall(text)))
