@@ -6,5 +6,6 @@ from threads import views
 urlpatterns = [
     path("", views.chat, name="chat"),
     path("t/<str:thread_id>/", views.chat, name="thread"),
+    path("p/<str:project_id>/", views.chat, name="project"),
     path("translations.js", JavaScriptCatalog.as_view(packages=["threads"]), name="translations"),
 ]

@@ -14,7 +14,7 @@ from threads.runtime.models import describe_model
 @require_safe
 @never_cache
 @login_required
-def chat(request: HttpRequest, thread_id: str | None = None) -> HttpResponse:
+def chat(request: HttpRequest, thread_id: str | None = None, project_id: str | None = None) -> HttpResponse:
     config = {
         "base": reverse("chat"),
         "login": reverse("login"),

@@ -1,9 +1,10 @@
-/** The REST API. A request that fails throws an error whose message can be shown to the person. */
+/** The REST API. A request that fails throws an error whose message can be shown to the person, with the `status`. */
 import { config } from "./config.js";
 import { fill, gettext } from "./i18n.js";
 
 export const apiUrl = (path) => `${config.base}api/v1/${path}`;
 export const threadPath = (id, rest = "") => `threads/${encodeURIComponent(id)}/${rest}`;
+export const projectPath = (id, rest = "") => `projects/${encodeURIComponent(id)}/${rest}`;
 
 export function signInAgain() {
   location.assign(`${config.login}?next=${encodeURIComponent(location.pathname)}`);
@@ -18,8 +19,19 @@ export async function request(method, path, body) {
     throw new Error(gettext("The server can’t be reached. Try again in a moment."));
   });
   if (response.status === 401) signInAgain();
-  if (!response.ok) throw new Error(await explain(response));
+  if (!response.ok) throw Object.assign(new Error(await explain(response)), { status: response.status });
   return response.status === 204 ? null : response.json();
+}
+
+/** The results of every page of a list. */
+export async function requestAll(path) {
+  const results = [];
+  for (let query = "?limit=100"; query; ) {
+    const page = await request("GET", `${path}${query}`);
+    results.push(...page.results);
+    query = page.next && new URL(page.next).search;
+  }
+  return results;
 }
 
 async function explain(response) {

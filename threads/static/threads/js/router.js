@@ -2,8 +2,9 @@ import { config } from "./config.js";
 import { Observable } from "./observable.js";
 
 export const threadUrl = (id) => (id ? `${config.base}t/${encodeURIComponent(id)}/` : config.base);
+export const projectUrl = (id) => `${config.base}p/${encodeURIComponent(id)}/`;
 
-/** Keeps the address bar and the shown view in step. `view` is null on a new chat. */
+/** Keeps the address bar and the screen in step: a thread's `view`, a `project`'s id, or neither on a new chat. */
 export class Router extends Observable {
   #views;
 
@@ -15,13 +16,18 @@ export class Router extends Observable {
   }
 
   go(id) {
-    if (threadUrl(id) !== location.pathname) history.pushState(null, "", threadUrl(id));
+    this.visit(threadUrl(id));
+  }
+
+  visit(url) {
+    if (url !== location.pathname) history.pushState(null, "", url);
     this.#show();
   }
 
   #show() {
-    const match = location.pathname.slice(config.base.length).match(/^t\/([^/]+)\/$/);
-    this.view = this.#views.show(match && decodeURIComponent(match[1]));
+    const [, kind, id] = location.pathname.slice(config.base.length).match(/^([tp])\/([^/]+)\/$/) ?? [];
+    this.view = this.#views.show(kind === "t" ? decodeURIComponent(id) : null);
+    this.project = kind === "p" ? decodeURIComponent(id) : null;
     this.changed();
   }
 }

@@ -1,8 +1,11 @@
 /** The long-lived objects of this tab, wired together. None of them holds the state of a stream: views do. */
 import { signInAgain } from "./api.js";
 import { config } from "./config.js";
+import { AgentList } from "./live/agent-list.js";
+import { DraftMentions } from "./live/draft-mentions.js";
 import { Feeds } from "./live/feeds.js";
 import { Outbox } from "./live/outbox.js";
+import { ProjectList } from "./live/project-list.js";
 import { Socket } from "./live/socket.js";
 import { ThreadList } from "./live/thread-list.js";
 import { ViewCache } from "./live/view-cache.js";
@@ -12,10 +15,13 @@ export const socket = new Socket(`${location.origin.replace(/^http/, "ws")}${con
 export const feeds = new Feeds(socket);
 export const router = new Router(new ViewCache(feeds));
 export const outbox = new Outbox(socket, config.username);
+export const agentList = new AgentList(socket);
 export const threadList = new ThreadList(socket);
+export const projectList = new ProjectList(socket);
 
-/** What is typed but not sent, by thread (null for a new chat). Evicting a view doesn't lose it. */
+/** What is typed but not sent, by thread or project (null for a new chat). Evicting a view doesn't lose it. */
 export const drafts = new Map();
+export const draftMentions = new DraftMentions();
 
 socket.on("signedOut", signInAgain);
 // A browser hides why a handshake was refused. A request finds out whether the person is signed out.

@@ -3,11 +3,12 @@ import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
 import { router, socket } from "../tab.js";
 import { IconButton } from "./icon.js";
 import { NewChat } from "./new-chat.js";
+import { Project } from "./project.js";
 import { Sidebar } from "./sidebar.js";
 import { Thread } from "./thread.js";
 
 export function App() {
-  const { view } = useWatch(router);
+  const { view, project } = useWatch(router);
   // On a narrow screen the sidebar is a drawer.
   const [drawer, setDrawer] = useState(false);
   const closeDrawer = () => setDrawer(false);
@@ -23,10 +24,12 @@ export function App() {
         <${Connection} />
         ${view
           ? html`<${Thread} key=${view} view=${view} drawerButton=${drawerButton} />`
-          : html`<${NewChat} drawerButton=${drawerButton} />`}
+          : project
+            ? html`<${Project} key=${project} id=${project} drawerButton=${drawerButton} />`
+            : html`<${NewChat} drawerButton=${drawerButton} />`}
       </main>
       <div class="scrim" onClick=${closeDrawer}></div>
-      <${Sidebar} current=${view?.id} />
+      <${Sidebar} />
     </div>
   `;
 }

@@ -9,24 +9,31 @@ import { useAction } from "./use-action.js";
 
 /** A chat that has no thread yet. The first prompt makes one. */
 export function NewChat({ drawerButton }) {
-  const [draft, setDraft] = useDraft(null);
-  const { run, working, problem } = useAction();
   useLayoutEffect(() => void (document.title = "agentsite"), []);
+  return html`
+    <header class="bar">${drawerButton}</header>
+    <div class="welcome column">
+      <h1>${gettext("What are we working on?")}</h1>
+      <${FirstPrompt} />
+    </div>
+  `;
+}
+
+/** The composer that makes a thread, in a project if one is given. */
+export function FirstPrompt({ project = null }) {
+  const [draft, setDraft] = useDraft(project);
+  const { run, working, problem } = useAction();
 
   async function start(text) {
-    const { id } = await request("POST", "threads/", {});
-    if (router.view === null) router.go(id);
+    const { id } = await request("POST", "threads/", { project });
+    if (router.view === null && router.project === project) router.go(id);
     outbox.send({ thread: id, text });
     setDraft("");
   }
 
   return html`
-    <header class="bar">${drawerButton}</header>
-    <div class="welcome column">
-      <h1>${gettext("What are we working on?")}</h1>
-      <${Composer} text=${draft} locked=${working} onInput=${setDraft} onSend=${(text) => run(() => start(text))} />
-      <${Problem} text=${problem} />
-      <${ModelNote} />
-    </div>
+    <${Composer} text=${draft} locked=${working} onInput=${setDraft} onSend=${(text) => run(() => start(text))} />
+    <${Problem} text=${problem} />
+    <${ModelNote} />
   `;
 }

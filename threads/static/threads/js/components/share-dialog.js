@@ -9,23 +9,29 @@ import { useAction } from "./use-action.js";
 
 const ROLES = { editor: gettext("Editor"), viewer: gettext("Viewer"), owner: gettext("Owner") };
 
-export function ShareDialog({ view, onClose }) {
+export const ShareDialog = ({ view, onClose }) => html`
+  <${MembersDialog} title=${gettext("Share chat")} path=${threadPath(view.id, "members/")} members=${view.state.members}
+    owns=${view.role === "owner"} onClose=${onClose}>
+    <p class="muted">${gettext("Everyone here sees the whole chat, live. Editors can also write in it.")}</p>
+  <//>
+`;
+
+/** The members of a thread or a project, which an owner changes through the API's `path`. */
+export function MembersDialog({ title, path, members, owns, onClose, children }) {
   const { run, working, problem } = useAction();
-  const owns = view.role === "owner";
 
   async function add(event) {
     event.preventDefault();
     const form = event.target;
     const member = Object.fromEntries(new FormData(form));
-    if (await run(() => request("POST", threadPath(view.id, "members/"), member))) form.reset();
+    if (await run(() => request("POST", path, member))) form.reset();
   }
 
-  const remove = (username) =>
-    run(() => request("DELETE", threadPath(view.id, `members/?username=${encodeURIComponent(username)}`)));
+  const remove = (username) => run(() => request("DELETE", `${path}?username=${encodeURIComponent(username)}`));
 
   return html`
-    <${Dialog} title=${gettext("Share chat")} onClose=${onClose}>
-      <p class="muted">${gettext("Everyone here sees the whole chat, live. Editors can also write in it.")}</p>
+    <${Dialog} title=${title} onClose=${onClose}>
+      ${children}
       ${owns &&
       html`<form class="invite" onSubmit=${add}>
         <input name="username" required autocomplete="off" autocapitalize="none" dir="auto"
@@ -37,7 +43,7 @@ export function ShareDialog({ view, onClose }) {
       </form>`}
       <${Problem} text=${problem} />
       <ul class="members">
-        ${view.state.members.map(
+        ${members.map(
           ({ username, role }) => html`
             <li key=${username}>
               <${Avatar} name=${username} />

@@ -1,44 +1,40 @@
 import { config } from "../config.js";
 import { gettext } from "../i18n.js";
 import { html, useWatch } from "../preact.js";
-import { threadList } from "../tab.js";
+import { projectList, router, threadList } from "../tab.js";
+import { Folders } from "./folders.js";
 import { Avatar, Icon, IconButton } from "./icon.js";
 import { Problem } from "./problem.js";
-import { ThreadLink, nameOf } from "./thread-link.js";
-import { ThreadMenu } from "./thread-menu.js";
+import { ThreadLink } from "./thread-link.js";
+import { ShowMore, ThreadRow } from "./thread-row.js";
 
-export function Sidebar({ current }) {
-  const { entries, loaded, next, problem } = useWatch(threadList);
+export function Sidebar() {
+  const current = useWatch(router).view?.id;
+  const { entries: all, loaded, more } = useWatch(threadList).listing(null);
+  const projects = useWatch(projectList);
+  // A thread can be shared with somebody who isn't in its project, and so has no folder for it.
+  const entries = all.filter(({ project }) => !project || !(projects.loading || projects.get(project)));
   // One flat keyed list, so that a row keeps its open menu or dialog when it moves to another group.
   const groups = entries.map((entry) => dateGroup(new Date(entry.active_at)));
   const rows = entries.flatMap((entry, index) => [
     groups[index] !== groups[index - 1] && html`<h2 key=${groups[index]}>${groups[index]}</h2>`,
-    html`<${Row} key=${entry.id} entry=${entry} current=${entry.id === current} />`,
+    html`<${ThreadRow} key=${entry.id} entry=${entry} current=${entry.id === current} />`,
   ]);
   return html`
     <aside class="sidebar">
       <p class="brand">agentsite</p>
       <${ThreadLink} class="button new-chat"><${Icon} name="plus" />${gettext("New chat")}<//>
       <nav aria-label=${gettext("Chats")}>
+        <${Folders} />
         ${rows}
-        ${!loaded && html`<${Problem} text=${problem} />`}
-        ${loaded && entries.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
-        ${next && html`<button class="quiet" onClick=${() => threadList.showMore()}>${gettext("Show more")}</button>`}
+        ${!loaded && html`<${Problem} text=${threadList.problem} />`}
+        ${loaded && all.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
+        ${more && html`<${ShowMore} />`}
       </nav>
       <${Account} />
     </aside>
   `;
 }
-
-const Row = ({ entry, current }) => html`
-  <div class="row">
-    <${ThreadLink} thread=${entry.id} aria-current=${current ? "page" : undefined}>
-      <span class="clipped" dir="auto">${nameOf(entry)}</span>
-      ${entry.status !== "idle" && html`<span class="spinner" role="img" aria-label=${gettext("Answering")}></span>`}
-    <//>
-    <${ThreadMenu} thread=${entry} />
-  </div>
-`;
 
 const Account = () => html`
   <form class="account" method="post" action=${config.logout}>

@@ -1,18 +1,13 @@
-import { request, threadPath } from "../api.js";
 import { gettext } from "../i18n.js";
 import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
 import { drafts, outbox, socket } from "../tab.js";
-import { Composer, useDraft } from "./composer.js";
+import { Dock } from "./dock.js";
 import { Icon } from "./icon.js";
-import { ModelNote } from "./model-note.js";
-import { Problem } from "./problem.js";
-import { Queue } from "./queue.js";
 import { ShareDialog } from "./share-dialog.js";
 import { SummaryDialog } from "./summary-dialog.js";
 import { ThreadLink, nameOf } from "./thread-link.js";
 import { ThreadMenu } from "./thread-menu.js";
 import { Transcript } from "./transcript.js";
-import { useAction } from "./use-action.js";
 
 export function Thread({ view, drawerButton }) {
   const { phase, busy } = useWatch(view);
@@ -45,44 +40,18 @@ function Header({ view, drawerButton }) {
   return html`
     <header class="bar" data-phase=${phase}>
       ${drawerButton}
+      ${state.parent &&
+      html`<${ThreadLink} thread=${state.parent} class="button quiet" aria-label=${gettext("Main chat")} title=${gettext("Main chat")}>
+        <${Icon} name="back" />
+      <//>`}
       <h1 class="clipped"><bdi>${name}</bdi></h1>
       ${phase === "resetting" && html`<span class="progress" role="status"><span class="spinner"></span>${gettext("Reloading…")}</span>`}
       ${loaded && role !== "viewer" && opener("summary", "summary", gettext("Summarize"))}
-      ${loaded && opener("share", "people", gettext("Share"))}
-      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview }} />`}
+      ${loaded && !state.parent && opener("share", "people", gettext("Share"))}
+      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview, project: state.project }} />`}
     </header>
     ${dialog === "summary" && html`<${SummaryDialog} view=${view} onClose=${close} />`}
     ${dialog === "share" && html`<${ShareDialog} view=${view} onClose=${close} />`}
-  `;
-}
-
-function Dock({ view, unsent }) {
-  const [draft, setDraft] = useDraft(view.id);
-  const { run, problem } = useAction();
-  const { messages, members } = view.state;
-  const turn = messages.findLast((message) => message.status === "streaming")?.turn;
-
-  function send(text) {
-    outbox.send({ thread: view.id, text });
-    setDraft("");
-  }
-
-  // Naming the turn keeps a late Stop from hitting the next one. Without a socket, REST may still get through.
-  function stop() {
-    if (socket.status === "open") socket.send({ type: "cancel", thread: view.id, turn });
-    else run(() => request("POST", threadPath(view.id, "cancel/"), { turn }));
-  }
-
-  return html`
-    <div class="dock column">
-      <${Problem} text=${view.busy && problem} />
-      <${Queue} queued=${messages.filter((message) => message.status === "queued")} unsent=${unsent}
-        shared=${members.length > 1} onEdit=${(text) => setDraft(draft ? `${text}\n\n${draft}` : text)} />
-      ${view.role === "viewer"
-        ? html`<p class="read-only">${gettext("You can read this chat, but not write in it.")}</p>`
-        : html`<${Composer} text=${draft} onInput=${setDraft} onSend=${send} onStop=${view.busy ? stop : null} />`}
-      <${ModelNote} />
-    </div>
   `;
 }
 

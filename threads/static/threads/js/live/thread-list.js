@@ -1,16 +1,14 @@
 import { request } from "../api.js";
 import { Observable } from "../observable.js";
 
-const FIRST_PAGE = "?limit=100";
+const firstPage = (project) => `?limit=100${project ? `&project=${encodeURIComponent(project)}` : ""}`;
 
 /** The sidebar's threads. Socket hints keep it fresh; since hints can be lost, it is also fetched again. */
 export class ThreadList extends Observable {
-  loaded = false;
   problem = null;
-  /** The query for the next page, if there is one. */
-  next = null;
   #entries = new Map();
-  #pages = 1;
+  /** What is fetched, as `{pages, followers, loaded, more}`: all threads (null), and those of each shown project. */
+  #listings = new Map([[null, { pages: 1 }]]);
   /** The hints that came during the running fetch: they may be newer than its answer. */
   #hints = null;
 
@@ -35,35 +33,63 @@ export class ThreadList extends Observable {
     this.changed();
   }
 
-  showMore() {
-    this.#pages += 1;
+  /** A project's threads, or with null all: whether they have been fetched, and whether there are `more`. */
+  listing(project) {
+    const { loaded = false, more = false } = this.#listings.get(project) ?? {};
+    return { entries: this.entries.filter((entry) => !project || entry.project === project), loaded, more };
+  }
+
+  /** Also fetches a project's threads, which may be older than the pages held, until the result is called. */
+  follow(project) {
+    if (!this.#listings.has(project)) {
+      this.#listings.set(project, { pages: 1, followers: 0 });
+      this.refresh();
+    }
+    const listing = this.#listings.get(project);
+    listing.followers += 1;
+    return () => {
+      if (--listing.followers > 0) return;
+      this.#listings.delete(project);
+      // A project that is gone fails any fetch that names it.
+      if (this.problem || this.#hints) this.refresh();
+    };
+  }
+
+  showMore(project) {
+    this.#listings.get(project).pages += 1;
     return this.refresh();
   }
 
   async refresh() {
     const hints = (this.#hints = []);
-    const { entries, next, problem = null } = await this.#fetch().catch((error) => ({ problem: error.message }));
+    const fetches = [...this.#listings].map(([project, listing]) => this.#fetch(project, listing));
+    const { fetched, problem = null } = await Promise.all(fetches).then(
+      (fetched) => ({ fetched }),
+      (error) => ({ problem: error.message }),
+    );
     if (hints !== this.#hints) return;
     this.#hints = null;
     this.problem = problem;
-    if (entries) {
-      this.#entries = new Map(entries.map((entry) => [entry.id, entry]));
+    if (fetched) {
+      this.#entries = new Map();
+      for (const { listing, entries, more } of fetched) {
+        for (const entry of entries) this.#apply(entry.id, entry);
+        Object.assign(listing, { loaded: true, more });
+      }
       for (const [id, entry] of hints) this.#apply(id, entry);
-      this.next = next;
-      this.loaded = true;
     }
     this.changed();
   }
 
-  async #fetch() {
+  async #fetch(project, listing) {
     const entries = [];
-    let next = FIRST_PAGE;
-    for (let count = 0; next && count < this.#pages; count++) {
+    let next = firstPage(project);
+    for (let count = 0; next && count < listing.pages; count++) {
       const page = await request("GET", `threads/${next}`);
       entries.push(...page.results);
       next = page.next && new URL(page.next).search;
     }
-    return { entries, next };
+    return { listing, entries, more: Boolean(next) };
   }
 
   #apply(id, entry) {

@@ -1,0 +1,42 @@
+import { gettext } from "../i18n.js";
+import { html, useLayoutEffect, useWatch } from "../preact.js";
+import { router, threadList } from "../tab.js";
+import { Problem } from "./problem.js";
+import { ThreadLink, nameOf } from "./thread-link.js";
+import { ThreadMenu } from "./thread-menu.js";
+
+export const ThreadRow = ({ entry, current }) => html`
+  <div class="row">
+    <${ThreadLink} thread=${entry.id} aria-current=${current ? "page" : undefined}>
+      <span class="clipped" dir="auto">${nameOf(entry)}</span>
+      <${Activity} entries=${[entry]} />
+    <//>
+    <${ThreadMenu} thread=${entry} />
+  </div>
+`;
+
+/** Shows that one of the threads waits for a person, or else that one is answering. */
+export function Activity({ entries }) {
+  if (entries.some(({ status }) => status === "waiting")) {
+    const label = gettext("Waiting for an answer");
+    return html`<span class="waiting-dot" role="img" aria-label=${label} title=${label}></span>`;
+  }
+  const busy = entries.some(({ status }) => status !== "idle");
+  return busy && html`<span class="spinner" role="img" aria-label=${gettext("Answering")}></span>`;
+}
+
+export const ShowMore = ({ project = null }) => html`
+  <button class="quiet" onClick=${() => threadList.showMore(project)}>${gettext("Show more")}</button>
+`;
+
+export function ProjectRows({ project }) {
+  const current = useWatch(router).view?.id;
+  const { entries, loaded, more } = useWatch(threadList).listing(project);
+  useLayoutEffect(() => threadList.follow(project), [project]);
+  return html`
+    ${entries.map((entry) => html`<${ThreadRow} key=${entry.id} entry=${entry} current=${entry.id === current} />`)}
+    ${!loaded && html`<${Problem} text=${threadList.problem} />`}
+    ${loaded && entries.length === 0 && html`<p class="empty">${gettext("No chats yet.")}</p>`}
+    ${more && html`<${ShowMore} project=${project} />`}
+  `;
+}
