@@ -1,15 +1,30 @@
 import re
+import shlex
+from zlib import crc32
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.tools import Policy
+from sessions_core.tools.mcp import ServerSpec
+from threads.models.secrets import KeyChanged, SecretField
+
+LONGEST_QUALIFIED_NAME = 64
+KEY_CHANGED = "has secrets that were stored under another secret key. Enter them again in the admin."
+
+
+def pairs(lines: str, separator: str) -> tuple[tuple[str, str], ...]:
+    """The name and the value on each line."""
+    parted = (line.partition(separator) for line in lines.split("\n") if line.strip())
+    return tuple((name.strip(), value.strip()) for name, _separator, value in parted)
 
 
 class McpServer(models.Model):
     name = models.SlugField(_("name"), max_length=24, unique=True)
     command = models.TextField(_("command"), blank=True)
-    url = models.TextField(_("URL"), blank=True)
+    env = SecretField(_("environment"), blank=True)
+    url = SecretField(_("URL"), blank=True)
+    headers = SecretField(_("headers"), blank=True)
     seconds = models.PositiveIntegerField(_("time-out"), default=60, help_text=_("Seconds for one call."))
 
     class Meta:
@@ -18,6 +33,14 @@ class McpServer(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def spec(self) -> ServerSpec:
+        command, *args = shlex.split(self.command) or [""]
+        try:
+            env, headers = pairs(self.env.reveal(), "="), pairs(self.headers.reveal(), ":")
+            return ServerSpec(self.name, command, tuple(args), env, self.url.reveal(), headers)
+        except KeyChanged:
+            return ServerSpec(self.name, problem=KEY_CHANGED)
 
 
 class McpTool(models.Model):
@@ -39,4 +62,10 @@ class McpTool(models.Model):
 
     @property
     def qualified_name(self) -> str:
-        return re.sub(r"[^A-Za-z0-9_-]", "_", f"{self.server.name}__{self.name}")[:64]
+        """A name that every provider accepts. One that had to be changed is kept apart by a checksum."""
+        name = f"{self.server.name}__{self.name}"
+        plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:LONGEST_QUALIFIED_NAME]
+        if plain == name:
+            return name
+        checksum = f"_{crc32(name.encode()):08x}"
+        return plain[: LONGEST_QUALIFIED_NAME - len(checksum)] + checksum

@@ -1,0 +1,19 @@
+"""What can go wrong between us and a server. Each text continues “The MCP server NAME …”."""
+
+MESSAGE_BYTES = 2 * 1024 * 1024
+"""A message is parsed on the event loop, so its size is bounded first."""
+
+TOO_LARGE = f"sent more than {MESSAGE_BYTES // 1024 // 1024} MB at once, which is too much."
+GARBAGE = "sent something that is not MCP."
+
+
+class Fault(Exception):
+    """A request failed, and the connection is still good."""
+
+
+class Lost(Fault):
+    """The connection is of no more use."""
+
+
+class Forgotten(Lost):
+    """The server no longer knows the connection, and has not run the request."""

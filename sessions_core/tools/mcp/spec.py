@@ -1,0 +1,54 @@
+"""How to reach a server, and which parts of that nobody may see."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from sessions_core.text import storable
+
+HIDDEN = "[hidden]"
+# Hiding a value such as "1" or "true", or a path such as "/messages", would shred ordinary results.
+SHORTEST_SECRET = 6
+SHORTEST_KEY_IN_A_PATH = 16
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ServerSpec:
+    """A command to run, or a URL to call."""
+
+    name: str
+    command: str = ""
+    args: tuple[str, ...] = field(default=(), repr=False)
+    env: Pairs = field(default=(), repr=False)
+    url: str = field(default="", repr=False)
+    headers: Pairs = field(default=(), repr=False)
+    problem: str = ""
+    """Why the server can't be used as it is set up. It fails the server's calls, and not the turn."""
+
+    def scrub(self, text: str) -> str:
+        """Make the server's text fit to be stored and shown."""
+        spellings = {
+            spelling
+            for secret in self._secrets()
+            if len(secret) >= SHORTEST_SECRET
+            for spelling in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])
+        }
+        for spelling in sorted(spellings, key=len, reverse=True):
+            text = text.replace(spelling, HIDDEN)
+        return storable(text)
+
+    def _secrets(self) -> Iterator[str]:
+        yield from (value for _, value in self.env)
+        for _, value in self.headers:
+            yield from (value, value.rpartition(" ")[2])
+        url = urlsplit(self.url)
+        yield from (self.url, url.query)
+        yield from (value for _, value in parse_qsl(url.query))
+        yield from (step for step in url.path.split("/") if len(step) >= SHORTEST_KEY_IN_A_PATH)
+        if url.username is not None:
+            user, password = unquote(url.username), unquote(url.password or "")
+            yield from (password or user, b64encode(f"{user}:{password}".encode()).decode())
