@@ -1,0 +1,68 @@
+"""The SDK's streamable HTTP transport, with a bound on what a server may send."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import httpx2
+from mcp.client.streamable_http import streamable_http_client
+
+from sessions_core.tools.mcp.faults import MESSAGE_BYTES, TOO_LARGE
+from sessions_core.tools.mcp.spec import ServerSpec
+
+CONNECT_SECONDS = 10
+
+
+class Refused(httpx2.RequestError):
+    """We won't read this response. As a `RequestError`, it fails its own request and no other."""
+
+
+@asynccontextmanager
+async def over_http(spec: ServerSpec) -> AsyncIterator[Any]:
+    async with (
+        await asyncio.to_thread(_client, spec) as client,
+        streamable_http_client(
+            spec.url, http_client=client, max_sse_event_size=MESSAGE_BYTES, keep_open_on_network_error=True
+        ) as streams,
+    ):
+        yield streams
+
+
+def _client(spec: ServerSpec) -> httpx2.AsyncClient:
+    """Loads the certificates, which is too slow for the event loop."""
+    return httpx2.AsyncClient(
+        headers=[*spec.headers, ("Accept-Encoding", "identity")],
+        timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+        event_hooks={"response": [_screen]},
+    )
+
+
+async def _screen(response: httpx2.Response) -> None:
+    if response.status_code in (401, 403):
+        raise Refused(f"refused our credentials (HTTP {response.status_code}). Check its URL and headers.")
+    if response.status_code in (429, 502, 503, 504):
+        raise Refused(f"is unavailable (HTTP {response.status_code}).")
+    if response.headers.get("Content-Encoding", "identity") != "identity":
+        raise Refused("sent a compressed answer unasked, whose size can't be bounded.")
+    # An event stream may be long; the SDK bounds each of its events.
+    streams = response.headers.get("Content-Type", "").lower().startswith("text/event-stream")
+    if not (streams and response.is_success):
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        response.stream = _Bounded(response.stream)
+
+
+class _Bounded(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            size += len(chunk)
+            if size > MESSAGE_BYTES:
+                raise Refused(TOO_LARGE)
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()

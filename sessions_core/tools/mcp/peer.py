@@ -1,0 +1,132 @@
+"""A connected server, spoken to through the SDK. Whatever goes wrong leaves here as a `Fault`."""
+
+import json
+import logging
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+import httpx2
+import mcp_types as types
+from mcp import Client
+from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
+from pydantic import ValidationError
+
+from sessions_core.model import ToolSpec
+from sessions_core.tools.mcp.faults import GARBAGE, TOO_LARGE, Fault, Forgotten, Lost
+from sessions_core.tools.mcp.http import Refused, over_http
+from sessions_core.tools.mcp.spec import ServerSpec
+from sessions_core.tools.mcp.stdio import OUR_VERDICT, Child
+
+MOST_TOOLS = 500
+MOST_PAGES = 50
+
+# The SDK logs URLs and servers' words as they are. Its failures reach us as exceptions, and are scrubbed.
+for _name in ("mcp", "client"):
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+
+class Peer:
+    def __init__(self, spec: ServerSpec) -> None:
+        self._spec = spec
+        self._child = Child(spec) if spec.command else None
+        transport = self._child.run() if self._child else over_http(spec)
+        # Checking results would run the server's own regular expressions on our event loop.
+        self.client = Client(transport, cache=None, validate_tool_results=False)
+
+    @property
+    def ended(self) -> bool:
+        return bool(self._child and self._child.ending)
+
+    async def call(self, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
+        """The result as text, and whether the tool says that it failed."""
+        with self.translating():
+            result = await self.client.call_tool(name, arguments)
+        text = "\n".join(map(_text, result.content))
+        if not text and result.structured_content is not None:
+            text = json.dumps(result.structured_content, ensure_ascii=False)
+        return text, result.is_error
+
+    async def tools(self) -> list[ToolSpec]:
+        found: list[ToolSpec] = []
+        cursor = None
+        for _ in range(MOST_PAGES):
+            with self.translating():
+                page = await self.client.list_tools(cursor=cursor)
+            found += (
+                ToolSpec(tool.name, self._scrub(tool.description or ""), self._scrub(tool.input_schema))
+                for tool in page.tools
+            )
+            if len(found) > MOST_TOOLS:
+                break
+            if not (cursor := page.next_cursor):
+                return found
+        raise Fault(f"lists more than {MOST_TOOLS} tools, or never ends its list.")
+
+    @contextmanager
+    def translating(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise self._fault(error) from None
+
+    def _fault(self, error: BaseException) -> Fault:
+        match error:
+            case BaseExceptionGroup():
+                return self._fault(error.exceptions[0])
+            case Fault():
+                return error
+            case Refused():
+                return Fault(str(error))
+            case MCPError() if error.error.code == OUR_VERDICT:
+                return Fault(error.error.message)
+            case _ if self._child and self._child.ending:
+                return Lost(self._child.obituary())
+            case SessionNotFoundError():
+                return Forgotten("has forgotten the connection.")
+            case ConnectionClosedError() if error.__cause__:
+                return self._fault(error.__cause__)
+            case httpx2.ConnectError() | httpx2.ConnectTimeout():
+                return Lost(f"can't be reached ({str(error) or 'no answer'}).")
+            case MCPError() if error.error.message.startswith("SSE stream failed"):
+                return Fault(f"{TOO_LARGE[:-1]}, or broke its stream.")
+            case ConnectionClosedError() | httpx2.TransportError():
+                return Lost("closed the connection before it answered.")
+            case MCPError() if error.error.code != types.PARSE_ERROR:
+                return Fault(f"answered with an error: {error.error.message}")
+            case MCPError() | ValidationError():
+                # Their texts quote the input cut short, where a part of a secret would go unrecognised.
+                return Fault(GARBAGE)
+            case _:
+                return Lost(f"failed ({type(error).__name__}).")
+
+    def _scrub(self, value: Any) -> Any:
+        match value:
+            case str():
+                return self._spec.scrub(value)
+            case list():
+                return [self._scrub(item) for item in value]
+            case dict():
+                return {self._scrub(key): self._scrub(item) for key, item in value.items()}
+            case _:
+                return value
+
+
+@asynccontextmanager
+async def connect(spec: ServerSpec) -> AsyncIterator[Peer]:
+    peer = Peer(spec)
+    with peer.translating():
+        async with peer.client:
+            yield peer
+
+
+def _text(block: types.ContentBlock) -> str:
+    match block:
+        case types.TextContent():
+            return block.text
+        case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
+            return resource.text
+        case types.ResourceLink():
+            return f"{block.name}: {block.uri}"
+        case _:
+            return f"[{block.type} left out: only text is passed on]"

@@ -1,0 +1,179 @@
+"""A server as a child process.
+
+The SDK's own transport buffers a line of any length, passes stderr on unscrubbed, and leaves the
+children of a server that exits by itself.
+"""
+
+import asyncio
+import os
+import re
+import signal
+from asyncio.subprocess import SubprocessStreamProtocol
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import anyio
+import mcp_types as types
+from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
+from mcp.client.stdio import get_default_environment
+from mcp.shared.message import SessionMessage
+
+from sessions_core.tools.mcp.faults import GARBAGE, MESSAGE_BYTES, TOO_LARGE, Lost
+from sessions_core.tools.mcp.spec import ServerSpec
+
+OUR_VERDICT = -31000
+"""The code of an error that stands in for an answer which we could not take."""
+
+EXIT_SECONDS = 1
+MOST_STRAY_LINES = 1000
+LONGEST_SKIPPED_LINE = 100 * MESSAGE_BYTES
+STDERR_BYTES = 64 * 1024
+EDGE_BYTES = 100
+
+# An answer's id comes before or after its result, so it can be found without reading the result.
+_VERSION = rb'"jsonrpc"\s*:\s*"2\.0"'
+_ID_FIRST = re.compile(rb'\A\s*\{\s*(?:%b\s*,\s*)?"id"\s*:\s*(\d+)\s*,(?!\s*"method")' % _VERSION)
+_ID_LAST = re.compile(rb'"id"\s*:\s*(\d+)\s*(?:,\s*%b\s*)?\}\s*\Z' % _VERSION)
+
+
+class _Process(SubprocessStreamProtocol):
+    """The leader of a process group, which it takes along when it exits."""
+
+    transport: asyncio.SubprocessTransport
+
+    def __init__(self) -> None:
+        super().__init__(MESSAGE_BYTES, asyncio.get_running_loop())
+        self.exited = asyncio.Event()
+        self.last_words = b""
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self.transport = transport
+
+    def pipe_data_received(self, fd: int, data: Any) -> None:
+        if fd == 2:
+            self.last_words = (self.last_words + data)[-STDERR_BYTES:]
+        else:
+            super().pipe_data_received(fd, data)
+
+    def process_exited(self) -> None:
+        self.signal(signal.SIGKILL)
+        self.exited.set()
+        super().process_exited()
+
+    def signal(self, number: int) -> None:
+        if not self.exited.is_set():
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.transport.get_pid(), number)
+
+    async def exits(self) -> None:
+        with anyio.move_on_after(EXIT_SECONDS, shield=True):
+            await self.exited.wait()
+
+    async def end(self) -> None:
+        assert self.stdin
+        try:
+            self.stdin.close()
+            await self.exits()
+            self.signal(signal.SIGTERM)
+            await self.exits()
+        finally:
+            self.signal(signal.SIGKILL)
+            await self.exits()
+            self.transport.close()
+
+
+class Child:
+    """`ending` is empty while the server lives, and then says how it ended."""
+
+    def __init__(self, spec: ServerSpec) -> None:
+        self._spec = spec
+        self._process = _Process()
+        self.ending = ""
+
+    def obituary(self) -> str:
+        words = self._spec.scrub(self._process.last_words.decode(errors="replace")).strip()[-400:]
+        return f"{self.ending} Its last words: {words}" if words else self.ending
+
+    @asynccontextmanager
+    async def run(self) -> AsyncIterator[Any]:
+        spec = self._spec
+        try:
+            await asyncio.get_running_loop().subprocess_exec(
+                lambda: self._process,
+                spec.command,
+                *spec.args,
+                env=get_default_environment() | dict(spec.env),
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Lost(f"could not be started ({spec.command}: {error.strerror}).") from None
+        inbox, received = anyio.create_memory_object_stream[SessionMessage]()
+        sent, outbox = anyio.create_memory_object_stream[SessionMessage]()
+        try:
+            with inbox, received, sent, outbox:
+                async with anyio.create_task_group() as pumps:
+                    pumps.start_soon(self._read, inbox)
+                    pumps.start_soon(self._write, outbox)
+                    yield received, sent
+                    pumps.cancel_scope.cancel()
+        finally:
+            await self._process.end()
+
+    async def _write(self, outbox: MemoryObjectReceiveStream[SessionMessage]) -> None:
+        stdin = self._process.stdin
+        assert stdin
+        async for item in outbox:
+            # Not drained: a server that has stopped reading must not hold up the cancelling of a call.
+            if not stdin.is_closing():
+                stdin.write(item.message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+
+    async def _read(self, inbox: MemoryObjectSendStream[SessionMessage]) -> None:
+        with inbox, suppress(anyio.BrokenResourceError):
+            try:
+                while True:
+                    await inbox.send(SessionMessage(await self._next_message()))
+            except Lost as fault:
+                self.ending = str(fault)
+            except asyncio.IncompleteReadError:
+                await self._process.exits()
+                status = self._process.transport.get_returncode()
+                self.ending = "closed its output." if status is None else f"exited with status {status}."
+
+    async def _next_message(self) -> types.JSONRPCMessage:
+        """Passes over stray lines, as many servers print a banner or a log where they shouldn't."""
+        assert self._process.stdout
+        for _ in range(MOST_STRAY_LINES):
+            try:
+                line = await self._process.stdout.readuntil()
+            except asyncio.LimitOverrunError:
+                if verdict := _verdict(*await self._skip_line(), TOO_LARGE):
+                    return verdict
+                raise Lost(TOO_LARGE) from None
+            with suppress(ValueError):
+                return types.jsonrpc_message_adapter.validate_json(line, by_name=False)
+            if b'"jsonrpc"' in line and (verdict := _verdict(line[:EDGE_BYTES], line[-EDGE_BYTES:], GARBAGE)):
+                return verdict
+            await asyncio.sleep(0)
+        raise Lost(GARBAGE)
+
+    async def _skip_line(self) -> tuple[bytes, bytes]:
+        """Keeps only the line's two ends."""
+        stdout = self._process.stdout
+        assert stdout
+        head = tail = await stdout.readexactly(EDGE_BYTES)
+        for _ in range(LONGEST_SKIPPED_LINE // MESSAGE_BYTES):
+            try:
+                return head, (tail + await stdout.readuntil())[-EDGE_BYTES:]
+            except asyncio.LimitOverrunError as overrun:
+                tail = (await stdout.readexactly(overrun.consumed))[-EDGE_BYTES:]
+        raise Lost(TOO_LARGE)
+
+
+def _verdict(head: bytes, tail: bytes, fault: str) -> types.JSONRPCError | None:
+    """An error for the one call that this line was meant to answer, if that can be told."""
+    if found := _ID_FIRST.search(head) or _ID_LAST.search(tail):
+        error = types.ErrorData(code=OUR_VERDICT, message=fault)
+        return types.JSONRPCError(jsonrpc="2.0", id=int(found[1]), error=error)
+    return None
