@@ -61,6 +61,8 @@ class Viewer:
             self.fields |= body
         elif kind == "message.saved":
             self._messages[body["message"]["id"]] = body["message"]
+        elif kind == "message.removed":
+            del self._messages[body["id"]]
         elif kind == "message.delta":
             message = self._messages[body["id"]]
             assert message["status"] == "streaming", "a delta came after its message had ended"

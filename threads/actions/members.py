@@ -1,59 +1,66 @@
-"""Who belongs to a thread. Every thread keeps an owner."""
+"""Who belongs to a thread. Every thread keeps an owner of its own, whatever becomes of its project."""
 
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
 from threads.actions.access import Actor, Authority, acting
+from threads.actions.projects import leave_all_projects
+from threads.actions.sharing import named_user, settle
 from threads.actions.threads import mark_deleted
 from threads.log.change import Change, changing
-from threads.log.shapes import members_shape
 from threads.models import Member, Message, Role
-from threads.refusals import Conflict, Invalid, NotFound
+from threads.refusals import Conflict, NotFound
 
 
 def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -> Member:
-    """Add someone, or change their role."""
+    """Add someone, or change their direct role. A higher role in the project still counts."""
     with acting(thread_id, actor, Role.OWNER) as change:
-        user = get_user_model().objects.filter(username=storable(username), is_active=True).first()
-        if user is None:
-            raise Invalid(_("There is no user of that name."), "username")
-        member, _created = change.thread.members.update_or_create(
-            user=user, defaults={"role": role, "active_at": change.thread.active_at}
+        member, created = change.thread.members.update_or_create(
+            user=named_user(username),
+            defaults={"direct_role": role},
+            create_defaults={"direct_role": role, "role": role, "active_at": change.thread.active_at},
         )
         _require_an_owner(change)
-        _announce(change)
+        settle(change, announce=created)
+        member.refresh_from_db()
         return member
 
 
 def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
-    """An owner removes anyone; anyone may leave."""
+    """An owner removes anyone; anyone may leave. A role in the project stays."""
     leaving = not isinstance(actor, Authority) and actor.get_username() == username
     with acting(thread_id, actor, Role.VIEWER if leaving else Role.OWNER) as change:
-        if (member := change.thread.members.filter(user__username=storable(username)).first()) is None:
+        member = change.thread.members.filter(user__username=storable(username))
+        if not member.exists():
             raise NotFound(_("That user is no member of this thread."))
-        _remove(change, member)
+        if change.thread.parent_id:
+            raise Conflict(_("A subagent’s thread has the members of its parent. Change them there."))
+        if not member.exclude(direct_role="").update(direct_role=""):
+            raise Conflict(_("That user is a member through the project. Remove them there."))
         _require_an_owner(change)
-        _announce(change)
+        settle(change)
 
 
 def leave_all_threads(instance: AbstractBaseUser, **signal: Any) -> None:
-    """Before a user is deleted: their private threads go, and shared ones pass to the earliest member."""
-    for member in Member.objects.filter(user_id=instance.pk).select_related("user"):
-        with suppress(NotFound), changing(member.thread_id) as change:
-            _remove(change, member)
-            others = change.thread.members.order_by("id")
-            if (heir := others.first()) is None:
+    """Before a user is deleted: their private threads go, and shared ones pass to another member."""
+    leave_all_projects(instance)
+    places = Member.objects.filter(user_id=instance.pk, thread__parent=None)
+    for thread_id in list(places.values_list("thread_id", flat=True)):
+        with suppress(NotFound), changing(thread_id) as change:
+            members = change.thread.members.order_by("id")
+            others = members.exclude(user_id=instance.pk)
+            if (heir := others.filter(role=Role.OWNER).first() or others.first()) is None:
                 mark_deleted(change)
                 continue
-            if not others.filter(role=Role.OWNER).exists():
-                others.filter(id=heir.id).update(role=Role.OWNER)
-            _announce(change)
+            if not others.filter(direct_role=Role.OWNER).exists():
+                others.filter(id=heir.id).update(direct_role=Role.OWNER)
+            members.filter(user_id=instance.pk).update(direct_role="")
+            settle(change)
     _disown_prompts(instance)
 
 
@@ -66,17 +73,6 @@ def _disown_prompts(user: AbstractBaseUser) -> None:
             change.emit("branch.changed")
 
 
-def _remove(change: Change, member: Member) -> None:
-    change.emit("member.removed", username=member.user.get_username())
-    change.unlist(member.user_id)
-    member.delete()
-
-
 def _require_an_owner(change: Change) -> None:
-    if not change.thread.members.filter(role=Role.OWNER).exists():
+    if not change.thread.members.filter(direct_role=Role.OWNER).exists():
         raise Conflict(_("A thread needs an owner. Make someone else an owner first."))
-
-
-def _announce(change: Change) -> None:
-    change.emit("thread.updated", members=members_shape(change.thread))
-    change.relist = True

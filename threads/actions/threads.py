@@ -1,29 +1,73 @@
-"""A thread's own life: made, named, deleted, purged."""
+"""A thread's own life: made, named, moved, deleted, purged."""
 
+from contextlib import nullcontext, suppress
 from datetime import timedelta
+from typing import TypedDict, Unpack
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 
-from threads.actions.access import Actor, acting
+from threads.actions.access import Actor, acting, usable_agent
+from threads.actions.projects import holding
 from threads.actions.queue import cancel_active
+from threads.actions.sharing import settle
 from threads.actions.texts import clean_text
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
 from threads.models import Member, Role, Thread
+from threads.models.agent import DEFAULT_AGENT
 from threads.models.thread import TITLE_LENGTH
+from threads.refusals import NotFound
 
 KEEP_DELETED = timedelta(minutes=1)
 PURGE_BATCH = 500
 
 
-def create_thread(user: AbstractBaseUser, title: str = "") -> Member:
+class Settings(TypedDict, total=False):
+    title: str
+    agent: str
+    project: UUID | str | None
+
+
+def create_thread(
+    user: AbstractBaseUser, title: str = "", agent: str | None = None, project: UUID | str | None = None
+) -> Member:
     title = clean_text(title, "title", TITLE_LENGTH, blank=True).strip()
+    agent = usable_agent(agent or DEFAULT_AGENT, user.pk).name
     with writing():
-        return Member.objects.create(
-            thread=Thread.objects.create(title=title), user_id=user.pk, role=Role.OWNER
-        )
+        thread = Thread.objects.create(title=title, agent=agent)
+        member = thread.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER)
+        if project is not None:
+            move_thread(thread.id, user, project)
+            thread.refresh_from_db()
+        return member
+
+
+def update_thread(thread_id: UUID | str, user: AbstractBaseUser, **fields: Unpack[Settings]) -> None:
+    """All of it or nothing. The move comes first, since a project is locked before its threads."""
+    with writing():
+        if "project" in fields:
+            move_thread(thread_id, user, fields["project"])
+        if "title" in fields:
+            rename_thread(thread_id, user, fields["title"])
+        if "agent" in fields:
+            set_agent(thread_id, user, fields["agent"])
+
+
+def set_agent(thread_id: UUID | str, user: AbstractBaseUser, name: str) -> None:
+    with acting(thread_id, user, Role.EDITOR) as change:
+        change.thread.agent = usable_agent(name, user.pk).name
+
+
+def move_thread(thread_id: UUID | str, user: AbstractBaseUser, project_id: UUID | str | None) -> None:
+    """Into a project, or with None out of any. Whoever moves a thread stays an owner of it."""
+    target = nullcontext() if project_id is None else holding(project_id, user, Role.EDITOR)
+    with target as project, acting(thread_id, user, Role.OWNER) as change:
+        if change.thread.project != project:
+            change.thread.project = project
+            change.thread.members.filter(user_id=user.pk).update(direct_role=Role.OWNER)
+            settle(change)
 
 
 def rename_thread(thread_id: UUID | str, actor: Actor, title: str) -> None:
@@ -45,14 +89,20 @@ def delete_thread(thread_id: UUID | str, actor: Actor) -> None:
 
 
 def mark_deleted(change: Change) -> None:
+    """Subagents go with their parent, and are announced before it."""
     cancel_active(change)
+    for child_id in list(change.thread.children.existing().order_by("id").values_list("id", flat=True)):
+        with suppress(NotFound), changing(child_id) as child:
+            mark_deleted(child)
     change.thread.deleted_at = timezone.now()
     change.emit("thread.deleted")
 
 
 def purge_deleted() -> bool:
     """Remove one short batch of a deleted thread's rows. False when there is nothing to remove."""
-    if (thread := Thread.objects.filter(deleted_at__lt=timezone.now() - KEEP_DELETED).first()) is None:
+    # Children first: a cascade would take all their rows in one transaction.
+    due = Thread.objects.filter(deleted_at__lt=timezone.now() - KEEP_DELETED, children=None)
+    if (thread := due.first()) is None:
         return False
     with writing():
         if seqs := list(thread.events.order_by("seq").values_list("seq", flat=True)[:PURGE_BATCH]):

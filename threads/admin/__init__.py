@@ -1,5 +1,7 @@
+from threads.admin.agents import AgentAdmin
 from threads.admin.mcp import McpServerAdmin
+from threads.admin.projects import ProjectAdmin
 from threads.admin.summaries import SummaryAdmin
 from threads.admin.threads import ThreadAdmin
 
-__all__ = ["McpServerAdmin", "SummaryAdmin", "ThreadAdmin"]
+__all__ = ["AgentAdmin", "McpServerAdmin", "ProjectAdmin", "SummaryAdmin", "ThreadAdmin"]

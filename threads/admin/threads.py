@@ -8,7 +8,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from threads.actions.access import SITE
 from threads.actions.threads import delete_thread, rename_thread
 from threads.admin.sessions import live_sessions
+from threads.log.finding import find_ids
 from threads.log.pages import read_page
 from threads.models import Message, Thread
 from threads.refusals import NotFound
@@ -33,14 +34,14 @@ class RenameForm(forms.ModelForm[Thread]):
 @admin.register(Thread)
 class ThreadAdmin(admin.ModelAdmin[Thread]):
     list_display = ["name", "people", "status", "length", "active_at"]
-    list_filter = ["status", "active_at", "created_at"]
+    list_filter = ["status", "agent", "active_at", "created_at"]
     search_fields = ["title", "preview", "members__user__username", "id"]
-    search_help_text = _("Searches titles, the start of the first prompt, members’ usernames and ids.")
+    search_help_text = _("Searches titles, messages, members’ usernames and ids.")
     ordering = ["-created_at"]
 
     form = RenameForm
-    fields = ["title", "people", "status", ("created_at", "active_at")]
-    readonly_fields = ["people", "status", "created_at", "active_at"]
+    fields = ["title", "people", "status", ("agent", "project", "parent"), ("created_at", "active_at")]
+    readonly_fields = ["people", "status", "agent", "project", "parent", "created_at", "active_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Thread]:
         # A subquery is counted for the rows on the page only; a join would count every thread's messages.
@@ -48,6 +49,15 @@ class ThreadAdmin(admin.ModelAdmin[Thread]):
         length = Subquery(Message.objects.filter(thread=OuterRef("id")).values(count=count))
         threads = super().get_queryset(request).filter(deleted_at=None)
         return threads.annotate(length=length).prefetch_related("members__user")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Thread], search_term: str
+    ) -> tuple[QuerySet[Thread], bool]:
+        if not search_term.strip():
+            return queryset, False
+        by_field, _duplicates = super().get_search_results(request, Thread.objects.all(), search_term)
+        by_text = find_ids(Thread.objects.all(), search_term)
+        return queryset.filter(Q(id__in=by_field.values("id")) | Q(id__in=by_text)), False
 
     @admin.display(description=_("title"), ordering="title")
     def name(self, thread: Thread) -> str:

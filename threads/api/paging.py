@@ -1,10 +1,12 @@
 """Lists, a page at a time. A cursor is the last row's sort key, so rows that come or go shift nothing."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
+from typing import Any, TypeVar
 from urllib.parse import urljoin
 
 from django.conf import settings
+from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,6 +16,7 @@ from threads.log.shapes import Shape
 from threads.refusals import Invalid
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 
 def page(request: Request, results: Iterable[Shape], parameter: str, onward: str | int | None) -> Response:
@@ -29,6 +32,14 @@ def cursor_page(
     """`rows` goes past `limit` if there is another page."""
     onward = cursor(rows[limit - 1]) if len(rows) > limit else None
     return page(request, map(shape, rows[:limit]), "cursor", onward)
+
+
+def id_page(
+    request: Request, rows: QuerySet[M], query: Mapping[str, Any], shape: Callable[[M], Shape]
+) -> Response:
+    """Rows in the order in which they were made."""
+    rows = rows.filter(pk__gt=read_cursor(query.get("cursor", "0"), int)).order_by("pk")
+    return cursor_page(request, list(rows[: query["limit"] + 1]), query["limit"], shape, attrgetter("pk"))
 
 
 def read_cursor(text: str, parse: Callable[[str], T]) -> T:

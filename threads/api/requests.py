@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from sessions_core.text import storable
 from threads.actions.prompts import IfBusy
 from threads.log.pages import PAGE_MESSAGES
 from threads.models import Role
@@ -24,6 +25,13 @@ class Text(serializers.CharField):
         return data
 
 
+class SearchText(Text):
+    """No query is an error, not even one with a NUL."""
+
+    def to_internal_value(self, data: Any) -> str:
+        return storable(super().to_internal_value(data))
+
+
 class Choice(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, str) or data not in self.choices:
@@ -36,6 +44,11 @@ class ListQuery(serializers.Serializer[Any]):
     cursor = serializers.CharField(required=False, max_length=200)
 
 
+class ThreadQuery(ListQuery):
+    project = serializers.UUIDField(required=False)
+    search = SearchText(default="", allow_blank=True)
+
+
 class MessageQuery(serializers.Serializer[Any]):
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=PAGE_MESSAGES)
     before = serializers.IntegerField(min_value=0, required=False)
@@ -43,16 +56,35 @@ class MessageQuery(serializers.Serializer[Any]):
 
 class NewThread(serializers.Serializer[Any]):
     title = Text(default=None, allow_null=True, allow_blank=True)
+    agent = Text(default=None, allow_null=True)
+    project = Text(default=None, allow_null=True)
 
 
 class ThreadChange(serializers.Serializer[Any]):
     title = Text(required=False)
+    agent = Text(required=False)
+    project = Text(required=False, allow_null=True)
+
+
+class NewProject(serializers.Serializer[Any]):
+    name = Text()
+    instructions = Text(required=False, allow_blank=True)
+
+
+class ProjectChange(NewProject):
+    name = Text(required=False)
 
 
 class Prompt(serializers.Serializer[Any]):
     text = Text()
     client_id = Text(default=None, allow_null=True, allow_blank=True)
     if_busy = Choice(list(IfBusy), default=None, allow_null=True)
+    mentions = serializers.ListField(child=Text(), default=None, allow_null=True)
+
+
+class QueuedChange(serializers.Serializer[Any]):
+    text = Text(required=False)
+    if_busy = Choice([IfBusy.QUEUE, IfBusy.STEER, IfBusy.INTERRUPT], required=False)
 
 
 class Cancel(serializers.Serializer[Any]):

@@ -16,9 +16,30 @@ class Thread(serializers.Serializer[Any]):
     notice = serializers.CharField(allow_blank=True)
     plan = serializers.ListField(child=serializers.DictField())
     question = serializers.DictField(allow_null=True)
+    agent = serializers.CharField()
+    project = serializers.CharField(allow_null=True)
+    # The metaclass moves fields aside, so they may be named like a serializer's own attributes.
+    parent = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    context = serializers.DictField(allow_null=True)  # type: ignore[assignment]
+    compaction = serializers.DictField(allow_null=True)
     role = serializers.ChoiceField(models.Role.values)
     created_at = serializers.DateTimeField()
     active_at = serializers.DateTimeField(allow_null=True)
+
+
+class Segment(serializers.Serializer[Any]):
+    text = serializers.CharField()
+    hit = serializers.BooleanField()
+
+
+class Match(serializers.Serializer[Any]):
+    message = serializers.CharField(allow_null=True)
+    position = serializers.IntegerField(allow_null=True)
+    snippet = Segment(many=True)
+
+
+class ListedThread(Thread):
+    match = Match(required=False, help_text="Only in the results of a search.")
 
 
 class Message(serializers.Serializer[Any]):
@@ -31,6 +52,8 @@ class Message(serializers.Serializer[Any]):
     status = serializers.ChoiceField(models.Message.Status.values)
     text = serializers.CharField(allow_blank=True)
     parts = serializers.ListField(child=serializers.DictField())
+    mentions = serializers.ListField(child=serializers.DictField())
+    steers = serializers.BooleanField()
     error = serializers.DictField(allow_null=True)
     model = serializers.CharField(allow_null=True)
     client_id = serializers.CharField(allow_null=True)
@@ -46,6 +69,23 @@ class Accepted(serializers.Serializer[Any]):
 class Member(serializers.Serializer[Any]):
     username = serializers.CharField()
     role = serializers.ChoiceField(models.Role.values)
+
+
+class Agent(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField(allow_blank=True)
+    model = serializers.CharField()
+    small = serializers.BooleanField()
+
+
+class Project(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    name = serializers.CharField()
+    instructions = serializers.CharField(allow_blank=True)
+    role = serializers.ChoiceField(models.Role.values)
+    mcp_servers = serializers.ListField(child=serializers.CharField())
+    created_at = serializers.DateTimeField()
 
 
 class Summary(serializers.Serializer[Any]):
@@ -67,7 +107,7 @@ class Page(serializers.Serializer[Any]):
 
 
 class ThreadPage(Page):
-    results = Thread(many=True)
+    results = ListedThread(many=True)
 
 
 class MessagePage(Page):
@@ -76,6 +116,14 @@ class MessagePage(Page):
 
 class MemberPage(Page):
     results = Member(many=True)
+
+
+class AgentPage(Page):
+    results = Agent(many=True)
+
+
+class ProjectPage(Page):
+    results = Project(many=True)
 
 
 class SessionPage(Page):

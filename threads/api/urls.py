@@ -1,12 +1,24 @@
 from django.urls import include, path, re_path
 
-from threads.api.views import events, exports, members, messages, sessions, summaries, threads, unknown
+from threads.api.views import (
+    agents,
+    events,
+    exports,
+    members,
+    messages,
+    projects,
+    sessions,
+    summaries,
+    threads,
+    unknown,
+)
 
 app_name = "api"
 
 below_a_thread = [
     path("", threads.ThreadDetail.as_view(), name="thread"),
     path("messages/", messages.Messages.as_view(), name="messages"),
+    path("messages/<str:message_id>/", messages.QueuedPrompt.as_view(), name="message"),
     path("cancel/", messages.Cancel.as_view(), name="cancel"),
     path("retry/", messages.Retry.as_view(), name="retry"),
     path("answer/", messages.Answer.as_view(), name="answer"),
@@ -18,9 +30,18 @@ below_a_thread = [
     path("members/<path:username>/", members.MemberDetail.as_view(), name="member"),
 ]
 
+below_a_project = [
+    path("", projects.ProjectDetail.as_view(), name="project"),
+    path("members/", projects.MemberList.as_view(), name="project-members"),
+    path("members/<path:username>/", projects.MemberDetail.as_view(), name="project-member"),
+]
+
 urlpatterns = [
     path("threads/", threads.ThreadList.as_view(), name="threads"),
     path("threads/<str:thread_id>/", include(below_a_thread)),
+    path("projects/", projects.ProjectList.as_view(), name="projects"),
+    path("projects/<str:project_id>/", include(below_a_project)),
+    path("agents/", agents.AgentList.as_view(), name="agents"),
     path("sessions/", sessions.SessionList.as_view(), name="sessions"),
     re_path("", unknown.UnknownRoute.as_view()),
 ]

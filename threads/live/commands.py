@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import prompts
+from threads.actions import prompts, questions
 from threads.live.inbound import optional, required
 from threads.log.shapes import Shape
 from threads.refusals import Invalid
@@ -22,6 +22,7 @@ def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
         required(fields, "text", str),
         client_id=optional(fields, "client_id", str),
         if_busy=prompts.IfBusy(if_busy),
+        mentions=optional(fields, "mentions", list) or (),
     ).message
     # No seq: a frame that has one belongs to the feed.
     return {"id": message.id, "turn": message.turn_id}
@@ -32,7 +33,13 @@ def cancel(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
     return {}
 
 
+def answer(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
+    questions.answer(thread_id, user, required(fields, "question", str), required(fields, "text", str))
+    return {}
+
+
 COMMANDS: dict[str, Callable[[str, AbstractBaseUser, dict[str, Any]], Shape]] = {
     "prompt": prompt,
     "cancel": cancel,
+    "answer": answer,
 }

@@ -37,7 +37,10 @@ def as_json(thread: Thread) -> Iterator[bytes]:
         "thread": {
             "id": str(thread.id),
             "title": thread.title,
+            "agent": thread.agent,
+            "parent": thread.parent_id,
             "plan": thread.plan,
+            "compaction": thread.compaction,
             "created_at": time_shape(thread.created_at),
             "active_at": time_shape(thread.active_at),
         },
@@ -45,7 +48,7 @@ def as_json(thread: Thread) -> Iterator[bytes]:
         "summaries": [summary_shape(summary) for summary in thread.summaries.order_by("id")],
     }
     yield orjson.dumps(head).removesuffix(b"}") + b',"messages":['
-    messages = thread.messages.select_related("author")
+    messages = thread.messages.select_related("author", "turn")
     messages = messages.order_by(F("position").asc(nulls_last=True), "created_at", "id")
     for number, message in enumerate(messages.iterator(BATCH)):
         yield (b",\n" if number else b"\n") + orjson.dumps(message_shape(overlay(message)))

@@ -130,3 +130,20 @@ def test_reading_takes_the_view_permission_which_allows_no_writing(team, url, cl
     assert statuses() == [200, 200, 503]
     for tail in ("change/", "delete/"):
         assert client.post(url + tail, {"title": "Mine", "post": "yes"}).status_code == 403
+
+
+def test_the_transcript_shows_who_approved_a_call_and_links_to_its_subagent(team, url, admin_client):
+    child = Thread.objects.create(parent=team.thread)
+    call = {"id": "1", "name": "<i>tool", "child": str(child.id), "signature": "opaque"}
+    team.fill(1)
+    Message.objects.update(
+        parts=[
+            call | {"type": "tool_call", "arguments": "<i>in", "approved_by": "editor"},
+            {"type": "tool_result", "id": "1", "name": "tool", "content": "<i>out", "is_error": True},
+        ]
+    )
+    page = admin_client.get(f"{url}change/").text
+    for shown in ("approved by editor", "&lt;i&gt;in", "&lt;i&gt;out", f"{LIST}{child.id}/change/"):
+        assert shown in page
+    assert "<i>" not in page
+    assert "opaque" not in page

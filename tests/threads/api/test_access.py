@@ -15,6 +15,8 @@ ROUTES = {
     "DELETE ": (204, 403, 403),
     "GET messages/": (200, 200, 200),
     "POST messages/": (202, 202, 403),
+    "PATCH messages/{answer}/": (409, 409, 403),
+    "DELETE messages/{answer}/": (409, 409, 403),
     "POST cancel/": (200, 200, 403),
     "POST retry/": (409, 409, 403),
     "POST answer/": (409, 409, 403),
@@ -40,9 +42,10 @@ def test_the_table_holds_every_route_below_a_thread():
 @pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("who", PEOPLE)
 def test_each_person_gets_what_their_role_allows(team, who, route):
-    store_summary(team.thread.id, team.ask("Hello", "Hi").id, "Greetings.", "model")
+    answer = team.ask("Hello", "Hi").id
+    store_summary(team.thread.id, answer, "Greetings.", "model")
     seq = Thread.objects.get().seq
-    method, tail = route.split(" ")
+    method, tail = route.format(answer=answer).split(" ")
     response = getattr(team, who).send(method, team.path + tail, BODY)
     assert response.status_code == (*ROUTES[route], 404, 401)[PEOPLE.index(who)]
     if response.status_code >= 400:

@@ -7,7 +7,7 @@ from tests.threads.api.team import AWKWARD
 from threads.actions import prompts
 from threads.actions.summaries import store_summary
 from threads.actions.threads import rename_thread
-from threads.models import Message
+from threads.models import Message, Thread
 from threads.transfer.exports import download
 
 
@@ -73,3 +73,15 @@ def test_a_long_thread_takes_no_query_per_message(team, django_assert_max_num_qu
     team.fill(1200)
     with django_assert_max_num_queries(4):
         assert "m1199" in download(team.thread.id, extension).text
+
+
+def test_json_holds_the_agents_work_without_a_providers_signature(team):
+    call = {"type": "tool_call", "id": "1", "name": "clock", "arguments": "{}", "approved_by": "editor"}
+    facts = {"agent": "law", "plan": [{"text": "Look"}], "compaction": {"text": "Earlier"}}
+    mentions = [{"thread": "t", "title": "Other", "summary": "So."}]
+    team.fill(1)
+    Message.objects.update(parts=[call | {"signature": "opaque"}], mentions=mentions)
+    Thread.objects.update(**facts)
+    export = json.loads(download(team.thread.id, "json").content)
+    assert {name: export["thread"][name] for name in facts} == facts
+    assert (export["messages"][0]["parts"], export["messages"][0]["mentions"]) == ([call], mentions)

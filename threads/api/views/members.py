@@ -1,5 +1,3 @@
-from operator import attrgetter
-
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,7 +5,7 @@ from rest_framework.response import Response
 from threads.actions.members import remove_member, set_member
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
-from threads.api.paging import cursor_page, read_cursor
+from threads.api.paging import id_page
 from threads.log.shapes import member_shape
 from threads.models import Role
 from threads.refusals import Invalid
@@ -19,11 +17,8 @@ class MemberList(ThreadEndpoint):
     gives = {"GET": responses.MemberPage, "POST": responses.Member}
 
     def get(self, request: Request, thread_id: str) -> Response:
-        query = self.validated()
-        members = self.member.thread.members.select_related("user").order_by("id")
-        members = members.filter(id__gt=read_cursor(query.get("cursor", "0"), int))
-        limit = query["limit"]
-        return cursor_page(request, list(members[: limit + 1]), limit, member_shape, attrgetter("id"))
+        members = self.member.thread.members.select_related("user")
+        return id_page(request, members, self.validated(), member_shape)
 
     def post(self, request: Request, thread_id: str) -> Response:
         return Response(member_shape(set_member(thread_id, self.user, **self.validated())), 201)

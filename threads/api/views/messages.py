@@ -1,17 +1,15 @@
 """The conversation: reading it, prompting, stopping and answering."""
 
-from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from threads.actions import branches, prompts
+from threads.actions import branches, prompts, questions, queued
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
 from threads.log.pages import read_page
 from threads.log.shapes import message_shape
 from threads.models import Role
-from threads.refusals import Conflict
 
 
 class Messages(ThreadEndpoint):
@@ -31,8 +29,24 @@ class Messages(ThreadEndpoint):
             fields["text"],
             client_id=fields["client_id"],
             if_busy=fields["if_busy"] or prompts.IfBusy.QUEUE,
+            mentions=fields["mentions"] or (),
         )
         return Response(accepted.shape(), 202)
+
+
+class QueuedPrompt(ThreadEndpoint):
+    needs = {"PATCH": Role.EDITOR, "DELETE": Role.EDITOR}
+    takes = {"PATCH": requests.QueuedChange}
+    gives = {"PATCH": responses.Message}
+
+    def patch(self, request: Request, thread_id: str, message_id: str) -> Response:
+        return Response(
+            message_shape(queued.edit_queued(thread_id, self.user, message_id, **self.validated()))
+        )
+
+    def delete(self, request: Request, thread_id: str, message_id: str) -> Response:
+        queued.remove_queued(thread_id, self.user, message_id)
+        return Response(status=204)
 
 
 class Cancel(ThreadEndpoint):
@@ -57,5 +71,6 @@ class Answer(ThreadEndpoint):
     takes = {"POST": requests.Answer}
 
     def post(self, request: Request, thread_id: str) -> Response:
-        self.validated()
-        raise Conflict(_("This thread has no open question."))
+        fields = self.validated()
+        questions.answer(thread_id, self.user, fields["question"], fields["text"])
+        return Response({})

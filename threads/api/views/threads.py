@@ -5,28 +5,35 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.actions.access import membership
-from threads.actions.threads import create_thread, delete_thread, rename_thread
+from threads.actions.threads import create_thread, delete_thread, update_thread
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint, ThreadEndpoint
 from threads.api.paging import cursor_page, read_cursor
+from threads.api.searching import search_page
 from threads.log.shapes import thread_shape, time_shape
 from threads.models import Member, Role
 
 
 class ThreadList(Endpoint):
-    takes = {"GET": requests.ListQuery, "POST": requests.NewThread}
+    takes = {"GET": requests.ThreadQuery, "POST": requests.NewThread}
     gives = {"GET": responses.ThreadPage, "POST": responses.Thread}
 
     def get(self, request: Request) -> Response:
         query = self.validated()
         members = Member.objects.listed_for(self.user.pk).order_by("-active_at", "id")
+        if "project" in query:
+            members = members.filter(thread__project_id=query["project"])
+        if query["search"].strip():
+            return search_page(request, members, query["search"], query["limit"], query.get("cursor", "0"))
         if "cursor" in query:
             members = members.filter(read_cursor(query["cursor"], _past))
         limit = query["limit"]
         return cursor_page(request, list(members[: limit + 1]), limit, thread_shape, _cursor)
 
     def post(self, request: Request) -> Response:
-        return Response(thread_shape(create_thread(self.user, self.validated()["title"] or "")), 201)
+        fields = self.validated()
+        member = create_thread(self.user, fields["title"] or "", fields["agent"], fields["project"])
+        return Response(thread_shape(member), 201)
 
 
 class ThreadDetail(ThreadEndpoint):
@@ -38,8 +45,7 @@ class ThreadDetail(ThreadEndpoint):
         return Response(thread_shape(self.member))
 
     def patch(self, request: Request, thread_id: str) -> Response:
-        if "title" in (fields := self.validated()):
-            rename_thread(thread_id, self.user, fields["title"])
+        update_thread(thread_id, self.user, **self.validated())
         return Response(thread_shape(membership(thread_id, self.user)))
 
     def delete(self, request: Request, thread_id: str) -> Response:

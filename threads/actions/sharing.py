@@ -1,0 +1,62 @@
+"""Keeps a thread's Member rows true to their sources. These steps run inside another action's change.
+
+A role is the higher of the direct one and the project's. A subagent's thread has its parent's members, as
+viewers. Locks are taken in one order: project, thread, child.
+"""
+
+from contextlib import suppress
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.translation import gettext as _
+
+from sessions_core.text import storable
+from threads.log.change import Change, changing
+from threads.log.shapes import members_shape
+from threads.models import Member, ProjectMember, Role, Thread
+from threads.refusals import Invalid, NotFound
+
+
+def named_user(username: str) -> AbstractBaseUser:
+    if (user := get_user_model().objects.filter(username=storable(username), is_active=True).first()) is None:
+        raise Invalid(_("There is no user of that name."), "username")
+    return user
+
+
+def settle(change: Change, *, announce: bool = False) -> None:
+    """Bring the rows up to date, here and in every descendant. Doing it twice changes nothing more."""
+    _apply(change, _roles(change.thread), announce=announce)
+
+
+def _roles(thread: Thread) -> dict[int, str]:
+    grants = list(thread.members.exclude(direct_role="").values_list("user_id", "direct_role"))
+    if thread.project_id:
+        grants += ProjectMember.objects.filter(project_id=thread.project_id).values_list("user_id", "role")
+    return dict(sorted(grants, key=lambda grant: Role.values.index(grant[1])))
+
+
+def _apply(change: Change, roles: dict[int, str], *, announce: bool = False) -> None:
+    thread = change.thread
+    members = {member.user_id: member for member in thread.members.select_related("user")}
+    differs = roles != {user_id: member.role for user_id, member in members.items()}
+    for user_id, member in members.items():
+        if user_id not in roles:
+            change.emit("member.removed", username=member.user.get_username())
+            change.unlist(user_id)
+            member.delete()
+        elif member.role != roles[user_id]:
+            member.role = roles[user_id]
+            member.save(update_fields=["role"])
+    active_at = None if thread.parent_id else thread.active_at
+    Member.objects.bulk_create(
+        Member(thread=thread, user_id=user_id, role=role, active_at=active_at)
+        for user_id, role in roles.items()
+        if user_id not in members
+    )
+    if differs or announce:
+        change.emit("thread.updated", members=members_shape(thread))
+        change.relist = True
+    for child_id in list(thread.children.existing().order_by("id").values_list("id", flat=True)):
+        with suppress(NotFound), changing(child_id) as child:
+            child.thread.project_id = thread.project_id
+            _apply(child, dict.fromkeys(roles, Role.VIEWER))

@@ -1,0 +1,104 @@
+"""Agents in the admin, with a policy to pick for each tool."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.html import escape
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from sessions_core.providers import ModelSpec
+from sessions_core.tools import Policy
+from threads.models import Agent, McpTool
+from threads.models.agent import DEFAULT_AGENT
+from threads.runtime.tools import python_tools
+
+PREFIX = "tool_"
+
+
+class PolicyField(forms.ChoiceField):
+    """Empty leaves the tool's own policy in force."""
+
+    def __init__(self, name: str, description: str, own: str, others: list[Policy]) -> None:
+        choices = [("", _("default (%s)") % own), *((policy.value, policy.value) for policy in others)]
+        # The admin prints a help text as it is, and an MCP server writes these.
+        help_text = escape(Truncator(description).chars(200))
+        super().__init__(label=name, help_text=help_text, choices=choices, required=False)
+
+
+def policy_fields(agent: Agent | None) -> dict[str, PolicyField]:
+    """Every Python tool, and the tools of the MCP servers that the agent has, or may get from a project."""
+    fields = {
+        PREFIX + name: PolicyField(name, tool.spec.description, tool.policy, list(Policy))
+        for name, tool in python_tools().items()
+    }
+    offered = Q(server__projects__isnull=False) | (Q(server__agents=agent) if agent else Q())
+    for tool in (
+        McpTool.objects.filter(offered).distinct().select_related("server").order_by("server", "name")
+    ):
+        name = tool.qualified_name
+        fields[PREFIX + name] = PolicyField(
+            name, tool.description, tool.policy, [Policy.CONFIRM, Policy.DENY]
+        )
+    return fields
+
+
+class AgentForm(forms.ModelForm[Agent]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial |= {PREFIX + name: policy for name, policy in self.instance.tools.items()}
+
+    def clean_model(self) -> str:
+        model: str = self.cleaned_data["model"]
+        try:
+            return model and str(ModelSpec.parse(model))
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def save(self, commit: bool = True) -> Agent:
+        """A policy for a tool that isn't on the form stays, so that a denial outlives the tool's absence."""
+        picked = {
+            name.removeprefix(PREFIX): policy
+            for name, policy in self.cleaned_data.items()
+            if name.startswith(PREFIX) and name in self.data
+        }
+        self.instance.tools = {
+            name: policy for name, policy in (self.instance.tools | picked).items() if policy
+        }
+        return super().save(commit)
+
+
+@admin.register(Agent)
+class AgentAdmin(admin.ModelAdmin[Agent]):
+    list_display = ["title", "name", "model", "description"]
+    search_fields = ["title", "name", "model"]
+    filter_horizontal = ["mcp_servers", "groups"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Agent | None = None) -> list[str]:
+        """Threads hold the name."""
+        return ["name"] if obj else []
+
+    def get_fieldsets(self, request: HttpRequest, obj: Agent | None = None) -> Any:
+        editable = obj is None or self.has_change_permission(request, obj)
+        policies = list(policy_fields(obj)) if editable else ["tools"]
+        hint = _(
+            "An MCP server’s tools appear once it is saved here. Their policy can only be made stricter."
+        )
+        return [
+            (None, {"fields": ["name", "title", "description", "instructions"]}),
+            (_("Model"), {"fields": ["model", "temperature", "max_tokens", "context_tokens", "max_steps"]}),
+            (_("Tools"), {"fields": [*policies, "mcp_servers"], "description": hint}),
+            (_("Who may use it"), {"fields": ["groups"]}),
+        ]
+
+    def get_form(
+        self, request: HttpRequest, obj: Agent | None = None, change: bool = False, **kwargs: Any
+    ) -> type[forms.ModelForm[Agent]]:
+        form = type(AgentForm.__name__, (AgentForm,), dict(policy_fields(obj)))
+        return super().get_form(request, obj, change, **kwargs | {"form": form})
+
+    def has_delete_permission(self, request: HttpRequest, obj: Agent | None = None) -> bool:
+        return not (obj and obj.name == DEFAULT_AGENT) and super().has_delete_permission(request, obj)

@@ -1,0 +1,79 @@
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from threads.actions import projects
+from threads.api import requests, responses
+from threads.api.endpoints import Endpoint, ProjectEndpoint
+from threads.api.paging import id_page
+from threads.log.shapes import Shape, member_shape, time_shape
+from threads.models import ProjectMember, Role
+from threads.refusals import Invalid
+
+
+class ProjectList(Endpoint):
+    takes = {"GET": requests.ListQuery, "POST": requests.NewProject}
+    gives = {"GET": responses.ProjectPage, "POST": responses.Project}
+
+    def get(self, request: Request) -> Response:
+        members = ProjectMember.objects.filter(user_id=self.user.pk).select_related("project")
+        return id_page(request, members.prefetch_related("project__mcp_servers"), self.validated(), _shape)
+
+    def post(self, request: Request) -> Response:
+        return Response(_shape(projects.create_project(self.user, **self.validated())), 201)
+
+
+class ProjectDetail(ProjectEndpoint):
+    needs = {"PATCH": Role.EDITOR, "DELETE": Role.OWNER}
+    takes = {"PATCH": requests.ProjectChange}
+    gives = {"GET": responses.Project, "PATCH": responses.Project}
+
+    def get(self, request: Request, project_id: str) -> Response:
+        return Response(_shape(self.member))
+
+    def patch(self, request: Request, project_id: str) -> Response:
+        projects.update_project(project_id, self.user, **self.validated())
+        return Response(_shape(projects.project_membership(project_id, self.user)))
+
+    def delete(self, request: Request, project_id: str) -> Response:
+        projects.delete_project(project_id, self.user)
+        return Response(status=204)
+
+
+class MemberList(ProjectEndpoint):
+    needs = {"POST": Role.OWNER}
+    takes = {"GET": requests.ListQuery, "POST": requests.NewMember}
+    gives = {"GET": responses.MemberPage, "POST": responses.Member}
+
+    def get(self, request: Request, project_id: str) -> Response:
+        members = self.member.project.members.select_related("user")
+        return id_page(request, members, self.validated(), member_shape)
+
+    def post(self, request: Request, project_id: str) -> Response:
+        member = projects.set_project_member(project_id, self.user, **self.validated())
+        return Response(member_shape(member), 201)
+
+    def delete(self, request: Request, project_id: str) -> Response:
+        """For the usernames that no path can carry."""
+        if not (username := request.query_params.get("username")):
+            raise Invalid(_("Name the member to remove."), "username")
+        projects.remove_project_member(project_id, self.user, username)
+        return Response(status=204)
+
+
+class MemberDetail(ProjectEndpoint):
+    def delete(self, request: Request, project_id: str, username: str) -> Response:
+        projects.remove_project_member(project_id, self.user, username)
+        return Response(status=204)
+
+
+def _shape(member: ProjectMember) -> Shape:
+    project = member.project
+    return {
+        "id": str(project.id),
+        "name": project.name,
+        "instructions": project.instructions,
+        "role": member.role,
+        "mcp_servers": sorted(server.name for server in project.mcp_servers.all()),
+        "created_at": time_shape(project.created_at),
+    }
