@@ -3,7 +3,6 @@ from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-
 ADD = "INSERT INTO threads_search (rowid, terms) VALUES (new.id, new.terms);"
 REMOVE = "INSERT INTO threads_search (threads_search, rowid, terms) VALUES ('delete', old.id, old.terms);"
 

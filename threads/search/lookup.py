@@ -17,7 +17,8 @@ SHELVES_AT_ONCE = 50
 
 # CROSS JOIN makes SQLite walk the index from its latest row, and stop at the limit.
 _SQLITE = """
-    SELECT e.id, e.thread_id FROM threads_search CROSS JOIN threads_searchentry e ON e.id = threads_search.rowid
+    SELECT e.id, e.thread_id
+    FROM threads_search CROSS JOIN threads_searchentry e ON e.id = threads_search.rowid
     WHERE threads_search MATCH %s AND +e.thread_id IN ({threads}) ORDER BY threads_search.rowid DESC LIMIT %s
 """
 # MATERIALIZED keeps the limit from tempting PostgreSQL into walking the table backwards.

@@ -1,4 +1,4 @@
-"""Tools that read other threads. Everyone here sees a result, so they reach only what everyone here may read."""
+"""Tools that read other threads. Every member sees a result, so they reach only what every member may."""
 
 from contextlib import suppress
 

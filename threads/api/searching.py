@@ -1,0 +1,27 @@
+"""The thread list, searched. Its order is a ranking, so its cursor is a count."""
+
+from django.db.models import QuerySet
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from threads.api.paging import page, read_cursor
+from threads.log.finding import find
+from threads.log.shapes import thread_shape
+from threads.log.transactions import reading
+from threads.models import Member, Thread
+
+
+def search_page(request: Request, members: QuerySet[Member], text: str, limit: int, cursor: str) -> Response:
+    offset = read_cursor(cursor, _count)
+    with reading():
+        matches = find(Thread.objects.filter(id__in=members.values("thread_id")), text, limit + 1, offset)
+        found = members.filter(thread__in=[match.thread for match in matches]).order_by()
+        shapes = {member.thread_id: thread_shape(member) for member in found}
+    results = [shapes[match.thread.id] | {"match": match.shape()} for match in matches[:limit]]
+    return page(request, results, "cursor", offset + limit if len(matches) > limit else None)
+
+
+def _count(cursor: str) -> int:
+    if not cursor.isdecimal():
+        raise ValueError(cursor)
+    return int(cursor)
