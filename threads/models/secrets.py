@@ -50,6 +50,8 @@ class SecretField(models.Field[Secret, Secret]):
         return value if isinstance(value, Secret) else Secret(value)
 
     def get_prep_value(self, value: object) -> str:
+        if value == "":  # What a migration fills a new column with.
+            return ""
         if not isinstance(value, Secret):
             raise TypeError(f"{self.name} takes Secret.of(text).")
         return value.token
