@@ -19,6 +19,9 @@ class ToolCallPart(TypedDict):
     """As the model wrote them, which may be no JSON."""
     signature: NotRequired[str]
     """Opaque state that a provider wants back with the call."""
+    approved_by: NotRequired[str]
+    child: NotRequired[str]
+    """The thread of the subagent that it started."""
 
 
 class ToolResultPart(TypedDict):
@@ -27,9 +30,19 @@ class ToolResultPart(TypedDict):
     name: str
     content: str
     is_error: bool
+    answered_by: NotRequired[str]
+    cut_off: NotRequired[bool]
+    """The turn ended first, so nobody knows whether the tool ran."""
 
 
 Part = TextPart | ToolCallPart | ToolResultPart
+
+
+class Mention(TypedDict):
+    thread: str
+    title: str
+    summary: str | None
+    """None until the prompt's turn starts; empty where there is none to be had."""
 
 
 def text_of(parts: Iterable[Part]) -> str:

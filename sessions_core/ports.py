@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from sessions_core.model import Delta, Model, Usage
-from sessions_core.parts import Part
+from sessions_core.parts import Mention, Part
+from sessions_core.tools.tool import Call, Tool
 
 Reason = Literal["end_turn", "max_tokens", "max_steps", "refusal", "cancelled", "interrupted", "error"]
 
@@ -21,6 +22,7 @@ class Profile:
     agent: str
     model: str
     generation: int = 0
+    workspace: str = ""
 
 
 class Loader(Protocol):
@@ -36,6 +38,13 @@ class Entry:
     parts: Sequence[Part]
     author: str | None = None
     """Set where several people share the thread."""
+    mentions: Sequence[Mention] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    text: str
+    through: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +54,13 @@ class TurnInput:
     model: Model
     instructions: str
     history: Sequence[Entry]
+    summary: Summary | None = None
+    """Stands for the messages before `history`."""
+    tools: Sequence[Tool] = ()
+    call: Call = field(default_factory=lambda: Call("", None))
+    temperature: float | None = None
+    max_tokens: int | None = None
+    max_steps: int = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +70,34 @@ class Failure:
 
 
 @dataclass(frozen=True, slots=True)
+class Fill:
+    """How many tokens of the model's window the conversation takes."""
+
+    used: int
+    window: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     reason: Reason
     failure: Failure | None = None
+    usage: Usage = field(default_factory=Usage)
+    fill: Fill | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    kind: Literal["question", "approval"]
+    call_id: str
+    text: str
+    options: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """The turn needs a person. Once the answer is stored, the loop is run again, perhaps elsewhere."""
+
+    question: Question
     usage: Usage = field(default_factory=Usage)
 
 
@@ -69,11 +110,14 @@ class Recorder(Protocol):
     async def notice(self, text: str, /) -> None:
         """Say why nothing is arriving; an empty text takes that back."""
 
+    async def add(self, parts: Sequence[Part], /) -> None:
+        """Add calls or results to the answer, and return once they are stored."""
 
-@dataclass(frozen=True, slots=True)
-class Summary:
-    text: str
-    through: str
+    async def steer(self) -> Sequence[Entry]:
+        """The prompts that join the turn now, if any, followed by the new answer to write."""
+
+    async def compact(self, previous: Summary | None, older: Sequence[Entry], /) -> Summary:
+        """Make and store the summary that stands for these from now on."""
 
 
 @dataclass(frozen=True, slots=True)

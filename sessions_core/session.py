@@ -35,6 +35,7 @@ class Session:
         self.id = SessionId.new(profile.agent, thread_id)
         own = {"id": str(self.id), "agent": profile.agent, "model": profile.model}
         self.context = MappingProxyType({**(context or {}), **own})
+        self.profile = profile
         self.state = State.STARTING
         self.stream = StreamState(profile.generation)
         self._bus = bus

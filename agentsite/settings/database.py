@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-LANE_CONNECTIONS = 8
+LANE_CONNECTIONS = 12
 """The runtime's lanes keep theirs for good."""
 REQUEST_CONNECTIONS = 12
 

@@ -1,29 +1,63 @@
 """Turns stored messages into what a model is sent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from sessions_core.agent.steps import result_of, steps_of
 from sessions_core.model import AssistantSays, UserSays, Utterance
 from sessions_core.parts import text_of
-from sessions_core.ports import Entry
+from sessions_core.ports import Entry, Summary
 
 CONTINUE = "Your answer was cut off. Go on from exactly where it stopped, and repeat nothing."
+TRANSCRIPT_RESULT_CHARACTERS = 1_000
 
 
-def conversation(history: Sequence[Entry]) -> list[Utterance]:
-    """A history that every provider accepts: no empty answer, and a last word that isn't the model's."""
+def conversation(history: Sequence[Entry], summary: Summary | None = None) -> list[Utterance]:
+    """A history that every provider accepts: no empty answer, no call without a result, and a last word
+    that isn't the model's."""
     said: list[Utterance] = []
+    if summary:
+        said.append(UserSays(f"The conversation so far, in summary:\n\n{summary.text}"))
     for entry in history:
-        text = text_of(entry.parts)
-        if entry.role == "user":
-            said.append(UserSays(f"{entry.author}: {text}" if entry.author else text))
-        elif text.strip():
-            said.append(AssistantSays(text))
-    if said and isinstance(said[-1], AssistantSays):
+        said += [_prompt(entry)] if entry.role == "user" else _answer(entry)
+    if said and isinstance(said[-1], AssistantSays) and not said[-1].calls:
         said.append(UserSays(CONTINUE))
     return said
 
 
 def transcript(entries: Iterable[Entry]) -> str:
     """Messages as plain text, for a model that reads about them instead of taking part."""
-    texts = ((entry.author or entry.role.capitalize(), text_of(entry.parts).strip()) for entry in entries)
+    texts = ((entry.author or entry.role.capitalize(), "\n".join(_lines(entry)).strip()) for entry in entries)
     return "\n\n".join(f"{speaker}: {text}" for speaker, text in texts if text)
+
+
+def _prompt(entry: Entry) -> UserSays:
+    text = text_of(entry.parts)
+    return UserSays("\n\n".join([*_background(entry), f"{entry.author}: {text}" if entry.author else text]))
+
+
+def _background(entry: Entry) -> Iterator[str]:
+    for mention in entry.mentions:
+        yield f"Summary of the thread “{mention['title']}”:\n{mention['summary'] or '(not available)'}"
+
+
+def _answer(entry: Entry) -> Iterator[AssistantSays]:
+    for step in steps_of(entry.parts):
+        results = [
+            step.results.get(call["id"]) or result_of(call, "No result was recorded.", is_error=True)
+            for call in step.calls
+        ]
+        if step.calls:
+            yield AssistantSays(step.text, step.calls, results)
+        elif step.text.strip():
+            yield AssistantSays(step.text)
+
+
+def _lines(entry: Entry) -> Iterator[str]:
+    yield from _background(entry)
+    for part in entry.parts:
+        if part["type"] == "text":
+            yield part["text"]
+        elif part["type"] == "tool_call":
+            yield f"[calls {part['name']} with {part['arguments'][:TRANSCRIPT_RESULT_CHARACTERS]}]"
+        elif part["type"] == "tool_result":
+            yield f"[{part['name']} returns {part['content'][:TRANSCRIPT_RESULT_CHARACTERS]}]"

@@ -1,35 +1,144 @@
-"""The turn loop."""
+"""The turn loop: ask the model, run its calls, and ask again, until it answers or a person is needed."""
 
+from collections.abc import Sequence
 from contextlib import aclosing
+from dataclasses import replace
+from itertools import takewhile
 
+from sessions_core.agent import window
+from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import conversation
-from sessions_core.model import Delta, Finish, Model, ModelError, Notice, Request
-from sessions_core.ports import Failure, Outcome, Recorder, TurnInput
+from sessions_core.agent.steps import steps_of, unanswered
+from sessions_core.model import ContextExceededError, Delta, Finish, ModelError, Notice, Request, Usage
+from sessions_core.parts import Part, ToolCallPart
+from sessions_core.ports import Entry, Failure, Fill, Outcome, Pause, Reason, Recorder, TurnInput
+from sessions_core.tools.tool import Policy
+
+RESULT_CHARACTERS = 50_000
 
 
-async def run_turn(turn: TurnInput, recorder: Recorder) -> Outcome:
-    """Answer the history. Cancelling this closes the upstream request."""
-    try:
-        finish = await _step(turn.model, Request(turn.instructions, conversation(turn.history)), recorder)
-    except ModelError as error:
-        return Outcome("error", Failure(error.code, error.detail))
-    return Outcome(finish.reason, usage=finish.usage)
+async def run_turn(turn: TurnInput, recorder: Recorder) -> Outcome | Pause:
+    """Go on from the history, whose last entry is the answer so far.
+
+    Cancelling this closes the upstream request, and cancels the tools that are running.
+    """
+    return await _Loop(turn, recorder).run()
 
 
-async def _step(model: Model, request: Request, recorder: Recorder) -> Finish:
-    finish, noticed = None, False
-    async with aclosing(model.stream(request)) as chunks:
-        async for chunk in chunks:
-            if isinstance(chunk, Delta):
-                if noticed:
-                    await recorder.notice("")
-                    noticed = False
-                recorder.write(chunk)
-            elif isinstance(chunk, Notice):
-                await recorder.notice(chunk.text)
-                noticed = True
-            else:
-                finish = chunk
-    if finish is None:
-        raise ModelError("cut_off", "The model's answer ended before it was finished.")
-    return finish
+class _Loop:
+    def __init__(self, turn: TurnInput, recorder: Recorder) -> None:
+        self._turn = turn
+        self._recorder = recorder
+        self._summary = turn.summary
+        self._history: list[Entry] = []
+        self._parts: list[Part] = []
+        self._usage = Usage()
+        self._fill: Fill | None = None
+        self._extend(turn.history)
+
+    async def run(self) -> Outcome | Pause:
+        try:
+            taken = len(steps_of(self._parts))
+            while True:
+                if calls := unanswered(self._parts):
+                    if question := await self._toolbox().run(calls, self._add):
+                        return Pause(question, self._usage)
+                    if taken >= self._turn.max_steps:
+                        return self._outcome("max_steps")
+                if taken:
+                    self._extend(await self._recorder.steer())
+                finish = await self._step()
+                taken += 1
+                if not finish.calls or finish.reason != "end_turn":
+                    return self._outcome(finish.reason)
+                await self._add(*self._with_unique_ids(finish.calls))
+        except ModelError as error:
+            return self._outcome("error", Failure(error.code, error.detail))
+
+    def _outcome(self, reason: Reason, failure: Failure | None = None) -> Outcome:
+        return Outcome(reason, failure, self._usage, self._fill)
+
+    def _extend(self, entries: Sequence[Entry]) -> None:
+        """The last of them becomes the answer that is being written."""
+        self._history += entries
+        if entries and entries[-1].role == "assistant":
+            self._parts = list(entries[-1].parts)
+            self._history[-1] = replace(entries[-1], parts=self._parts)
+
+    async def _add(self, *parts: Part) -> None:
+        await self._recorder.add(parts)
+        self._parts += parts
+
+    def _with_unique_ids(self, calls: Sequence[ToolCallPart]) -> list[ToolCallPart]:
+        """Some servers number their calls anew in each step."""
+        used = {part["id"] for entry in self._history for part in entry.parts if part["type"] == "tool_call"}
+        unique = [call.copy() for call in calls]
+        for call in unique:
+            while call["id"] in used:
+                call["id"] += f"_{len(used)}"
+            used.add(call["id"])
+        return unique
+
+    def _toolbox(self) -> Toolbox:
+        since_prompt = takewhile(lambda entry: entry.role == "assistant", reversed(self._history))
+        parts = (part for entry in since_prompt for part in entry.parts)
+        cut_off = {part["name"] for part in parts if part["type"] == "tool_result" and part.get("cut_off")}
+        cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)
+        return Toolbox(self._turn.tools, self._turn.call, cap, cut_off)
+
+    def _request(self) -> Request:
+        turn = self._turn
+        offered = tuple(tool.spec for tool in turn.tools if tool.policy != Policy.DENY)
+        said = conversation(self._history, self._summary)
+        return Request(turn.instructions, said, offered, turn.temperature, turn.max_tokens)
+
+    async def _step(self) -> Finish:
+        request, size = self._request(), self._turn.model.context_tokens
+        if size and window.estimate(request) > size * window.FULL:
+            request = await self._compacted(size * window.KEPT)
+            if window.estimate(request) > size * window.FULL:
+                request = window.without_old_results(request)
+        written = len(self._parts)
+        try:
+            return await self._stream(request)
+        except ContextExceededError:
+            smaller = window.without_old_results(await self._compacted(0))
+            if len(self._parts) > written or smaller == request:
+                raise
+        return await self._stream(smaller)
+
+    async def _compacted(self, kept_tokens: float) -> Request:
+        if count := window.compactable(self._history, kept_tokens):
+            await self._recorder.notice("Summarizing earlier messages, to make room.")
+            self._summary = await self._recorder.compact(self._summary, self._history[:count])
+            del self._history[:count]
+            await self._recorder.notice("")
+        return self._request()
+
+    async def _stream(self, request: Request) -> Finish:
+        finish, noticed, write = None, False, self._recorder.write
+        deltas: list[Delta] = []
+        try:
+            async with aclosing(self._turn.model.stream(request)) as chunks:
+                async for chunk in chunks:
+                    if isinstance(chunk, Notice):
+                        await self._recorder.notice(chunk.text)
+                        noticed = True
+                        continue
+                    if noticed:
+                        await self._recorder.notice("")
+                        noticed = False
+                    if isinstance(chunk, Delta):
+                        write(chunk)
+                        deltas.append(chunk)
+                    else:
+                        finish = chunk
+        finally:
+            if text := "".join([delta.text for delta in deltas if delta.kind == "text"]):
+                self._parts.append({"type": "text", "text": text})
+        if finish is None:
+            raise ModelError("cut_off", "The model's answer ended before it was finished.")
+        self._usage += finish.usage
+        used = finish.usage.input_tokens + finish.usage.output_tokens
+        self._fill = Fill(used or window.estimate(self._request()), self._turn.model.context_tokens)
+        return finish

@@ -1,13 +1,14 @@
 """Summaries: made on request, shared by overlapping callers, and reused until the thread changes."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from sessions_core.agent.asking import ask
 from sessions_core.agent.context import transcript
 from sessions_core.model import ContextExceededError, Model
-from sessions_core.ports import Summary, SummaryInput, SummaryStore, Superseded
+from sessions_core.ports import Entry, Summary, SummaryInput, SummaryStore, Superseded
 from sessions_core.registry import Registry
 from sessions_core.tasks import detach
 
@@ -40,16 +41,18 @@ async def fold(model: Model, summary: str, text: str) -> str:
     return summary
 
 
+async def fold_entries(model: Model, previous: Summary | None, entries: Sequence[Entry]) -> Summary:
+    if not (text := await fold(model, previous.text if previous else "", transcript(entries))):
+        raise NothingToSummarize
+    return Summary(text, entries[-1].id)
+
+
 async def summarize(thread_id: str, source: SummaryInput, store: SummaryStore) -> Summary:
     """The result names the last message that was read, whatever the thread holds by the end."""
     if not source.entries and source.previous:
         return source.previous
-    text = await fold(
-        source.model, source.previous.text if source.previous else "", transcript(source.entries)
-    )
-    if not text:
-        raise NothingToSummarize
-    return await store.store(thread_id, Summary(text, source.entries[-1].id), source.model.name)
+    summary = await fold_entries(source.model, source.previous, source.entries)
+    return await store.store(thread_id, summary, source.model.name)
 
 
 @dataclass(slots=True)

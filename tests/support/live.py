@@ -22,7 +22,7 @@ from threads.runtime.tick import Tick
 
 class ScriptedModels:
     def __init__(self, model):
-        self.for_chat = self.for_summaries = lambda: model
+        self.for_chat = self.for_summaries = lambda agent: model
         self.warm = self.aclose = mock.AsyncMock()
 
 

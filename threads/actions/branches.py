@@ -17,6 +17,8 @@ UNFINISHED = (Message.Status.FAILED, Message.Status.INTERRUPTED)
 def cut_branch(change: Change, position: int) -> None:
     """Take the messages from this position on off the active branch. Every viewer gets a new snapshot."""
     change.thread.messages.filter(position__gte=position).update(position=None)
+    if (compaction := change.thread.compaction) and compaction["position"] >= position:
+        change.thread.compaction = None
     change.emit("branch.changed")
 
 

@@ -1,5 +1,6 @@
 """What people do to a conversation: prompt, and stop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from uuid import UUID
@@ -11,7 +12,8 @@ from django.utils.translation import gettext as _
 
 from sessions_core.ports import Outcome
 from threads.actions import queue
-from threads.actions.access import Actor, acting
+from threads.actions.access import Actor, acting, usable_agent
+from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
 from threads.log.change import Change
 from threads.log.shapes import Shape, message_shape
@@ -47,6 +49,7 @@ def prompt(
     *,
     client_id: str | None = None,
     if_busy: IfBusy = IfBusy.QUEUE,
+    mentions: Sequence[object] = (),
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
     with acting(thread_id, user, Role.EDITOR) as change:
@@ -60,7 +63,9 @@ def prompt(
                 author=user,  # type: ignore[misc]
                 parts=[{"type": "text", "text": text}],
                 client_id=client_id,
+                mentions=check_mentions(change.thread, mentions),
             )
+            usable_agent(change.thread.agent, user.pk)
             _submit(change, message, if_busy)
     return Accepted(message, change.thread.seq)
 
@@ -95,6 +100,7 @@ def _submit(change: Change, message: Message, if_busy: IfBusy) -> None:
     elif thread.turns.queued().count() >= MAX_QUEUED:
         raise Invalid(_("A thread queues at most %d prompts.") % MAX_QUEUED, "text")
     else:
+        turn.steers = if_busy == IfBusy.STEER
         turn.save()
         message.status = Message.Status.QUEUED
         change.save(message)

@@ -4,14 +4,19 @@ Whoever ends a turn starts the next in the same transaction, so a thread with qu
 active turn.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 
 from django.utils import timezone
 
+from sessions_core.agent.steps import result_of, unanswered
+from sessions_core.parts import Part, ToolCallPart, ToolResultPart
 from sessions_core.ports import Outcome
-from threads.log.change import Change
+from threads.log.change import Change, changing
 from threads.log.overlay import overlay
 from threads.models import Message, Thread, Turn
+from threads.refusals import NotFound
 
 STATUS_BY_REASON = {
     "cancelled": Message.Status.CANCELLED,
@@ -62,17 +67,27 @@ def streaming_answer(change: Change) -> Message:
     return overlay(change.thread.messages.streaming().get())
 
 
+def extend(change: Change, answer: Message, parts: Sequence[Part]) -> None:
+    """Add parts to an answer. A subagent stops as soon as its call has a result, whatever that is."""
+    settled = {part["id"] for part in parts if part["type"] == "tool_result"}
+    for call in unanswered(answer.parts):
+        if "child" in call and call["id"] in settled:
+            with suppress(NotFound), changing(call["child"]) as child:
+                cancel_active(child)
+    answer.parts += parts
+
+
 def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     """Finish the active turn and its message, keeping the text so far."""
     answer = streaming_answer(change)
+    extend(change, answer, [_cut_off(call, turn) for call in unanswered(answer.parts)])
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
     answer.error = asdict(outcome.failure) if outcome.failure else None
     answer.model = turn.model
     change.save(answer)
 
     turn.status, turn.reason, turn.owner = Turn.Status.FINISHED, outcome.reason, None
-    turn.input_tokens += outcome.usage.input_tokens
-    turn.output_tokens += outcome.usage.output_tokens
+    turn.count(outcome.usage)
     turn.finished_at = timezone.now()
     turn.save()
     error = {"error": answer.error} if answer.error else {}
@@ -80,8 +95,20 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
 
     revoke_claim(change)
     change.thread.status, change.thread.question = Thread.Status.IDLE, None
+    if outcome.fill:
+        change.thread.context = asdict(outcome.fill)
 
 
 def cancel_active(change: Change) -> None:
     if turn := change.thread.turns.active().first():
         end(change, turn, Outcome("cancelled"))
+
+
+def _cut_off(call: ToolCallPart, turn: Turn) -> ToolResultPart:
+    if turn.status != Turn.Status.RUNNING:
+        return result_of(call, "The turn was stopped before this call ran.", is_error=True)
+    result = result_of(
+        call, "The turn ended during this call. The tool may or may not have run.", is_error=True
+    )
+    result["cut_off"] = True
+    return result

@@ -46,10 +46,6 @@ def claimed(claim: Claim) -> Iterator[Change]:
         yield change
 
 
-def set_notice(change: Change, text: str) -> None:
-    change.thread.notice = text
-
-
 def finish_turn(change: Change, outcome: Outcome) -> None:
     queue.end(change, change.thread.turns.active().get(), outcome)
     queue.start_next(change)

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from sessions_core.model import Usage
 from threads.models.ids import new_id
 from threads.models.thread import Thread
 
@@ -70,3 +71,7 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return str(self.id)
+
+    def count(self, usage: Usage) -> None:
+        self.input_tokens += usage.input_tokens
+        self.output_tokens += usage.output_tokens

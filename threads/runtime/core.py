@@ -16,19 +16,24 @@ from sessions_core.lifecycle import Bus
 from sessions_core.model import ModelError
 from sessions_core.ports import Summary, Superseded
 from sessions_core.registry import Registry
+from sessions_core.session import Service
 from sessions_core.tasks import Background
+from sessions_core.workspace import Workspaces
 from threads.log.frames import Commit, committed
 from threads.refusals import Conflict, ModelFailed, Unavailable
 from threads.runtime import metrics
 from threads.runtime.audience import Audience
+from threads.runtime.compaction import IdleCompaction
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.hints import Hints
+from threads.runtime.jobs import Jobs
 from threads.runtime.journal import Journal
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.runtime.models import Models
 from threads.runtime.runner import Runner
 from threads.runtime.storage import Storage
 from threads.runtime.tick import TICK_SECONDS, Tick, every
+from threads.runtime.tools import python_tools
 
 logger = logging.getLogger(__name__)
 
@@ -47,10 +52,18 @@ class Runtime:
         self.bus = Bus()
         self.journal = Journal(self.lanes, self.hints.publish)
         storage = Storage(self.lanes, models)
-        self.registry = Registry(SessionFactory(storage.load, self.bus, [self.journal.saving]))
-        self.runner = Runner(self.heartbeat.id, self.registry, self.journal, models)
-        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience)
+        self.workspaces = Workspaces()
+        services: list[Service] = [
+            lambda session: self.workspaces.open(session.profile.workspace),
+            self.journal.saving,
+        ]
+        self.registry = Registry(SessionFactory(storage.load, self.bus, services))
         self._summarizer = Summarizer(self.registry, storage)
+        self.compaction = IdleCompaction(self.registry, storage)
+        self.bus.subscribe(self.compaction)
+        jobs = Jobs(self.heartbeat.id, models, self.workspaces)
+        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer)
+        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience)
 
     async def start(self) -> None:
         # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
@@ -59,12 +72,13 @@ class Runtime:
         committed.connect(self._hear)
         for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
             self._services.start(service)
+        self._services.start(asyncio.to_thread(python_tools))
         self._services.start(every(TICK_SECONDS, self._measure))
 
     async def stop(self, grace_seconds: float) -> None:
         await self.runner.drain(grace_seconds)
         await self.registry.shutdown(HAND_OVER_SECONDS)
-        await self.runner.abandon()
+        await asyncio.gather(self.runner.abandon(), self.compaction.work.cancel(1), self.workspaces.close(2))
         committed.disconnect(self._hear)
         await self._services.cancel(1)
         await get_channel_layer().close()

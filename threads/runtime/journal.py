@@ -121,7 +121,7 @@ class Pen:
         return not self._pending
 
 
-class ReplyLost(Exception):
+class ReplyLost(Superseded):
     """A step was committed, but the connection broke before its result came back."""
 
 

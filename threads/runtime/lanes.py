@@ -122,6 +122,7 @@ class Lanes:
         self.write = WriteLane("write", 3)
         self.journal = Lane("journal", 1)
         self.heartbeat = Lane("heartbeat", 1)
+        self.tools = Lane("tools", 4)
         self.upkeep = Lane("upkeep", 1)
 
     async def aclose(self, seconds: float) -> None:

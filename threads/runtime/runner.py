@@ -1,53 +1,42 @@
-"""Claims ready turns and runs each to its end, on a lease of its own."""
+"""Runs each ready turn until it ends or needs a person, on a lease of its own."""
 
 import logging
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
-from uuid import UUID
-
-from django.utils import timezone
+from dataclasses import replace
 
 from sessions_core.agent.loop import run_turn
+from sessions_core.agent.summaries import Summarizer
 from sessions_core.agent.titles import make_title
 from sessions_core.leases import Closed
-from sessions_core.model import Model, ModelError
+from sessions_core.model import ModelError
 from sessions_core.parts import text_of
-from sessions_core.ports import Entry, Failure, Outcome, Superseded, TurnInput
+from sessions_core.ports import Failure, Outcome, Pause, Superseded
 from sessions_core.registry import Registry
-from sessions_core.session import SessionStopped
+from sessions_core.session import Session, SessionStopped
 from sessions_core.stream import Stream, StreamState
 from sessions_core.tasks import Background
 from threads.actions import turns
+from threads.actions.questions import pause_turn
 from threads.actions.threads import offer_title
-from threads.log.change import changing
-from threads.models import Thread
 from threads.refusals import NotFound
 from threads.runtime import metrics
-from threads.runtime.journal import Journal, Pen, ReplyLost
+from threads.runtime.jobs import Job, Jobs
+from threads.runtime.journal import Journal, Pen
 from threads.runtime.lanes import PASSING_FAULTS
-from threads.runtime.models import Models
-from threads.runtime.storage import TurnRecorder, entries
+from threads.runtime.recorder import TurnRecorder
+from threads.runtime.tools.call import TurnCall
 
 logger = logging.getLogger(__name__)
 
-INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    claim: turns.Claim
-    thread: Thread
-    input: TurnInput
-
 
 class Runner:
-    def __init__(self, process_id: UUID, registry: Registry, journal: Journal, models: Models) -> None:
-        self._process_id = process_id
+    def __init__(self, jobs: Jobs, registry: Registry, journal: Journal, summarizer: Summarizer) -> None:
+        self._jobs = jobs
         self._registry = registry
         self._journal = journal
         self._lanes = journal.lanes
-        self._models = models
+        self._summarizer = summarizer
         self._accepting = True
         self._woken: Counter[str] = Counter()
         self._streams: dict[str, StreamState] = {}
@@ -82,10 +71,9 @@ class Runner:
             async with self._registry.open(thread_id) as session, session.working() as stream:
                 self._streams[thread_id] = stream
                 try:
-                    model = self._models.for_chat()
-                    if self._accepting and (job := await self._lanes.write(self._claim, thread_id, model)):
+                    if self._accepting and (job := await self._lanes.write(self._jobs.claim, thread_id)):
                         with metrics.turns_running.track_inprogress():
-                            await self._run(job, stream)
+                            await self._run(job, session)
                 finally:
                     del self._streams[thread_id]
         except (NotFound, Closed, SessionStopped):
@@ -97,40 +85,51 @@ class Runner:
             if not self._woken[thread_id]:
                 del self._woken[thread_id]
 
-    def _claim(self, thread_id: str, model: Model) -> Job | None:
-        with changing(thread_id, wait=False) as change:
-            if (claim := turns.claim_turn(change, self._process_id, model.name)) is None:
-                return None
-            history = entries(change.thread, change.thread.messages.branch().select_related("author"))
-            created_at = change.thread.turns.values_list("created_at", flat=True).get(id=claim.turn_id)
-        metrics.queue_wait.observe(max((timezone.now() - created_at).total_seconds(), 0))
-        return Job(claim, change.thread, TurnInput(model, INSTRUCTIONS, history))
-
-    async def _run(self, job: Job, state: StreamState) -> None:
+    async def _run(self, job: Job, session: Session) -> None:
         claim, answer = job.claim, job.input.history[-1]
         pen = Pen(self._journal, claim, answer.id, len(answer.parts))
         stream = Stream(claim.turn_id, claim.generation, answer.id, job.thread.plan)
         try:
-            outcome = await state.run(stream, lambda: run_turn(job.input, TurnRecorder(pen)))
+            outcome = await session.stream.run(stream, lambda: self._work(job, session, pen, stream))
             await pen.confirm()
-        except (Superseded, ReplyLost):
+        except (Superseded, Closed):
             # If the claim still stands, it was the session that stopped, and another must go on.
-            if state.generation == claim.generation:
+            if session.stream.generation == claim.generation:
                 with suppress(Superseded):
                     await pen.apply(turns.interrupt_turn)
             return
+        except ModelError as error:
+            outcome = Outcome("error", Failure(error.code, error.detail))
         except Exception:
             logger.exception("The turn %s of thread %s failed", claim.turn_id, claim.thread_id)
             outcome = Outcome("error", Failure("internal", "The server failed; its log has the cause."))
         with suppress(Superseded):
+            if isinstance(outcome, Pause):
+                await pen.apply(pause_turn, outcome)
+                return
             await pen.apply(turns.finish_turn, outcome)
             if not job.thread.title and outcome.failure is None and self._accepting:
-                self._titles.start(self._title(claim.thread_id, job.input.history[0]))
+                self._titles.start(self._title(job))
 
-    async def _title(self, thread_id: str, prompt: Entry) -> None:
+    async def _work(self, job: Job, session: Session, pen: Pen, stream: Stream) -> Outcome | Pause:
+        recorder = TurnRecorder(job, pen, stream, self._lanes, self._summarizer)
+        call = TurnCall(
+            job.claim.thread_id,
+            job.input.call.username,
+            in_thread=self._lanes.tools,
+            pen=pen,
+            session=session,
+            registry=self._registry,
+            lanes=self._lanes,
+        )
+        history = await recorder.with_mentions(job.input.history)
+        return await run_turn(replace(job.input, history=history, call=call), recorder)
+
+    async def _title(self, job: Job) -> None:
+        thread_id, prompt = job.claim.thread_id, job.input.history[0]
         try:
             async with self._registry.open(thread_id):
-                title = await make_title(self._models.for_summaries(), text_of(prompt.parts))
+                title = await make_title(job.summary_model, text_of(prompt.parts))
                 await self._lanes.write(offer_title, thread_id, title, prompt.id)
         except (NotFound, Closed):
             pass

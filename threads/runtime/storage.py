@@ -5,17 +5,13 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from sessions_core import ports
-from sessions_core.model import Delta
-from threads.actions import turns
+from sessions_core.model import Model
 from threads.actions.summaries import store_summary
 from threads.log.transactions import reading
-from threads.models import Message, Thread
+from threads.models import Agent, Message, Thread
 from threads.refusals import NotFound
-from threads.runtime.journal import Pen
 from threads.runtime.lanes import Lanes
 from threads.runtime.models import Models
-
-DEFAULT_AGENT = "default"
 
 
 def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
@@ -28,9 +24,19 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
             cast(Literal["user", "assistant"], message.role),
             message.parts,
             message.author.get_username() if shared and message.author else None,
+            message.mentions,
         )
         for message in messages
     ]
+
+
+def uncompacted(thread: Thread) -> tuple[ports.Summary | None, list[ports.Entry]]:
+    """The active branch as the model gets it: the summary of its older part, and the messages after that."""
+    messages = thread.messages.branch().select_related("author")
+    if (compaction := thread.compaction) is None:
+        return None, entries(thread, messages)
+    later = messages.filter(position__gt=compaction["position"])
+    return ports.Summary(compaction["text"], compaction["through"]), entries(thread, later)
 
 
 def existing(thread_id: str) -> Thread:
@@ -39,19 +45,21 @@ def existing(thread_id: str) -> Thread:
     return thread
 
 
+def workspace_of(thread: Thread) -> str:
+    """A project's threads share their tool connections; any other thread has its own."""
+    return str(thread.project_id or thread.id)
+
+
 @dataclass(frozen=True)
 class Storage:
     lanes: Lanes
     models: Models
 
     async def load(self, thread_id: str) -> ports.Profile:
-        thread = await self.lanes.read(existing, thread_id)
-        return ports.Profile(DEFAULT_AGENT, self.models.for_chat().name, thread.generation)
+        return await self.lanes.read(self._profile, thread_id)
 
     async def read(self, thread_id: str) -> ports.SummaryInput:
-        return ports.SummaryInput(
-            self.models.for_summaries(), *await self.lanes.read(_unsummarized, thread_id)
-        )
+        return await self.lanes.read(self._unsummarized, thread_id)
 
     async def store(self, thread_id: str, summary: ports.Summary, model: str) -> ports.Summary:
         stored = await self.lanes.write(store_summary, thread_id, summary.through, summary.text, model)
@@ -59,23 +67,21 @@ class Storage:
             raise ports.Superseded
         return ports.Summary(stored.text, summary.through)
 
+    def summary_model(self, thread: Thread) -> Model:
+        return self.models.for_summaries(Agent.objects.filter(name=thread.agent).first())
 
-def _unsummarized(thread_id: str) -> tuple[ports.Summary | None, list[ports.Entry]]:
-    with reading():
+    def _profile(self, thread_id: str) -> ports.Profile:
         thread = existing(thread_id)
-        messages = thread.messages.branch().exclude(status=Message.Status.STREAMING).select_related("author")
-        if (summary := thread.summaries.latest_on_branch()) is None:
-            return None, entries(thread, messages)
-        later = messages.filter(position__gt=summary.through.position)
-        return ports.Summary(summary.text, str(summary.through_id)), entries(thread, later)
+        model = Agent.objects.filter(name=thread.agent).values_list("model", flat=True).first()
+        return ports.Profile(thread.agent, model or "default", thread.generation, workspace_of(thread))
 
-
-class TurnRecorder:
-    def __init__(self, pen: Pen) -> None:
-        self._pen = pen
-
-    def write(self, delta: Delta) -> None:
-        self._pen.write(delta)
-
-    async def notice(self, text: str) -> None:
-        await self._pen.apply(turns.set_notice, text)
+    def _unsummarized(self, thread_id: str) -> ports.SummaryInput:
+        with reading():
+            thread = existing(thread_id)
+            messages = thread.messages.branch().exclude(status=Message.Status.STREAMING)
+            previous = None
+            if summary := thread.summaries.latest_on_branch():
+                messages = messages.filter(position__gt=summary.through.position)
+                previous = ports.Summary(summary.text, str(summary.through_id))
+            later = entries(thread, messages.select_related("author"))
+            return ports.SummaryInput(self.summary_model(thread), previous, later)

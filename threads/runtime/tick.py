@@ -12,6 +12,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from threads.actions.projects import settle_abandoned
 from threads.actions.threads import purge_deleted
 from threads.actions.turns import take_over
 from threads.log.backlog import read_heads
@@ -97,7 +98,7 @@ class Tick:
 
     async def tidy(self) -> None:
         deadline = time.monotonic() + TICK_SECONDS / 2
-        for chore in (prune_events, purge_deleted):
+        for chore in (settle_abandoned, prune_events, purge_deleted):
             more = True
             while more:
                 more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline

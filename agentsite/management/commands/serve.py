@@ -2,6 +2,7 @@ import contextlib
 import os
 import resource
 import socket
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -26,6 +27,7 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
         _check_models()
+        _check_tools()
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and not settings.REDIS_URL:
@@ -63,6 +65,14 @@ def _check_models() -> None:
                 ModelSpec.parse(text)
         except ValueError as mistake:
             raise CommandError(f"{name}: {mistake}") from None
+
+
+def _check_tools() -> None:
+    for module in settings.AGENTSITE_TOOL_MODULES:
+        try:
+            import_module(module)
+        except ImportError as error:
+            raise CommandError(f"AGENTSITE_TOOL_MODULES: can't import {module}: {error}.") from None
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -43,6 +43,8 @@ async def test_a_failure_keeps_the_text_so_far(model):
 
 async def test_an_answer_that_ends_unfinished_is_an_error():
     class CutOff:
+        context_tokens = None
+
         async def stream(self, request):
             yield Delta("text", "Hel")
 

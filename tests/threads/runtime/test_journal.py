@@ -7,7 +7,7 @@ from sessions_core.model import Delta
 from sessions_core.ports import Superseded
 from tests.support.live import Gate, unannounced
 from tests.support.stored import Running, new_thread
-from threads.actions import turns
+from threads.actions import steps
 from threads.actions.prompts import cancel, prompt
 from threads.log.deltas import Refused, append_deltas
 from threads.runtime import journal
@@ -130,7 +130,7 @@ async def test_a_step_whose_reply_was_lost_is_taken_once(live, owner, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(live.runtime.lanes, "write", lossy)
         with pytest.raises(ReplyLost):
-            await pen.apply(turns.set_notice, "Retrying")
+            await pen.apply(steps.set_notice, "Retrying")
 
 
 async def test_refused_text_does_not_hold_up_the_batch(live, owner, batches):

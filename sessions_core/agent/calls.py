@@ -1,0 +1,108 @@
+"""Runs a step's tool calls side by side. Whatever goes wrong in one is its result, for the model to read."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+from sessions_core.agent.steps import result_of
+from sessions_core.parts import ToolCallPart, ToolResultPart
+from sessions_core.ports import Question, Superseded
+from sessions_core.text import storable
+from sessions_core.tools.tool import Ask, Call, Policy, Tool, ToolError
+
+logger = logging.getLogger(__name__)
+
+APPROVAL_OPTIONS = ("once", "always", "reject")
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    tools: Sequence[Tool]
+    call: Call
+    result_characters: int
+    cut_off: Collection[str]
+    """The tools that may have run before an interruption."""
+
+    async def run(
+        self, calls: Sequence[ToolCallPart], record: Callable[[ToolResultPart], Awaitable[None]]
+    ) -> Question | None:
+        """Record each result as it comes, then return the first question that a person must answer."""
+
+        async def settle(call: ToolCallPart) -> Question | None:
+            result = await self._attempt(call)
+            if isinstance(result, Question):
+                return result
+            await record(result)
+            return None
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(settle(call)) for call in calls]
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        return next(filter(None, (task.result() for task in tasks)), None)
+
+    async def _attempt(self, call: ToolCallPart) -> ToolResultPart | Question:
+        try:
+            tool, arguments = self._find(call["name"]), _parse(call["arguments"])
+            if "approved_by" not in call and (text := self._approval(tool)):
+                return Question("approval", call["id"], text, APPROVAL_OPTIONS)
+            return result_of(call, self._capped(await self._within_time(tool, arguments, call["id"])))
+        except Ask as ask:
+            return Question("question", call["id"], storable(ask.text), [*map(storable, ask.options)])
+        except ToolError as error:
+            return result_of(call, self._capped(str(error)), is_error=True)
+        except Superseded:
+            raise
+        except Exception as error:
+            # Its message may hold what only the operator should see.
+            logger.exception("The tool %s failed in thread %s", call["name"], self.call.thread_id)
+            text = f"The tool failed with {type(error).__name__}; the server's log has the cause."
+            return result_of(call, text, is_error=True)
+
+    def _find(self, name: str) -> Tool:
+        offered = {tool.spec.name: tool for tool in self.tools if tool.policy != Policy.DENY}
+        if name not in offered:
+            raise ToolError(f"No tool named {name} is available. There are: {', '.join(offered) or 'none'}.")
+        return offered[name]
+
+    def _approval(self, tool: Tool) -> str | None:
+        name = tool.spec.name
+        if name in self.cut_off and not tool.repeatable:
+            return f"{name} was cut off, and may have run already. Run it again?"
+        return f"Run {name}?" if tool.policy == Policy.CONFIRM else None
+
+    async def _within_time(self, tool: Tool, arguments: dict[str, object], call_id: str) -> str:
+        limit = asyncio.timeout(tool.seconds)
+        try:
+            async with limit:
+                return await tool.run(arguments, replace(self.call, id=call_id))
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            raise ToolError(
+                f"The tool gave no result within {tool.seconds:g} seconds. It may have run."
+            ) from None
+
+    def _capped(self, text: str) -> str:
+        if (excess := len(text) - self.result_characters) > 0:
+            text = f"{text[: self.result_characters]}\n[Cut off here: {excess:,} more characters.]"
+        return storable(text)
+
+
+def _parse(text: str) -> dict[str, object]:
+    try:
+        arguments = json.loads(text.strip() or "{}")
+        # An escape can spell what no database stores.
+        arguments = json.loads(storable(json.dumps(arguments, ensure_ascii=False)), object_hook=_without_nul)
+    except (ValueError, RecursionError) as error:
+        raise ToolError(f"The arguments are no JSON: {error}.") from None
+    if not isinstance(arguments, dict):
+        raise ToolError("The arguments must be a JSON object.")
+    return arguments
+
+
+def _without_nul(fields: dict[str, object]) -> dict[str, object]:
+    return {name: storable(value) if isinstance(value, str) else value for name, value in fields.items()}

@@ -1,0 +1,65 @@
+"""Keeps a request inside the model's window."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sessions_core.agent.context import conversation
+from sessions_core.model import AssistantSays, Request, Utterance
+from sessions_core.ports import Entry
+
+FULL = 0.8
+"""From this share of the window on, a step compacts before it asks."""
+FILLING = 0.6
+"""From this share on, an idle session compacts ahead of time."""
+KEPT = 0.25
+"""The share that recent messages may keep, word for word."""
+
+BYTES_PER_TOKEN = 3.5
+IMAGE_TOKENS = 1_500
+OLD_RESULT_CHARACTERS = 500
+
+
+def estimate(request: Request) -> int:
+    """Tokens, guessed high. Counting bytes of UTF-8 holds for scripts with a token to a character too."""
+    fixed = len(request.system.encode()) + sum(len(f"{t.description}{t.parameters}") for t in request.tools)
+    return int(fixed / BYTES_PER_TOKEN) + tokens_of(request.conversation)
+
+
+def tokens_of(said: Iterable[Utterance]) -> int:
+    size = images = 0
+    for utterance in said:
+        size += 16 + len(utterance.text.encode())
+        if isinstance(utterance, AssistantSays):
+            size += sum(len(call["arguments"].encode()) for call in utterance.calls)
+            size += sum(len(result["content"].encode()) for result in utterance.results)
+        else:
+            images += len(utterance.images)
+    return int(size / BYTES_PER_TOKEN) + images * IMAGE_TOKENS
+
+
+def compactable(history: Sequence[Entry], kept_tokens: float) -> int:
+    """How many messages to summarize. The rest starts at a prompt, at the latest at the last one."""
+    count, size = None, 0
+    for index in reversed(range(len(history))):
+        size += tokens_of(conversation([history[index]]))
+        if count is not None and size > kept_tokens:
+            break
+        if history[index].role == "user":
+            count = index
+    return count or 0
+
+
+def without_old_results(request: Request) -> Request:
+    """For a turn that has outgrown the window by itself: only its latest step keeps its results whole."""
+
+    def shortened(said: Utterance) -> Utterance:
+        if not isinstance(said, AssistantSays):
+            return said
+        results = [result.copy() for result in said.results]
+        for result in results:
+            if len(result["content"]) > OLD_RESULT_CHARACTERS:
+                result["content"] = f"{result['content'][:OLD_RESULT_CHARACTERS]}\n[The rest is left out.]"
+        return replace(said, results=results)
+
+    said = request.conversation
+    return replace(request, conversation=[*map(shortened, said[:-1]), *said[-1:]])

@@ -1,0 +1,39 @@
+"""A subagent is a child thread, which its parent's members may read."""
+
+from django.utils.text import Truncator
+
+from sessions_core.agent.steps import unanswered
+from sessions_core.tools import ToolError
+from threads.actions import queue
+from threads.log.change import Change, changing
+from threads.models import Member, Message, Role, Thread, Turn
+
+MAX_DEPTH = 2
+MAX_PER_ANSWER = 8
+TITLE_LENGTH = 80
+
+
+def depth_of(thread: Thread) -> int:
+    return 1 + depth_of(thread.parent) if thread.parent else 0
+
+
+def spawn(change: Change, call_id: str, task: str) -> str:
+    """Start a child on a task, note it on the call that asked for it, and return its id."""
+    parent, answer = change.thread, queue.streaming_answer(change)
+    if sum("child" in part for part in answer.parts) >= MAX_PER_ANSWER:
+        raise ToolError(f"One answer may start at most {MAX_PER_ANSWER} subagents.")
+    child = Thread.objects.create(
+        parent=parent, agent=parent.agent, project_id=parent.project_id, allowed_tools=parent.allowed_tools
+    )
+    Member.objects.bulk_create(
+        Member(thread=child, user_id=user_id, role=Role.VIEWER)
+        for user_id in parent.members.values_list("user_id", flat=True)
+    )
+    with changing(child.id) as born:
+        born.thread.title = Truncator(" ".join(task.split())).chars(TITLE_LENGTH)
+        turn = Turn(thread=born.thread, user_id=parent.turns.active().get().user_id, number=0)
+        parts = [{"type": "text", "text": task}]
+        queue.start(born, turn, Message(thread=born.thread, turn=turn, role=Message.Role.USER, parts=parts))
+    next(call for call in unanswered(answer.parts) if call["id"] == call_id)["child"] = str(child.id)
+    change.save(answer)
+    return str(child.id)

@@ -1,0 +1,107 @@
+"""Claims a turn, and copies from the database all that it starts from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from sessions_core.model import Model, ToolSpec
+from sessions_core.ports import Failure, Outcome, TurnInput
+from sessions_core.tools import Call, Policy, Tool, strictest
+from sessions_core.workspace import Workspaces
+from threads.actions import turns
+from threads.actions.access import usable_agent
+from threads.actions.subagents import MAX_DEPTH, depth_of
+from threads.log.change import changing
+from threads.log.transactions import reading
+from threads.models import Agent, McpTool, Thread, Turn
+from threads.refusals import Refusal
+from threads.runtime import metrics
+from threads.runtime.models import Models
+from threads.runtime.storage import uncompacted, workspace_of
+from threads.runtime.tools import python_tools
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    claim: turns.Claim
+    thread: Thread
+    input: TurnInput
+    summary_model: Model
+
+
+@dataclass(frozen=True)
+class Jobs:
+    process_id: UUID
+    models: Models
+    workspaces: Workspaces
+
+    def claim(self, thread_id: str) -> Job | None:
+        with changing(thread_id, wait=False) as change:
+            thread = change.thread
+            if (turn := thread.turns.filter(status=Turn.Status.READY).select_related("user").first()) is None:
+                return None
+            try:
+                agent = usable_agent(thread.agent, turn.user_id)
+                model = self.models.for_chat(agent)
+            except Refusal as refusal:
+                turns.finish_turn(change, Outcome("error", Failure(refusal.code, refusal.detail)))
+                return None
+            if (claim := turns.claim_turn(change, self.process_id, model.name)) is None:
+                return None
+        if turn.claimed_at is None:
+            metrics.queue_wait.observe(max((timezone.now() - turn.created_at).total_seconds(), 0))
+        # Outside the lock, however long the thread is: whatever changes the branch now revokes the claim.
+        with reading():
+            summary, history = uncompacted(thread)
+            tools = self._tools(thread, agent)
+            instructions = [agent.instructions, thread.project.instructions if thread.project else ""]
+        turn_input = TurnInput(
+            model,
+            "\n\n".join(filter(None, instructions)),
+            history,
+            summary=summary,
+            tools=tools,
+            call=Call(thread_id, turn.user.get_username() if turn.user else None),
+            temperature=agent.temperature,
+            max_tokens=agent.max_tokens,
+            max_steps=agent.max_steps,
+        )
+        return Job(claim, thread, turn_input, self.models.for_summaries(agent))
+
+    def _tools(self, thread: Thread, agent: Agent) -> Sequence[Tool]:
+        """Each with the policy that holds here. An approval for the thread lifts `confirm`, never `deny`."""
+        offered = [
+            replace(tool, policy=Policy(agent.tools.get(name, tool.policy)))
+            for name, tool in python_tools().items()
+        ]
+        tools = [
+            replace(tool, policy=Policy.ALLOW)
+            if tool.policy == Policy.CONFIRM and tool.spec.name in thread.allowed_tools
+            else tool
+            for tool in (*offered, *self._mcp_tools(thread, agent))
+        ]
+        if not (depth := depth_of(thread)):
+            return tools
+        # Nobody attends a subagent's thread, so it gets nothing that would wait for a person.
+        withheld = {"ask_user", "spawn_agent"} if depth >= MAX_DEPTH else {"ask_user"}
+        return [tool for tool in tools if tool.policy == Policy.ALLOW and tool.spec.name not in withheld]
+
+    def _mcp_tools(self, thread: Thread, agent: Agent) -> Iterator[Tool]:
+        attached = Q(server__agents=agent)
+        if thread.project_id:
+            attached |= Q(server__projects=thread.project_id)
+        for stored in McpTool.objects.filter(attached).select_related("server").distinct().order_by("id"):
+            name = stored.qualified_name
+
+            async def run(arguments: dict[str, Any], call: Call, stored: McpTool = stored) -> str:
+                async with self.workspaces.open(workspace_of(thread)) as workspace:
+                    return await workspace.call(stored.server.spec(), stored.name, arguments)
+
+            policy = strictest(stored.policy, agent.tools.get(name, Policy.ALLOW))
+            yield Tool(
+                ToolSpec(name, stored.description, stored.parameters), run, policy, stored.server.seconds
+            )

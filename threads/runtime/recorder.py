@@ -1,0 +1,78 @@
+"""A running turn's way to the database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sessions_core.agent.summaries import NothingToSummarize, Summarizer, fold_entries
+from sessions_core.model import Delta
+from sessions_core.parts import Mention, Part
+from sessions_core.ports import Entry, Summary
+from sessions_core.stream import Stream
+from threads.actions import steps
+from threads.actions.summaries import compact
+from threads.log.change import Change
+from threads.models import Thread
+from threads.refusals import NotFound
+from threads.runtime.jobs import Job
+from threads.runtime.journal import Pen
+from threads.runtime.lanes import Lanes
+from threads.runtime.storage import entries
+
+
+@dataclass(frozen=True)
+class TurnRecorder:
+    job: Job
+    pen: Pen
+    stream: Stream
+    lanes: Lanes
+    summarizer: Summarizer
+
+    def write(self, delta: Delta) -> None:
+        self.pen.write(delta)
+
+    async def notice(self, text: str) -> None:
+        await self.pen.apply(steps.set_notice, text)
+
+    async def add(self, parts: Sequence[Part]) -> None:
+        await self.pen.confirm()
+        answer = await self.pen.apply(steps.add_parts, parts)
+        self.pen.move_to(str(answer.id), len(answer.parts))
+
+    async def steer(self) -> Sequence[Entry]:
+        if joined := await self.pen.apply(_steer):
+            self.stream.message_id = joined[-1].id
+            self.pen.move_to(joined[-1].id, 0)
+        return await self.with_mentions(joined)
+
+    async def compact(self, previous: Summary | None, older: Sequence[Entry]) -> Summary:
+        model = self.job.summary_model
+        summary = await fold_entries(model, previous, older)
+        await self.pen.apply(compact, summary.through, summary.text, model.name)
+        return summary
+
+    async def with_mentions(self, history: Sequence[Entry]) -> list[Entry]:
+        """Bring in the summaries of the threads that prompts mention, where that hasn't happened yet."""
+        briefed = list(history)
+        for index, entry in enumerate(history):
+            if any(mention["summary"] is None for mention in entry.mentions):
+                await self.notice("Summarizing the threads that were mentioned.")
+                mentions = [await self._summarized(mention) for mention in entry.mentions]
+                await self.pen.apply(steps.set_mentions, entry.id, mentions)
+                await self.notice("")
+                briefed[index] = replace(entry, mentions=mentions)
+        return briefed
+
+    async def _summarized(self, mention: Mention) -> Mention:
+        def readable() -> bool:
+            return Thread.objects.readable_from(self.job.thread.id).filter(id=mention["thread"]).exists()
+
+        try:
+            text = (await self.summarizer.summarize(mention["thread"])).text
+        except (NotFound, NothingToSummarize):
+            text = ""
+        # Asked last: either thread's members may have changed since the prompt was accepted.
+        return {**mention, "summary": text if await self.lanes.read(readable) else ""}
+
+
+def _steer(change: Change) -> list[Entry]:
+    return entries(change.thread, joined) if (joined := steps.steer(change)) else []

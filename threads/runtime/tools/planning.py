@@ -1,0 +1,34 @@
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from sessions_core.tools import tool
+from sessions_core.tools.tool import Ask
+from threads.actions import steps
+from threads.runtime.tools.call import TurnCall
+
+Line = Annotated[str, Field(min_length=1, max_length=500)]
+
+
+class PlanEntry(BaseModel):
+    content: Line
+    status: Literal["pending", "in_progress", "completed"]
+
+
+@tool(repeatable=True)
+async def update_plan(entries: Annotated[list[PlanEntry], Field(max_length=50)], call: TurnCall) -> str:
+    """Show the user a checklist for work of several steps, and keep it current. Send the whole list."""
+    plan = [entry.model_dump() for entry in entries]
+    await call.pen.apply(steps.set_plan, plan)
+    if stream := call.session.stream.current:
+        stream.plan = plan
+    return "The plan is shown."
+
+
+@tool(repeatable=True)
+async def ask_user(
+    question: Annotated[str, Field(min_length=1, max_length=5_000)],
+    options: Annotated[list[Line], Field(max_length=10)] | None = None,
+) -> str:
+    """Ask the user something that you need in order to go on, and wait for the answer."""
+    raise Ask(question, options or [])
