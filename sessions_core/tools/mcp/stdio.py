@@ -25,7 +25,7 @@ from sessions_core.tools.mcp.spec import ServerSpec
 OUR_VERDICT = -31000
 """The code of an error that stands in for an answer which we could not take."""
 
-EXIT_SECONDS = 1
+EXIT_SECONDS = 0.75
 MOST_STRAY_LINES = 1000
 LONGEST_SKIPPED_LINE = 100 * MESSAGE_BYTES
 STDERR_BYTES = 64 * 1024
