@@ -8,8 +8,6 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from threads.runtime.models import describe_model
-
 
 @require_safe
 @never_cache
@@ -22,6 +20,5 @@ def chat(request: HttpRequest, thread_id: str | None = None, project_id: str | N
         "admin": reverse("admin:index") if request.user.is_staff else None,
         "username": request.user.get_username(),
         "csrfToken": get_token(request),
-        "model": describe_model(),
     }
     return render(request, "threads/chat.html", {"config": config})

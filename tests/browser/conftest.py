@@ -94,3 +94,24 @@ def answered(ann, model_server):
         return thread
 
     return make
+
+
+_CREATE_AGENT = """
+from django.contrib.auth.models import Group
+from agentsite.accounts.models import User
+from threads.models import Agent
+group = Group.objects.create(name="careful")
+group.user_set.add(User.objects.get(username={0!r}))
+agent = Agent.objects.create(
+    name="careful", title="Careful", tools={{"search_threads": "confirm"}}, context_tokens=8000
+)
+agent.groups.add(group)
+"""
+
+
+@pytest.fixture(scope="package")
+def careful(site, ann):
+    """An agent with a small window, which needs approval to search. Only Ann can choose it."""
+    made = site.run("shell", "--no-imports", "-c", _CREATE_AGENT.format(ann.username))
+    assert made.returncode == 0, made.stderr
+    return "careful"

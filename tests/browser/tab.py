@@ -13,6 +13,8 @@ class Tab:
         self.prompts = page.locator(".prompt .bubble")
         self.answers = page.locator(".answer > .markdown")
         self.queue = page.locator(".queue li")
+        self.question = page.locator(".question")
+        self.subagents = page.locator(".subagent")
         self.header = page.locator("header.bar")
         self.dialog = page.get_by_role("dialog")
         self.scroller = page.get_by_role("region", name="Messages")

@@ -1,12 +1,21 @@
-import { config } from "../config.js";
 import { gettext } from "../i18n.js";
-import { html, useLayoutEffect, useRef, useState } from "../preact.js";
-import { drafts } from "../tab.js";
+import { MAX_MENTIONS } from "../live/draft-mentions.js";
+import { html, useLayoutEffect, useRef, useState, useWatch } from "../preact.js";
+import { draftMentions, drafts } from "../tab.js";
 import { Icon, IconButton } from "./icon.js";
+import { queryAt, useMentionPicker } from "./mention-picker.js";
+import { RemovableMentions, mentionOf } from "./mentions.js";
 
 // Safari ends a composition before the keydown of the Enter that confirmed it, and leaves only this mark.
 const IME_KEY_CODE = 229;
 const hasTouchKeyboard = () => matchMedia("(pointer: coarse)").matches;
+
+/** What a prompt can do to a running turn, by its `if_busy`. */
+const MODES = {
+  queue: { label: gettext("Queue"), hint: gettext("Queue a follow-up") },
+  steer: { label: gettext("Steer"), hint: gettext("Steer the answer at its next step") },
+  interrupt: { label: gettext("Interrupt"), hint: gettext("Stop the answer and ask this instead") },
+};
 
 /** A thread's draft, as `[text, setText]`. */
 export function useDraft(thread) {
@@ -18,9 +27,21 @@ export function useDraft(thread) {
   return [text, set];
 }
 
-/** The box that a prompt is typed in. Stop shows when `onStop` is given. */
-export function Composer({ text, onInput, onSend, onStop, locked = false }) {
+/**
+ * The box that a prompt is typed in, with `children` in its bottom row.
+ * `draft` is the key that `useDraft` was given. `onStop` is given while a turn runs.
+ */
+export function Composer({ draft, text, onInput, onSend, onStop, locked = false, children }) {
   const box = useRef();
+  const [mode, setMode] = useState("queue");
+  const [query, setQuery] = useState(null);
+  const mentions = useWatch(draftMentions).of(draft);
+  const picker = useMentionPicker({
+    query: mentions.length < MAX_MENTIONS ? query : null,
+    without: [draft, ...mentions.map((mention) => mention.thread)],
+    onPick: mention,
+    onDismiss: () => setQuery(null),
+  });
   useLayoutEffect(() => void (hasTouchKeyboard() || box.current.focus()), []);
   useLayoutEffect(() => {
     const { style, parentElement } = box.current;
@@ -31,25 +52,57 @@ export function Composer({ text, onInput, onSend, onStop, locked = false }) {
     parentElement.style.minBlockSize = "";
   }, [text]);
 
+  /** Turns the `@word` before the caret into a chip. */
+  function mention(picked) {
+    const caret = box.current.selectionStart;
+    box.current.setRangeText("", caret - query.length - 1, caret, "end");
+    draftMentions.add(draft, mentionOf(picked));
+    onType();
+  }
+
+  function unmention(mentioned) {
+    draftMentions.remove(draft, mentioned);
+    box.current.focus();
+  }
+
+  function onType() {
+    onInput(box.current.value);
+    setQuery(queryAt(box.current));
+  }
+
   function send(event) {
     event.preventDefault();
-    if (box.current.value.trim() && !locked) onSend(box.current.value);
+    if (box.current.value.trim() && !locked) {
+      onSend(box.current.value, onStop ? mode : undefined);
+      setMode("queue");
+      setQuery(null);
+    }
     box.current.focus();
   }
 
   function onKeyDown(event) {
-    const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.key === "Enter" && !event.shiftKey && !composing && !hasTouchKeyboard()) send(event);
+    if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (picker.takeKey(event)) event.preventDefault();
+    else if (event.key === "Enter" && !event.shiftKey && !hasTouchKeyboard()) send(event);
   }
 
+  const dismissIfMoved = () => queryAt(box.current) !== query && setQuery(null);
   const blank = !text.trim();
   return html`
     <form class="composer" onSubmit=${send}>
+      ${picker.list}
+      <${RemovableMentions} mentions=${mentions} onRemove=${unmention} />
       <textarea ref=${box} rows="1" dir="auto" value=${text} readonly=${locked} aria-label=${gettext("Message")}
-        placeholder=${onStop ? gettext("Queue a follow-up") : gettext("Ask anything")}
-        onInput=${(event) => onInput(event.target.value)} onKeyDown=${onKeyDown}></textarea>
+        placeholder=${onStop ? MODES[mode].hint : gettext("Ask anything, or @ a chat")} ...${picker.attributes}
+        onInput=${onType} onKeyDown=${onKeyDown} onKeyUp=${dismissIfMoved} onClick=${dismissIfMoved}
+        onBlur=${() => setQuery(null)}></textarea>
       <div class="tools">
-        <span class="model clipped" title=${gettext("Model")}>${config.model.name}</span>
+        <div class="settings">${children}</div>
+        ${onStop &&
+        html`<select class="plain" aria-label=${gettext("When sent")} title=${MODES[mode].hint} value=${mode}
+          onChange=${(event) => setMode(event.target.value)}>
+          ${Object.entries(MODES).map(([name, { label }]) => html`<option value=${name}>${label}</option>`)}
+        </select>`}
         ${onStop &&
         html`<button type="button" class="round stop" aria-label=${gettext("Stop")} title=${gettext("Stop")} onClick=${onStop}>
           <${Icon} name="stop" />

@@ -4,7 +4,7 @@ import { IconButton } from "./icon.js";
 const GAP = 4;
 
 /** A button that opens a list of actions. The browser's popover gives it Escape, light dismissal and focus order. */
-export function Menu({ label, children }) {
+export function Menu({ label, icon = "more", children }) {
   const id = useId();
   const menu = useRef();
 
@@ -19,7 +19,7 @@ export function Menu({ label, children }) {
   }
 
   return html`
-    <${IconButton} icon="more" label=${label} popovertarget=${id} onClick=${open} />
+    <${IconButton} icon=${icon} label=${label} popovertarget=${id} onClick=${open} />
     <div class="menu" popover="auto" id=${id} ref=${menu} onClick=${() => menu.current.hidePopover()}>${children}</div>
   `;
 }

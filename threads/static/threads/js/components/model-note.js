@@ -1,6 +1,6 @@
-import { config } from "../config.js";
 import { gettext } from "../i18n.js";
-import { html, useState } from "../preact.js";
+import { html, useState, useWatch } from "../preact.js";
+import { agentList } from "../tab.js";
 import { Dialog } from "./dialog.js";
 
 const EXAMPLES = [
@@ -10,10 +10,10 @@ const EXAMPLES = [
   ["Ollama, llama.cpp, vLLM", "AGENTSITE_MODEL=openai:NAME\nOPENAI_BASE_URL=http://localhost:11434/v1"],
 ];
 
-/** Says so when the site runs on the small local model, and how to connect a better one. */
-export function ModelNote() {
+/** Says so when the agent runs on the small local model, and how to connect a better one. */
+export function ModelNote({ agent }) {
   const [open, setOpen] = useState(false);
-  if (!config.model.small) return null;
+  if (!useWatch(agentList).named(agent)?.small) return null;
   return html`
     <p class="model-note">
       ${gettext("This is a small local model, and it often gets things wrong.")}${" "}

@@ -1,7 +1,9 @@
 import { request } from "../api.js";
 import { gettext } from "../i18n.js";
-import { html, useLayoutEffect } from "../preact.js";
-import { outbox, router } from "../tab.js";
+import { DEFAULT_AGENT } from "../live/agent-list.js";
+import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
+import { agentList, draftMentions, outbox, router } from "../tab.js";
+import { AgentPicker } from "./agent-picker.js";
 import { Composer, useDraft } from "./composer.js";
 import { ModelNote } from "./model-note.js";
 import { Problem } from "./problem.js";
@@ -23,17 +25,21 @@ export function NewChat({ drawerButton }) {
 export function FirstPrompt({ project = null }) {
   const [draft, setDraft] = useDraft(project);
   const { run, working, problem } = useAction();
+  const [picked, setPicked] = useState(DEFAULT_AGENT);
+  const agent = (useWatch(agentList).named(picked) ?? agentList.entries[0])?.name;
 
   async function start(text) {
-    const { id } = await request("POST", "threads/", { project });
+    const { id } = await request("POST", "threads/", { project, agent });
     if (router.view === null && router.project === project) router.go(id);
-    outbox.send({ thread: id, text });
+    outbox.send({ thread: id, text, mentions: draftMentions.take(project) });
     setDraft("");
   }
 
   return html`
-    <${Composer} text=${draft} locked=${working} onInput=${setDraft} onSend=${(text) => run(() => start(text))} />
+    <${Composer} draft=${project} text=${draft} locked=${working} onInput=${setDraft} onSend=${(text) => run(() => start(text))}>
+      <${AgentPicker} name=${agent} onPick=${setPicked} />
+    <//>
     <${Problem} text=${problem} />
-    <${ModelNote} />
+    <${ModelNote} agent=${agent} />
   `;
 }

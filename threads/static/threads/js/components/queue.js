@@ -1,24 +1,18 @@
 import { gettext } from "../i18n.js";
-import { html } from "../preact.js";
+import { html, useState } from "../preact.js";
 import { outbox } from "../tab.js";
+import { EditQueued, Queued } from "./queued.js";
 
 /** The prompts that wait above the composer: queued on the server, not sent yet, or refused. */
-export function Queue({ queued, unsent, shared, onEdit }) {
-  if (queued.length + unsent.length === 0) return null;
-  return html`
+export function Queue({ view, unsent, onTakeBack }) {
+  const [editing, setEditing] = useState(null);
+  const queued = view.state.messages.filter((message) => message.status === "queued");
+  const list = html`
     <ul class="queue" aria-label=${gettext("Waiting messages")}>
-      ${queued.map(
-        ({ id, text, author }) => html`
-          <li key=${id}>
-            ${shared && html`<bdi class="muted">${author}</bdi>`}
-            <span class="text clipped" dir="auto">${text}</span>
-            <span class="muted">${gettext("Queued")}</span>
-          </li>
-        `,
-      )}
+      ${queued.map((message) => html`<${Queued} key=${message.id} view=${view} message=${message} onEdit=${() => setEditing(message)} />`)}
       ${unsent.map((prompt) =>
         prompt.refusal
-          ? html`<${Refused} key=${prompt.id} prompt=${prompt} onEdit=${onEdit} />`
+          ? html`<${Refused} key=${prompt.id} prompt=${prompt} onTakeBack=${onTakeBack} />`
           : html`<li key=${prompt.id}>
               <span class="text clipped" dir="auto">${prompt.text}</span>
               <span class="muted">${gettext("Waiting to send")}</span>
@@ -26,11 +20,15 @@ export function Queue({ queued, unsent, shared, onEdit }) {
       )}
     </ul>
   `;
+  return html`
+    ${queued.length + unsent.length > 0 && list}
+    ${editing && html`<${EditQueued} view=${view} message=${editing} onClose=${() => setEditing(null)} />`}
+  `;
 }
 
-function Refused({ prompt, onEdit }) {
+function Refused({ prompt, onTakeBack }) {
   function edit() {
-    onEdit(prompt.text);
+    onTakeBack(prompt);
     outbox.remove(prompt.id);
   }
   return html`

@@ -4,6 +4,7 @@ import { html, useEffect, useState } from "../preact.js";
 import { CopyButton } from "./copy-button.js";
 import { Dialog } from "./dialog.js";
 import { Markdown } from "./markdown.js";
+import { startFromSummary } from "./mentions.js";
 import { Problem } from "./problem.js";
 import { useAction } from "./use-action.js";
 
@@ -20,7 +21,10 @@ export function SummaryDialog({ view, onClose }) {
         ${!summary && !problem && html`<p class="progress"><span class="spinner"></span>${gettext("Summarizing…")}</p>`}
       </div>
       <${Problem} text=${problem} />
-      ${summary && html`<footer><${CopyButton} text=${summary.text} /></footer>`}
+      ${summary && html`<footer>
+        <${CopyButton} text=${summary.text} />
+        <button onClick=${() => startFromSummary({ ...view.state, id: view.id })}>${gettext("New chat from summary")}</button>
+      </footer>`}
       ${problem && html`<footer><button onClick=${summarize}>${gettext("Try again")}</button></footer>`}
     <//>
   `;

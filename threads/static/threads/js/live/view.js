@@ -21,7 +21,7 @@ export class View extends Observable {
   #retry;
   #snapshots = 0;
 
-  constructor(id, feeds, onIdle) {
+  constructor(id, feeds, onIdle = () => {}) {
     super();
     this.id = id;
     this.#feeds = feeds;

@@ -1,0 +1,65 @@
+import { request, threadPath } from "../api.js";
+import { gettext } from "../i18n.js";
+import { html } from "../preact.js";
+import { draftMentions, outbox } from "../tab.js";
+import { AgentPicker } from "./agent-picker.js";
+import { Composer, useDraft } from "./composer.js";
+import { ContextGauge } from "./context-gauge.js";
+import { ModelNote } from "./model-note.js";
+import { Plan } from "./plan.js";
+import { Problem } from "./problem.js";
+import { Question } from "./question.js";
+import { Queue } from "./queue.js";
+import { ThreadLink } from "./thread-link.js";
+import { useAction } from "./use-action.js";
+
+/** All that stays under the transcript: the plan, the agent's question, waiting prompts and the composer. */
+export function Dock({ view, unsent }) {
+  const [draft, setDraft] = useDraft(view.id);
+  const stopping = useAction();
+  const picking = useAction();
+  const { messages, plan, question, agent, context, parent } = view.state;
+  const turn = messages.findLast((message) => message.status === "streaming")?.turn;
+
+  function send(text, ifBusy) {
+    outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id) });
+    setDraft("");
+  }
+
+  function takeBack({ text, mentions }) {
+    setDraft(draft ? `${text}\n\n${draft}` : text);
+    for (const mention of mentions) draftMentions.add(view.id, mention);
+  }
+
+  // Naming the turn keeps a late Stop from hitting the next one. REST gets through without a socket, too.
+  const stop = () => stopping.run(() => request("POST", threadPath(view.id, "cancel/"), { turn }));
+  const pick = (name) => picking.run(() => request("PATCH", threadPath(view.id), { agent: name }));
+
+  return html`
+    <div class="dock column">
+      <${Plan} entries=${plan} aside=${Boolean(question) && isCramped()} />
+      <div aria-live="polite">${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}</div>
+      <${Problem} text=${view.busy && stopping.problem} />
+      <${Problem} text=${picking.problem} />
+      <${Queue} view=${view} unsent=${unsent} onTakeBack=${takeBack} />
+      ${view.role === "viewer"
+        ? html`<${ReadOnly} parent=${parent} />`
+        : html`<${Composer} draft=${view.id} text=${draft} onInput=${setDraft} onSend=${send} onStop=${view.busy ? stop : null}>
+            ${agent && html`<${AgentPicker} name=${agent} onPick=${pick} />`}
+            <${ContextGauge} context=${context} />
+          <//>`}
+      <${ModelNote} agent=${agent} />
+    </div>
+  `;
+}
+
+const isCramped = () => matchMedia("(height < 60rem)").matches;
+
+const ReadOnly = ({ parent }) => html`
+  <p class="read-only">
+    ${parent
+      ? html`${gettext("This is a subagent’s chat, which can only be read.")}${" "}
+          <${ThreadLink} thread=${parent}>${gettext("Back to the main chat")}<//>`
+      : gettext("You can read this chat, but not write in it.")}
+  </p>
+`;

@@ -1,0 +1,29 @@
+import { request } from "../api.js";
+import { Observable } from "../observable.js";
+
+export const DEFAULT_AGENT = "default";
+
+/** The agents that this person may use, fetched on every connection. */
+export class AgentList extends Observable {
+  entries = [];
+
+  constructor(socket) {
+    super();
+    socket.on("connected", () => this.#refresh());
+  }
+
+  named(name) {
+    return this.entries.find((agent) => agent.name === name);
+  }
+
+  async #refresh() {
+    // Without the list a thread keeps its agent, so a failure only narrows the choice until the next connection.
+    this.entries = await this.#fetch().catch(() => this.entries);
+    this.changed();
+  }
+
+  async #fetch(query = "") {
+    const { results, next } = await request("GET", `agents/${query}`);
+    return next ? [...results, ...(await this.#fetch(new URL(next).search))] : results;
+  }
+}
