@@ -49,7 +49,7 @@ def policy_fields(agent: Agent | None) -> dict[str, PolicyField]:
 class AgentForm(forms.ModelForm[Agent]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {PREFIX + name: policy for name, policy in self.instance.tools.items()}
+        self.initial.update({PREFIX + name: policy for name, policy in self.instance.tools.items()})
 
     def clean_model(self) -> str:
         model: str = self.cleaned_data["model"]
