@@ -1,4 +1,4 @@
-import { request } from "../api.js";
+import { requestAll } from "../api.js";
 import { Observable } from "../observable.js";
 
 export const DEFAULT_AGENT = "default";
@@ -18,12 +18,7 @@ export class AgentList extends Observable {
 
   async #refresh() {
     // Without the list a thread keeps its agent, so a failure only narrows the choice until the next connection.
-    this.entries = await this.#fetch().catch(() => this.entries);
+    this.entries = await requestAll("agents/").catch(() => this.entries);
     this.changed();
-  }
-
-  async #fetch(query = "") {
-    const { results, next } = await request("GET", `agents/${query}`);
-    return next ? [...results, ...(await this.#fetch(new URL(next).search))] : results;
   }
 }
