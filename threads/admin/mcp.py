@@ -54,11 +54,14 @@ class McpServerAdmin(admin.ModelAdmin[McpServer]):
     actions = ["refresh"]
 
     form = McpServerForm
-    readonly_fields = ["address"]
     inlines = [ToolInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[McpServer]:
         return super().get_queryset(request).annotate(tool_count=Count("tools"))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: McpServer | None = None) -> list[str]:
+        # Policies and approvals name a tool by its server, so a new name would shed a `deny`.
+        return ["name", "address"] if obj else ["address"]
 
     def get_fieldsets(self, request: HttpRequest, obj: McpServer | None = None) -> Any:
         if obj and not self.has_change_permission(request, obj):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from threads.models import Member, Message, Summary, Thread
+from threads.models import Member, Message, ProjectMember, Summary, Thread
 
 Shape = dict[str, Any]
 
@@ -48,7 +48,7 @@ def thread_shape(member: Member) -> Shape:
     }
 
 
-def member_shape(member: Member) -> Shape:
+def member_shape(member: Member | ProjectMember) -> Shape:
     return {"username": member.user.get_username(), "role": member.role}
 
 

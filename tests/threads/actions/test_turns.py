@@ -7,7 +7,7 @@ from sessions_core.model import Usage
 from sessions_core.ports import Failure, Outcome, Superseded
 from tests.support.stored import PROCESS, Running, answering
 from tests.support.viewer import unchanged, watching
-from threads.actions import turns
+from threads.actions import steps, turns
 from threads.actions.prompts import cancel, prompt
 from threads.log.deltas import Refused
 from threads.models import Turn
@@ -58,7 +58,7 @@ def test_a_notice_ends_with_its_turn(thread, owner):
     running = answering(thread, owner)
     with watching(thread, owner) as viewer:
         with turns.claimed(running.claim) as change:
-            turns.set_notice(change, "Retrying")
+            steps.set_notice(change, "Retrying")
         running.finish()
     assert [frame["notice"] for frame in viewer.of_type("thread.updated")] == ["Retrying", ""]
 

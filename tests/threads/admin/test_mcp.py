@@ -141,3 +141,8 @@ def test_names_that_providers_would_refuse_are_made_plain_and_stay_apart():
     qualified = {McpTool(server=McpServer(name="s"), name=name).qualified_name for name in names}
     assert len(qualified) == len(names)
     assert all(name.isidentifier() and len(name) <= 64 for name in qualified)
+
+
+def test_a_server_keeps_its_name_so_that_no_policy_loses_its_tool(admin_client, server):
+    change(admin_client, server, name="other", seconds=5)
+    assert list(McpServer.objects.values_list("name", "seconds")) == [("web", 5)]
