@@ -6,6 +6,7 @@ import { NewChat } from "./new-chat.js";
 import { Project } from "./project.js";
 import { Sidebar } from "./sidebar.js";
 import { Thread } from "./thread.js";
+import { Toasts } from "./toast.js";
 
 export function App() {
   const { view, project } = useWatch(router);
@@ -30,6 +31,7 @@ export function App() {
       </main>
       <div class="scrim" onClick=${closeDrawer}></div>
       <${Sidebar} />
+      <${Toasts} />
     </div>
   `;
 }
