@@ -42,6 +42,15 @@ class ListedThread(Thread):
     match = Match(required=False, help_text="Only in the results of a search.")
 
 
+class Attachment(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    name = serializers.CharField()
+    size = serializers.IntegerField()
+    kind = serializers.ChoiceField(models.Attachment.Kind.values)
+    media_type = serializers.CharField()
+    note = serializers.CharField(allow_null=True)
+
+
 class Message(serializers.Serializer[Any]):
     id = serializers.CharField()
     parent = serializers.CharField(allow_null=True)  # type: ignore[assignment]  # The metaclass moves it.
@@ -53,6 +62,7 @@ class Message(serializers.Serializer[Any]):
     text = serializers.CharField(allow_blank=True)
     parts = serializers.ListField(child=serializers.DictField())
     mentions = serializers.ListField(child=serializers.DictField())
+    attachments = Attachment(many=True)
     steers = serializers.BooleanField()
     error = serializers.DictField(allow_null=True)
     model = serializers.CharField(allow_null=True)

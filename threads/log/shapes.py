@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from threads.models import Member, Message, ProjectMember, Summary, Thread
+from threads.models import Attachment, Member, Message, ProjectMember, Summary, Thread
 
 Shape = dict[str, Any]
 
@@ -68,11 +68,23 @@ def message_shape(message: Message) -> Shape:
         "text": message.text,
         "parts": [{name: part[name] for name in part if name != "signature"} for part in message.parts],
         "mentions": message.mentions,
+        "attachments": message.attachments,
         "steers": message.status == Message.Status.QUEUED and bool(message.turn and message.turn.steers),
         "error": message.error,
         "model": message.model or None,
         "client_id": message.client_id or None,
         "created_at": time_shape(message.created_at),
+    }
+
+
+def attachment_shape(attachment: Attachment) -> Shape:
+    return {
+        "id": str(attachment.id),
+        "name": attachment.name,
+        "size": attachment.size,
+        "kind": attachment.kind,
+        "media_type": attachment.media_type,
+        "note": attachment.note or None,
     }
 
 

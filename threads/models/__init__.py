@@ -1,4 +1,5 @@
 from threads.models.agent import Agent
+from threads.models.attachment import Attachment
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
 from threads.models.mcp import McpServer, McpTool
@@ -13,6 +14,7 @@ from threads.models.turn import Turn
 
 __all__ = [
     "Agent",
+    "Attachment",
     "Event",
     "McpServer",
     "McpTool",

@@ -57,6 +57,7 @@ class Message(models.Model):
     status = models.CharField(_("status"), max_length=12, choices=Status)
     parts = models.JSONField(default=list, blank=True)
     mentions = models.JSONField(default=list, blank=True, help_text=_("Other threads, with their summaries."))
+    attachments = models.JSONField(default=list, blank=True, help_text=_("The shapes of its files."))
     error = models.JSONField(null=True, blank=True)
     model = models.CharField(_("model"), max_length=300, blank=True)
     client_id = models.CharField(max_length=CLIENT_ID_LENGTH, blank=True)
