@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 import django_stubs_ext
 from platformdirs import user_data_path
 
-from agentsite.settings import data_folder, database
+from agentsite.settings import data_folder, database, languages
 from agentsite.settings.environment import read_environment
 
 # Lets `ModelAdmin[Thread]` and the like be written in code that runs.
@@ -78,7 +78,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "agentsite.content_policy.content_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -115,6 +117,12 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["threads.api.parsers.JSONParser"],
     "EXCEPTION_HANDLER": "threads.api.errors.handle",
 }
+
+# Languages
+
+LANGUAGE_CODE = "en"
+LOCALE_PATHS = [AGENTSITE_DATA_DIR / "locale", _package / "locale"]
+LANGUAGES = languages.with_catalogues(LOCALE_PATHS)
 
 # Accounts
 
