@@ -2,6 +2,7 @@ from threads.models.agent import Agent
 from threads.models.attachment import Attachment
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
+from threads.models.link import Link
 from threads.models.mcp import McpServer, McpTool
 from threads.models.member import Member
 from threads.models.message import Message
@@ -16,6 +17,7 @@ __all__ = [
     "Agent",
     "Attachment",
     "Event",
+    "Link",
     "McpServer",
     "McpTool",
     "Member",

@@ -27,6 +27,9 @@ class Member(models.Model):
     )
     # The thread's own, copied so that one index gives a person's list in order.
     active_at = models.DateTimeField(null=True, blank=True)
+    pinned = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    unread = models.BooleanField(default=False)
 
     objects = MemberQuerySet.as_manager()
 
