@@ -8,6 +8,7 @@ from threads.models.member import Member
 from threads.models.message import Message
 from threads.models.process import Process
 from threads.models.project import Project, ProjectMember
+from threads.models.rating import Rating
 from threads.models.role import Role
 from threads.models.summary import Summary
 from threads.models.thread import Thread
@@ -25,6 +26,7 @@ __all__ = [
     "Process",
     "Project",
     "ProjectMember",
+    "Rating",
     "Role",
     "SearchEntry",
     "Summary",

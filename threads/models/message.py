@@ -49,6 +49,8 @@ class Message(models.Model):
     position = models.PositiveIntegerField(
         null=True, blank=True, help_text=_("Its place on the active branch; empty when queued or on another.")
     )
+    version = models.PositiveIntegerField(default=1, help_text=_("Its number among its parent's children."))
+    versions = models.PositiveIntegerField(default=1, help_text=_("How many children its parent has."))
     turn = models.ForeignKey(Turn, models.SET_NULL, null=True, blank=True, related_name="messages")
     role = models.CharField(_("role"), max_length=10, choices=Role)
     author = models.ForeignKey(
@@ -58,6 +60,7 @@ class Message(models.Model):
     parts = models.JSONField(default=list, blank=True)
     mentions = models.JSONField(default=list, blank=True, help_text=_("Other threads, with their summaries."))
     attachments = models.JSONField(default=list, blank=True, help_text=_("The shapes of its files."))
+    plan = models.JSONField(null=True, blank=True, help_text=_("The last plan that this answer set."))
     error = models.JSONField(null=True, blank=True)
     model = models.CharField(_("model"), max_length=300, blank=True)
     client_id = models.CharField(max_length=CLIENT_ID_LENGTH, blank=True)

@@ -19,6 +19,9 @@ class Summary(models.Model):
     through = models.OneToOneField(Message, models.CASCADE, related_name="summary")
     text = models.TextField(_("text"))
     model = models.CharField(_("model"), max_length=300)
+    compacts = models.BooleanField(
+        default=False, help_text=_("On its branch, the model gets it in place of the messages.")
+    )
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     objects = SummaryQuerySet.as_manager()

@@ -46,6 +46,9 @@ class Turn(models.Model):
     steers = models.BooleanField(
         default=False, help_text=_("While queued: it joins the running turn if it can.")
     )
+    agent = models.SlugField(
+        _("agent"), blank=True, db_index=False, help_text=_("Answers in place of the thread's agent.")
+    )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
 
     model = models.CharField(_("model"), max_length=300, blank=True)
