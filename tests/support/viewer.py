@@ -45,7 +45,7 @@ class Viewer:
             self.seq, self.closed = frame["seq"], None
             self._messages = {message["id"]: message for message in body.pop("messages")}
             # A client reads its role from `members`, and keeps the earlier pages that it has.
-            self.fields = {name: body[name] for name in body if name not in ("role", "earlier")}
+            self.fields = {name: body[name] for name in body if name not in ("role", "ratings", "earlier")}
         elif "seq" in frame:
             assert not self.closed, f"{kind} came after the feed was closed"
             assert frame["seq"] == self.seq + 1, f"{kind} {frame['seq']} came after {self.seq}"

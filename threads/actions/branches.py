@@ -1,35 +1,65 @@
-"""Going another way from an earlier point. Nothing is overwritten: the old way stays in the tree."""
+"""Going another way from an earlier point. Nothing is overwritten: the old way stays in the tree.
+
+Each change of branch stops the active turn. Queued prompts go on, on the new branch.
+"""
 
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import queue
-from threads.actions.access import acting
-from threads.log.change import Change
+from threads.actions import queue, tree
+from threads.actions.access import acting, usable_agent
 from threads.models import Message, Role, Turn
-from threads.refusals import Conflict
+from threads.refusals import Conflict, Invalid, NotFound
 
 UNFINISHED = (Message.Status.FAILED, Message.Status.INTERRUPTED)
 
 
-def cut_branch(change: Change, position: int) -> None:
-    """Take the messages from this position on off the active branch. Every viewer gets a new snapshot."""
-    change.thread.messages.filter(position__gte=position).update(position=None)
-    if (compaction := change.thread.compaction) and compaction["position"] >= position:
-        change.thread.compaction = None
-    change.emit("branch.changed")
+def switch_branch(
+    thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str, version: int | None = None
+) -> int:
+    """Activate the branch through a message, or through another version of it. Returns the thread's seq."""
+    with acting(thread_id, user, Role.EDITOR) as change:
+        message = tree.named_message(change.thread, message_id)
+        if message.status != Message.Status.QUEUED:
+            versions = tree.versions_of(change.thread, message)
+            target = message if version is None else versions.filter(version=version).last()
+            if target is None:
+                raise NotFound(_("That message has no such version."))
+            if target.position is None:
+                tree.activate(change, target)
+                queue.start_next(change)
+    return change.thread.seq
+
+
+def regenerate(
+    thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str, agent: str | None = None
+) -> Turn:
+    """Start another version of an answer. `agent` stands in for the thread's, in this turn only."""
+    with acting(thread_id, user, Role.EDITOR) as change:
+        thread = change.thread
+        old = tree.named_message(thread, message_id)
+        if old.role != Message.Role.ASSISTANT:
+            raise Invalid(_("Only an answer can be regenerated."), "message")
+        name = usable_agent(agent or thread.agent, user.pk).name
+        guest = "" if name == thread.agent else name
+        turn = Turn(thread=thread, user_id=user.pk, number=thread.seq, agent=guest)
+        answer = queue.new_answer(turn)
+        tree.make_way(change, old, answer)
+        queue.start(change, turn, answer=answer)
+        return turn
 
 
 def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
     """Go on from the last answer, if it failed. One that holds nothing makes way for the new one."""
     with acting(thread_id, user, Role.EDITOR) as change:
         last = change.thread.messages.branch().last()
-        if last is None or last.position is None or last.status not in UNFINISHED:
+        if last is None or last.status not in UNFINISHED:
             raise Conflict(_("The last answer did not fail, so there is nothing to retry."))
-        if not last.parts:
-            cut_branch(change, last.position)
         turn = Turn(thread=change.thread, user_id=user.pk, number=change.thread.seq)
-        queue.start(change, turn)
+        answer = queue.new_answer(turn)
+        if not last.parts:
+            tree.make_way(change, last, answer)
+        queue.start(change, turn, answer=answer)
         return turn

@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from sessions_core.ports import Outcome
-from threads.actions import queue
+from threads.actions import queue, tree
 from threads.actions.access import Actor, acting, usable_agent
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
@@ -50,6 +50,7 @@ def prompt(
     client_id: str | None = None,
     if_busy: IfBusy = IfBusy.QUEUE,
     mentions: Sequence[object] = (),
+    replaces: UUID | str | None = None,
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
     with acting(thread_id, user, Role.EDITOR) as change:
@@ -66,6 +67,8 @@ def prompt(
                 mentions=check_mentions(change.thread, mentions),
             )
             usable_agent(change.thread.agent, user.pk)
+            if replaces is not None:
+                _replace(change, replaces, message, if_busy)
             _submit(change, message, if_busy)
     return Accepted(message, change.thread.seq)
 
@@ -84,6 +87,17 @@ def _repeated(thread: Thread, user: AbstractBaseUser, client_id: str, text: str)
     if message and message.text != text:
         raise Conflict(_("That client_id belongs to a prompt with other text."))
     return message
+
+
+def _replace(change: Change, old_id: UUID | str, message: Message, if_busy: IfBusy) -> None:
+    """Leave the thread idle just before an earlier prompt, of which `message` is the next version."""
+    old = tree.named_message(change.thread, old_id)
+    if old.role != Message.Role.USER or old.status == Message.Status.QUEUED:
+        raise Invalid(_("Only a prompt that has left the queue can be replaced."), "replaces")
+    if if_busy == IfBusy.REJECT and change.thread.status != Thread.Status.IDLE:
+        raise Busy(_("The agent is still answering in this thread."))
+    message.mentions = message.mentions or old.mentions
+    tree.make_way(change, old, message)
 
 
 def _submit(change: Change, message: Message, if_busy: IfBusy) -> None:

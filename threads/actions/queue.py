@@ -13,6 +13,7 @@ from django.utils import timezone
 from sessions_core.agent.steps import result_of, unanswered
 from sessions_core.parts import Part, ToolCallPart, ToolResultPart
 from sessions_core.ports import Outcome
+from threads.actions.marks import mark_unread
 from threads.log.change import Change, changing
 from threads.log.overlay import overlay
 from threads.models import Message, Thread, Turn
@@ -40,14 +41,15 @@ def new_answer(turn: Turn) -> Message:
     )
 
 
-def start(change: Change, turn: Turn, prompt: Message | None = None) -> None:
+def start(change: Change, turn: Turn, prompt: Message | None = None, answer: Message | None = None) -> None:
     """Make a turn the active one, ready for any process to claim."""
     turn.status, turn.ready_at = Turn.Status.READY, timezone.now()
     turn.save()
     if prompt:
         prompt.status = Message.Status.COMPLETE
+        mark_unread(change, prompt.author_id)
     change.emit("turn.started", turn=turn.id)
-    place(change, *([prompt] if prompt else []), new_answer(turn))
+    place(change, *([prompt] if prompt else []), answer or new_answer(turn))
     change.thread.status, change.thread.active_at = Thread.Status.BUSY, turn.ready_at
     change.turn_ready = True
 
@@ -92,6 +94,8 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     turn.save()
     error = {"error": answer.error} if answer.error else {}
     change.emit("turn.finished", turn=turn.id, reason=outcome.reason, **error)
+    if outcome.reason not in ("cancelled", "interrupted"):
+        mark_unread(change)
 
     revoke_claim(change)
     change.thread.status, change.thread.question = Thread.Status.IDLE, None

@@ -14,7 +14,9 @@ def set_notice(change: Change, text: str) -> None:
 
 
 def set_plan(change: Change, entries: list[dict[str, Any]]) -> None:
+    """The answer keeps it too, for when its branch is left and taken up again."""
     change.thread.plan = entries
+    change.thread.messages.streaming().update(plan=entries)
 
 
 def add_parts(change: Change, parts: Sequence[Part]) -> Message:
@@ -34,7 +36,8 @@ def steer(change: Change) -> list[Message]:
     """Let the prompts that steer join the active turn. Returns them, then the answer that follows them."""
     steering = change.thread.turns.queued().filter(steers=True)
     prompts = list(change.thread.messages.queued().filter(turn__in=steering).select_related("author"))
-    if not prompts:
+    # A prompt was checked against the thread's agent, and its author may have no right to another.
+    if not prompts or change.thread.turns.active().exclude(agent="").exists():
         return []
     turn, answer = change.thread.turns.active().get(), queue.streaming_answer(change)
     answer.status, answer.model = Message.Status.COMPLETE, turn.model

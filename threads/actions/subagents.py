@@ -22,8 +22,12 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     parent, answer = change.thread, queue.streaming_answer(change)
     if sum("child" in part for part in answer.parts) >= MAX_PER_ANSWER:
         raise ToolError(f"One answer may start at most {MAX_PER_ANSWER} subagents.")
+    asking = parent.turns.active().get()
     child = Thread.objects.create(
-        parent=parent, agent=parent.agent, project_id=parent.project_id, allowed_tools=parent.allowed_tools
+        parent=parent,
+        agent=asking.agent or parent.agent,
+        project_id=parent.project_id,
+        allowed_tools=parent.allowed_tools,
     )
     Member.objects.bulk_create(
         Member(thread=child, user_id=user_id, role=Role.VIEWER)
@@ -31,7 +35,7 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     )
     with changing(child.id) as born:
         born.thread.title = Truncator(" ".join(task.split())).chars(TITLE_LENGTH)
-        turn = Turn(thread=born.thread, user_id=parent.turns.active().get().user_id, number=0)
+        turn = Turn(thread=born.thread, user_id=asking.user_id, number=0)
         parts = [{"type": "text", "text": task}]
         queue.start(born, turn, Message(thread=born.thread, turn=turn, role=Message.Role.USER, parts=parts))
     next(call for call in unanswered(answer.parts) if call["id"] == call_id)["child"] = str(child.id)

@@ -21,7 +21,8 @@ def compact(change: Change, through: UUID | str, text: str, model: str) -> None:
     thread, summary = change.thread, _store(change, through, text, model)
     if summary is None or (thread.compaction and thread.compaction["position"] >= summary.through.position):
         return
-    thread.compaction = {"through": str(through), "position": summary.through.position, "text": summary.text}
+    summary.compacts, thread.compaction = True, summary.as_compaction()
+    summary.save(update_fields=["compacts"])
     if thread.context and (window := thread.context["window"]):
         # An estimate, until the next turn reports what it used.
         used = int(len(summary.text.encode()) / BYTES_PER_TOKEN + window * KEPT)

@@ -60,6 +60,7 @@ def interrupt_turn(change: Change) -> None:
             thread=change.thread,
             user_id=turn.user_id,
             number=turn.number,
+            agent=turn.agent,
             continuations=turn.continuations + 1,
         )
         queue.start(change, again)

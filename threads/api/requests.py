@@ -9,6 +9,7 @@ from sessions_core.text import storable
 from threads.actions.prompts import IfBusy
 from threads.log.pages import PAGE_MESSAGES
 from threads.models import Role
+from threads.models.rating import Thumb
 
 MAX_LIMIT = 200
 
@@ -46,6 +47,9 @@ class ListQuery(serializers.Serializer[Any]):
 
 class ThreadQuery(ListQuery):
     project = serializers.UUIDField(required=False)
+    pinned = serializers.BooleanField(default=None, allow_null=True)
+    archived = serializers.BooleanField(default=None, allow_null=True)
+    unread = serializers.BooleanField(default=None, allow_null=True)
     search = SearchText(default="", allow_blank=True)
 
 
@@ -66,6 +70,12 @@ class ThreadChange(serializers.Serializer[Any]):
     project = Text(required=False, allow_null=True)
 
 
+class Marks(serializers.Serializer[Any]):
+    pinned = serializers.BooleanField(required=False)
+    archived = serializers.BooleanField(required=False)
+    unread = serializers.BooleanField(required=False)
+
+
 class NewProject(serializers.Serializer[Any]):
     name = Text()
     instructions = Text(required=False, allow_blank=True)
@@ -80,6 +90,7 @@ class Prompt(serializers.Serializer[Any]):
     client_id = Text(default=None, allow_null=True, allow_blank=True)
     if_busy = Choice(list(IfBusy), default=None, allow_null=True)
     mentions = serializers.ListField(child=Text(), default=None, allow_null=True)
+    replaces = Text(default=None, allow_null=True)
 
 
 class QueuedChange(serializers.Serializer[Any]):
@@ -99,3 +110,22 @@ class Answer(serializers.Serializer[Any]):
 class NewMember(serializers.Serializer[Any]):
     username = Text()
     role = Choice(list(Role))
+
+
+class Branch(serializers.Serializer[Any]):
+    message = Text()
+    version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
+
+
+class Regenerate(serializers.Serializer[Any]):
+    message = Text()
+    agent = Text(default=None, allow_null=True)
+
+
+class Fork(serializers.Serializer[Any]):
+    through = Text(default=None, allow_null=True)
+
+
+class Rating(serializers.Serializer[Any]):
+    message = Text()
+    thumb = Choice(list(Thumb), allow_null=True)

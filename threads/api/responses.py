@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from threads import models
+from threads.models.rating import Thumb
 
 
 class Thread(serializers.Serializer[Any]):
@@ -23,6 +24,9 @@ class Thread(serializers.Serializer[Any]):
     context = serializers.DictField(allow_null=True)  # type: ignore[assignment]
     compaction = serializers.DictField(allow_null=True)
     role = serializers.ChoiceField(models.Role.values)
+    pinned = serializers.BooleanField()
+    archived = serializers.BooleanField()
+    unread = serializers.BooleanField()
     created_at = serializers.DateTimeField()
     active_at = serializers.DateTimeField(allow_null=True)
 
@@ -55,6 +59,8 @@ class Message(serializers.Serializer[Any]):
     id = serializers.CharField()
     parent = serializers.CharField(allow_null=True)  # type: ignore[assignment]  # The metaclass moves it.
     position = serializers.IntegerField(allow_null=True)
+    version = serializers.IntegerField()
+    versions = serializers.IntegerField()
     turn = serializers.CharField(allow_null=True)
     role = serializers.ChoiceField(models.Message.Role.values)
     author = serializers.CharField(allow_null=True)
@@ -79,6 +85,11 @@ class Accepted(serializers.Serializer[Any]):
 class Member(serializers.Serializer[Any]):
     username = serializers.CharField()
     role = serializers.ChoiceField(models.Role.values)
+    from_project = serializers.BooleanField(required=False, help_text="Only for who has no direct role.")
+
+
+class Link(serializers.Serializer[Any]):
+    url = serializers.CharField(allow_null=True)
 
 
 class Agent(serializers.Serializer[Any]):
@@ -142,3 +153,11 @@ class SessionPage(Page):
 
 class Started(serializers.Serializer[Any]):
     turn = serializers.CharField()
+
+
+class Switched(serializers.Serializer[Any]):
+    seq = serializers.IntegerField()
+
+
+class Ratings(serializers.Serializer[Any]):
+    ratings = serializers.DictField(child=serializers.ChoiceField(Thumb.values), help_text="By message id.")

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import prompts, questions
+from threads.actions import marks, prompts, questions
 from threads.live.inbound import optional, required
 from threads.log.shapes import Shape
 from threads.refusals import Invalid
@@ -23,6 +23,7 @@ def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
         client_id=optional(fields, "client_id", str),
         if_busy=prompts.IfBusy(if_busy),
         mentions=optional(fields, "mentions", list) or (),
+        replaces=optional(fields, "replaces", str),
     ).message
     # No seq: a frame that has one belongs to the feed.
     return {"id": message.id, "turn": message.turn_id}
@@ -38,8 +39,14 @@ def answer(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
     return {}
 
 
+def read(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
+    marks.set_marks(thread_id, user, unread=False)
+    return {}
+
+
 COMMANDS: dict[str, Callable[[str, AbstractBaseUser, dict[str, Any]], Shape]] = {
     "prompt": prompt,
     "cancel": cancel,
     "answer": answer,
+    "read": read,
 }

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from threads.log.frames import Frame, frame
 from threads.log.pages import read_page
-from threads.log.shapes import members_shape, message_shape, shown_fields
+from threads.log.shapes import members_shape, message_shape, ratings_shape, shown_fields
 from threads.log.transactions import reading
 from threads.models import Member, Thread
 from threads.refusals import NotFound
@@ -41,6 +41,7 @@ def snapshot(member: Member) -> Frame:
         thread.seq,
         **shown_fields(thread),
         role=member.role,
+        ratings=ratings_shape(member),
         members=members_shape(thread),
         messages=[message_shape(message) for message in page.messages],
         earlier=page.earlier,
@@ -55,7 +56,7 @@ def _replay(thread: Thread, after: int) -> list[Frame] | None:
     frames, size = [], 0
     for seq, type, text in events:
         size += len(text)
-        if type == "branch.changed" or size > REPLAY_CHARACTERS:
+        if type in ("branch.changed", "thread.restored") or size > REPLAY_CHARACTERS:
             return None
         frames.append(Frame(seq, type, text))
     return frames if len(frames) == thread.seq - after else None

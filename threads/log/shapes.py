@@ -43,13 +43,19 @@ def thread_shape(member: Member) -> Shape:
         "seq": thread.seq,
         **shown_fields(thread),
         "role": member.role,
+        "pinned": member.pinned,
+        "archived": member.archived,
+        "unread": member.unread,
         "created_at": time_shape(thread.created_at),
         "active_at": time_shape(thread.active_at),
     }
 
 
 def member_shape(member: Member | ProjectMember) -> Shape:
-    return {"username": member.user.get_username(), "role": member.role}
+    shape: Shape = {"username": member.user.get_username(), "role": member.role}
+    if isinstance(member, Member) and not member.direct_role and not member.thread.parent_id:
+        shape["from_project"] = True
+    return shape
 
 
 def members_shape(thread: Thread) -> list[Shape]:
@@ -61,6 +67,8 @@ def message_shape(message: Message) -> Shape:
         "id": str(message.id),
         "parent": str(message.parent_id) if message.parent_id else None,
         "position": message.position,
+        "version": message.version,
+        "versions": message.versions,
         "turn": str(message.turn_id) if message.turn_id else None,
         "role": message.role,
         "author": message.author.get_username() if message.author else None,
@@ -86,6 +94,12 @@ def attachment_shape(attachment: Attachment) -> Shape:
         "media_type": attachment.media_type,
         "note": attachment.note or None,
     }
+
+
+def ratings_shape(member: Member) -> dict[str, str]:
+    """The member's own thumbs, by message."""
+    ratings = member.thread.ratings.filter(user_id=member.user_id)
+    return {str(message_id): thumb for message_id, thumb in ratings.values_list("message_id", "thumb")}
 
 
 def summary_shape(summary: Summary) -> Shape:

@@ -7,12 +7,13 @@ from threads.models.message import Message
 from threads.models.thread import Thread
 
 
+class Thumb(models.TextChoices):
+    UP = "up", _("up")
+    DOWN = "down", _("down")
+
+
 class Rating(models.Model):
     """One person's thumb on one answer. Other members don't see it, so it is no event of the thread."""
-
-    class Thumb(models.TextChoices):
-        UP = "up", _("up")
-        DOWN = "down", _("down")
 
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="ratings", verbose_name=_("thread"))
     message = models.ForeignKey(Message, models.CASCADE, related_name="ratings", db_index=False)

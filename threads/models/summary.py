@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -32,3 +34,6 @@ class Summary(models.Model):
 
     def __str__(self) -> str:
         return self.text[:60]
+
+    def as_compaction(self) -> dict[str, Any]:
+        return {"through": str(self.through_id), "position": self.through.position, "text": self.text}

@@ -45,7 +45,7 @@ class Jobs:
             if (turn := thread.turns.filter(status=Turn.Status.READY).select_related("user").first()) is None:
                 return None
             try:
-                agent = usable_agent(thread.agent, turn.user_id)
+                agent = usable_agent(turn.agent or thread.agent, turn.user_id)
                 model = self.models.for_chat(agent)
             except Refusal as refusal:
                 turns.finish_turn(change, Outcome("error", Failure(refusal.code, refusal.detail)))

@@ -19,12 +19,22 @@ ROUTES = {
     "DELETE messages/{answer}/": (409, 409, 403),
     "POST cancel/": (200, 200, 403),
     "POST retry/": (409, 409, 403),
+    "POST regenerate/": (202, 202, 403),
+    "POST branch/": (200, 200, 403),
+    "POST fork/": (201, 201, 201),
+    "GET ratings/": (200, 200, 200),
+    "POST ratings/": (200, 200, 200),
     "POST answer/": (409, 409, 403),
     "GET events/": (503, 503, 503),
     "GET summary/": (200, 200, 200),
     "POST summary/": (503, 503, 403),
     "GET export.md": (200, 200, 200),
     "GET export.json": (200, 200, 200),
+    "PATCH marks/": (200, 200, 200),
+    "POST restore/": (200, 403, 403),
+    "GET link/": (200, 403, 403),
+    "POST link/": (200, 403, 403),
+    "DELETE link/": (204, 403, 403),
     "GET members/": (200, 200, 200),
     "POST members/": (201, 403, 403),
     "DELETE members/?username=viewer": (204, 403, 204),
@@ -46,7 +56,9 @@ def test_each_person_gets_what_their_role_allows(team, who, route):
     store_summary(team.thread.id, answer, "Greetings.", "model")
     seq = Thread.objects.get().seq
     method, tail = route.format(answer=answer).split(" ")
-    response = getattr(team, who).send(method, team.path + tail, BODY)
+    response = getattr(team, who).send(
+        method, team.path + tail, BODY | {"message": str(answer), "thumb": "up"}
+    )
     assert response.status_code == (*ROUTES[route], 404, 401)[PEOPLE.index(who)]
     if response.status_code >= 400:
         assert response.json().keys() == {"code", "detail"}

@@ -1,0 +1,128 @@
+"""A copy of a thread's active branch, as a new thread of one's own.
+
+The copy grows in short transactions while it is marked as deleted: nobody sees it until it is whole, and
+`purge_deleted` clears it away if this process dies first.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from sessions_core.agent.steps import result_of, unanswered
+from threads.actions import tree
+from threads.actions.access import membership
+from threads.actions.threads import KEEP_DELETED
+from threads.log.change import changing
+from threads.log.overlay import overlay
+from threads.log.transactions import reading, writing
+from threads.models import Agent, Member, Message, Role, Thread
+from threads.models.agent import DEFAULT_AGENT
+from threads.refusals import Conflict, NotFound, Unavailable
+from threads.search.indexing import index_messages, index_title
+
+BATCH = 50
+CARRIED = ("role", "author_id", "status", "mentions", "plan", "error", "model", "created_at")
+LEFT_BEHIND = frozenset({"child", "approved_by"})
+"""Of a tool call: what only holds in the thread where it was made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A branch at one moment. Only its last message can still change, so only that one is held whole."""
+
+    thread: Thread
+    earlier: list[UUID]
+    last: Message | None
+
+    def batches(self) -> Iterator[list[Message]]:
+        for start in range(0, len(self.earlier), BATCH):
+            ids = self.earlier[start : start + BATCH]
+            if len(found := Message.objects.in_bulk(ids)) < len(ids):
+                raise NotFound
+            yield [found[id] for id in ids]
+        if self.last:
+            yield [self.last]
+
+
+def fork_thread(thread_id: UUID | str, user: AbstractBaseUser, through: UUID | str | None = None) -> Member:
+    source = _read(thread_id, user, through)
+    fork = _begin(source.thread, user)
+    parent_id, position = None, 0
+    for batch in source.batches():
+        copies = []
+        for message in batch:
+            copies.append(_copy(message, fork, parent_id, position))
+            parent_id, position = copies[-1].id, position + 1
+        with writing():
+            _keep(fork, hidden=True)
+            Message.objects.bulk_create(copies)
+            index_messages(fork, copies)
+    with writing():
+        _keep(fork, hidden=False)
+        with changing(fork.id) as change:
+            change.thread.plan, change.thread.active_at = tree.plan_of(fork), timezone.now()
+            change.thread.compaction = _carry_compaction(source.thread, fork)
+    return membership(fork.id, user)
+
+
+def _read(thread_id: UUID | str, user: AbstractBaseUser, through: UUID | str | None) -> Source:
+    with reading():
+        thread = membership(thread_id, user).thread
+        branch = thread.messages.branch()
+        last = branch.last() if through is None else tree.named_message(thread, through)
+        if last is None:
+            return Source(thread, [], None)
+        if last.position is None:
+            raise Conflict(_("That message is not on the active branch."))
+        earlier = branch.filter(position__lt=last.position).values_list("id", flat=True)
+        return Source(thread, list(earlier), overlay(last))
+
+
+def _begin(source: Thread, user: AbstractBaseUser) -> Thread:
+    usable = Agent.objects.usable_by(user.pk).filter(name=source.agent).exists()
+    with writing():
+        fork = Thread.objects.create(
+            title=source.title,
+            preview=source.preview,
+            agent=source.agent if usable else DEFAULT_AGENT,
+            deleted_at=timezone.now(),
+        )
+        fork.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER)
+        index_title(fork)
+    return fork
+
+
+def _keep(fork: Thread, *, hidden: bool) -> None:
+    """Put off the purge. If it may have begun, the copy has holes and is given up."""
+    now = timezone.now()
+    intact = Thread.objects.filter(id=fork.id, deleted_at__gt=now - KEEP_DELETED / 2)
+    if not intact.update(deleted_at=now if hidden else None):
+        raise Unavailable(_("The copy took too long. Try again."))
+
+
+def _copy(message: Message, fork: Thread, parent_id: UUID | None, position: int) -> Message:
+    parts: list[Any] = [{key: part[key] for key in part if key not in LEFT_BEHIND} for part in message.parts]
+    copy = Message(thread=fork, parent_id=parent_id, position=position, parts=parts)
+    for name in CARRIED:
+        setattr(copy, name, getattr(message, name))
+    if copy.status == Message.Status.STREAMING:
+        copy.status = Message.Status.INTERRUPTED
+        reason = "The thread was copied before this call had a result."
+        copy.parts += [result_of(call, reason, is_error=True) for call in unanswered(parts)]
+    return copy
+
+
+def _carry_compaction(source: Thread, fork: Thread) -> dict[str, Any] | None:
+    if not source.compaction:
+        return None
+    # A summary that covers the last message would leave nothing of the copy for the model to read.
+    covered = list(fork.messages.branch().filter(position__gte=source.compaction["position"])[:2])
+    if len(covered) < 2:
+        return None
+    summary = fork.summaries.create(through=covered[0], text=source.compaction["text"], compacts=True)
+    return summary.as_compaction()

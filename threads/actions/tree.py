@@ -1,0 +1,122 @@
+"""Moves the active branch within a thread's tree. These steps run inside another action's change.
+
+The active branch always ends in a leaf. However far it moves, that takes a fixed number of queries.
+"""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from threads.actions import queue
+from threads.log.change import Change
+from threads.models import Message, Thread
+from threads.models.ids import parse_id
+from threads.refusals import NotFound
+
+# `bulk_update` would send a CASE for every few hundred messages, all under the thread's lock.
+NUMBER_UPWARDS = """
+    UPDATE threads_message SET position = path.place FROM (
+        WITH RECURSIVE climb (id, parent_id, place) AS (
+            SELECT id, parent_id, CAST(%s AS integer) FROM threads_message WHERE id = %s
+            UNION ALL
+            SELECT above.id, above.parent_id, climb.place - 1
+            FROM climb JOIN threads_message above ON above.id = climb.parent_id
+            WHERE climb.place > %s
+        )
+        SELECT id, place FROM climb
+    ) AS path WHERE threads_message.id = path.id
+"""
+
+
+class Node(NamedTuple):
+    parent_id: UUID | None
+    created_at: datetime
+
+
+def named_message(thread: Thread, message_id: UUID | str) -> Message:
+    missing = _("There is no such message.")
+    if (message := thread.messages.filter(id=parse_id(message_id, missing)).first()) is None:
+        raise NotFound(missing)
+    return message
+
+
+def versions_of(thread: Thread, message: Message) -> QuerySet[Message]:
+    """The message and its siblings."""
+    if message.parent_id:
+        return Message.objects.filter(parent_id=message.parent_id)
+    # `parent=None` would let SQLite start from that index, and visit the roots of every thread.
+    return thread.messages.exclude(parent__isnull=False).exclude(status=Message.Status.QUEUED)
+
+
+def make_way(change: Change, old: Message, new: Message) -> None:
+    """End the active branch just before `old`, so that `new`, once placed, is its latest version."""
+    queue.cancel_active(change)
+    if old.position is None:
+        _follow(change.thread, _off_branch(change.thread), old.parent_id)
+    else:
+        _cut(change.thread, old.position)
+    new.version = new.versions = old.versions + 1
+    versions_of(change.thread, old).update(versions=new.versions)
+    _moved(change)
+
+
+def activate(change: Change, message: Message) -> None:
+    """Lead the active branch through a message that is off it, and on to the newest leaf below."""
+    queue.cancel_active(change)
+    nodes = _off_branch(change.thread)
+    _follow(change.thread, nodes, _newest_leaf(nodes, message.id))
+    _moved(change)
+
+
+def plan_of(thread: Thread) -> list[dict[str, str]]:
+    """The last plan that was set on the active branch."""
+    return thread.messages.branch().filter(plan__isnull=False).values_list("plan", flat=True).last() or []
+
+
+def _off_branch(thread: Thread) -> dict[UUID, Node]:
+    rows = thread.messages.filter(position=None).values_list("id", "parent_id", "created_at")
+    return {id: Node(parent_id, created_at) for id, parent_id, created_at in rows}
+
+
+def _newest_leaf(nodes: dict[UUID, Node], top: UUID) -> UUID:
+    children = defaultdict(list)
+    for id, node in nodes.items():
+        children[node.parent_id].append(id)
+    below = [top]
+    for id in below:
+        below.extend(children[id])
+    return max((id for id in below if not children[id]), key=lambda id: (nodes[id].created_at, id))
+
+
+def _follow(thread: Thread, nodes: dict[UUID, Node], last: UUID | None) -> None:
+    """Make the active branch the path from the root to `last`; with None, empty."""
+    joint, length = last, 0
+    while joint in nodes:
+        joint, length = nodes[joint].parent_id, length + 1
+    kept = thread.messages.filter(id=joint).values_list("position", flat=True).first() if joint else None
+    start = 0 if kept is None else kept + 1
+    _cut(thread, start)
+    if last and length:
+        with connection.cursor() as cursor:
+            cursor.execute(NUMBER_UPWARDS, [start + length - 1, last.hex, start])
+
+
+def _cut(thread: Thread, position: int) -> None:
+    thread.messages.filter(position__gte=position).update(position=None)
+    if thread.compaction and thread.compaction["position"] >= position:
+        thread.compaction = None
+
+
+def _moved(change: Change) -> None:
+    """Give the thread what belongs to its new branch, and every viewer a new snapshot."""
+    thread = change.thread
+    thread.plan, thread.context = plan_of(thread), None
+    summary = thread.summaries.filter(compacts=True).latest_on_branch()
+    if summary and not (thread.compaction and thread.compaction["position"] >= summary.through.position):
+        thread.compaction = summary.as_compaction()
+    change.emit("branch.changed")
