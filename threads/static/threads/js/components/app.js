@@ -1,27 +1,27 @@
 import { gettext } from "../i18n.js";
-import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
+import { html, useWatch } from "../preact.js";
 import { router, socket } from "../tab.js";
 import { IconButton } from "./icon.js";
 import { NewChat } from "./new-chat.js";
 import { Project } from "./project.js";
 import { Sidebar } from "./sidebar.js";
 import { Thread } from "./thread.js";
+import { useDrawer } from "./use-drawer.js";
 import { Toasts } from "./toast.js";
 
 export function App() {
   const { view, project } = useWatch(router);
-  // On a narrow screen the sidebar is a drawer.
-  const [drawer, setDrawer] = useState(false);
-  const closeDrawer = () => setDrawer(false);
-  useLayoutEffect(() => router.watch(closeDrawer), []);
+  const drawer = useDrawer();
 
   const drawerButton = html`
     <${IconButton} icon="sidebar" label=${gettext("Show chats")} class="quiet drawer-button"
-      aria-expanded=${drawer} onClick=${() => setDrawer(!drawer)} />
+      aria-expanded=${drawer.open} onClick=${drawer.show} />
   `;
   return html`
-    <div class="app" data-drawer=${drawer} onKeyDown=${(event) => event.key === "Escape" && closeDrawer()}>
-      <main>
+    <div class="app" data-drawer=${drawer.open} onKeyDown=${drawer.onKeyDown}>
+      <main inert=${drawer.open}>
+        <button class="skip primary" onClick=${() => skipTo("main .composer textarea, main .scroller")}>${gettext("Skip to writing")}</button>
+        <button class="skip primary" onClick=${() => skipTo(".drawer-button, .sidebar .new-chat")}>${gettext("Skip to the sidebar")}</button>
         <${Connection} />
         ${view
           ? html`<${Thread} key=${view} view=${view} drawerButton=${drawerButton} />`
@@ -29,12 +29,15 @@ export function App() {
             ? html`<${Project} key=${project} id=${project} drawerButton=${drawerButton} />`
             : html`<${NewChat} drawerButton=${drawerButton} />`}
       </main>
-      <div class="scrim" onClick=${closeDrawer}></div>
+      <div class="scrim" onClick=${drawer.close}></div>
       <${Sidebar} />
       <${Toasts} />
     </div>
   `;
 }
+
+/** Focuses the last match that is on the screen. */
+const skipTo = (selector) => [...document.querySelectorAll(selector)].findLast((element) => element.offsetParent)?.focus();
 
 function Connection() {
   const { status } = useWatch(socket);

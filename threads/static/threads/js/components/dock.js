@@ -38,7 +38,7 @@ export function Dock({ view, unsent }) {
   return html`
     <div class="dock column">
       <${Plan} entries=${plan} aside=${Boolean(question) && isCramped()} />
-      <div aria-live="polite">${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}</div>
+      ${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}
       <${Problem} text=${view.busy && stopping.problem} />
       <${Problem} text=${picking.problem} />
       <${Queue} view=${view} unsent=${unsent} onTakeBack=${takeBack} />

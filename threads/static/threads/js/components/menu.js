@@ -15,11 +15,24 @@ export function Menu({ label, icon = "more", children }) {
     const { offsetWidth: width, offsetHeight: height, style } = menu.current;
     const fitsBelow = button.bottom + height + 2 * GAP < innerHeight;
     style.top = `${fitsBelow ? button.bottom + GAP : button.top - height - GAP}px`;
-    style.left = `${Math.max(GAP, button.right - width)}px`;
+    const left = document.dir === "rtl" ? button.left : button.right - width;
+    style.left = `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`;
+    items()[0]?.focus();
+  }
+
+  const items = () => [...menu.current.querySelectorAll("a, button:enabled")];
+
+  function step(event) {
+    const all = items();
+    const index = all.indexOf(event.target);
+    const next = { ArrowDown: (index + 1) % all.length, ArrowUp: index - 1, Home: 0, End: -1 }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    all.at(next).focus();
   }
 
   return html`
     <${IconButton} icon=${icon} label=${label} popovertarget=${id} onClick=${open} />
-    <div class="menu" popover="auto" id=${id} ref=${menu} onClick=${() => menu.current.hidePopover()}>${children}</div>
+    <div class="menu" popover="auto" id=${id} ref=${menu} onKeyDown=${step} onClick=${() => menu.current.hidePopover()}>${children}</div>
   `;
 }

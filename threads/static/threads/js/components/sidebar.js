@@ -5,6 +5,7 @@ import { projectList, router, threadList } from "../tab.js";
 import { Folders } from "./folders.js";
 import { Avatar, Icon, IconButton } from "./icon.js";
 import { Problem } from "./problem.js";
+import { ThemeMenu } from "./theme-menu.js";
 import { ThreadLink } from "./thread-link.js";
 import { ShowMore, ThreadRow } from "./thread-row.js";
 
@@ -41,6 +42,7 @@ const Account = () => html`
     <input type="hidden" name="csrfmiddlewaretoken" value=${config.csrfToken} />
     <${Avatar} name=${config.username} />
     <bdi class="clipped">${config.username}</bdi>
+    <${ThemeMenu} />
     ${config.admin &&
     html`<a class="button quiet" href=${config.admin} aria-label=${gettext("Admin")} title=${gettext("Admin")}>
       <${Icon} name="admin" />

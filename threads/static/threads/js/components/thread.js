@@ -8,11 +8,13 @@ import { SummaryDialog } from "./summary-dialog.js";
 import { ThreadLink, nameOf } from "./thread-link.js";
 import { ThreadMenu } from "./thread-menu.js";
 import { Transcript } from "./transcript.js";
+import { useAnnouncements } from "./use-announcements.js";
 
 export function Thread({ view, drawerButton }) {
   const { phase, busy } = useWatch(view);
   const pending = useWatch(outbox).pending(view.id);
   const online = useWatch(socket).status === "open";
+  useAnnouncements(view);
   if (phase === "gone") return html`<${Gone} view=${view} pending=${pending} drawerButton=${drawerButton} />`;
 
   // A prompt that is about to be placed shows in the transcript at once; any other waits above the composer.

@@ -1,0 +1,43 @@
+import { announce } from "../announce.js";
+import { fill, gettext } from "../i18n.js";
+import { lex, renderBlocks } from "../markdown/render.js";
+import { useLayoutEffect } from "../preact.js";
+
+/** Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent. */
+export function useAnnouncements(view) {
+  useLayoutEffect(() => {
+    let before = view.state;
+    return view.watch(() => {
+      const { messages, question } = view.state;
+      if (before.seq !== null) {
+        for (const answer of endedSince(before.messages, messages)) announce(ending(answer));
+        if (question && question.id !== before.question?.id) announce(asking(question));
+      }
+      before = view.state;
+    });
+  }, [view]);
+}
+
+/** A short answer can begin and end between two looks. Ids rise with time, which tells it from an older page. */
+function endedSince(before, messages) {
+  const running = before.findLast(({ status }) => status === "streaming")?.id;
+  const newest = before.reduce((latest, { id }) => (id > latest ? id : latest), "");
+  return messages.filter(({ id, role, status }) => role === "assistant" && status !== "streaming" && (id === running || id > newest));
+}
+
+function ending({ status, text, error }) {
+  if (status === "failed") return `${gettext("The answer failed.")} ${error?.detail ?? ""}`;
+  if (status === "cancelled") return gettext("Stopped");
+  if (status === "interrupted") return gettext("Interrupted before it was finished");
+  return text ? fill(gettext("Answer: %(text)s"), { text: spoken(text) }) : gettext("The model gave an empty answer.");
+}
+
+const asking = ({ kind, text }) =>
+  fill(kind === "approval" ? gettext("Approval needed: %(text)s") : gettext("The agent asks: %(text)s"), { text });
+
+/** The words without Markdown's marks. */
+function spoken(markdown) {
+  const blocks = renderBlocks(lex(markdown));
+  blocks.querySelectorAll("figcaption").forEach((caption) => caption.remove());
+  return blocks.textContent.trim();
+}
