@@ -6,13 +6,16 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run test chaos lint format vendor pin
+.PHONY: help run demo test chaos lint format vendor pin
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in ARGS="--port 9000"
 	@exec $(BIN)/agentsite serve $(ARGS)
+
+demo: $(VENV)/.run ## Serve a throwaway site that is filled with sample threads; options as for run
+	@exec $(BIN)/python -m agentsite.demo $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; the browser tests need Chromium
 	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)

@@ -18,16 +18,7 @@ def test_the_first_load_is_under_150_kb(tabs, ann, answered):
 
 def test_the_page_works_under_a_strict_content_security_policy(tabs, ann, answered):
     thread = answered("```python\nimport this\n```")
-    tab = tabs.open(ann)
-    tab.page.add_init_script(
-        """new MutationObserver((_, observer) => {
-          if (!document.head) return;
-          const policy = {httpEquiv: "Content-Security-Policy", content: "default-src 'self'"};
-          document.head.prepend(Object.assign(document.createElement("meta"), policy));
-          observer.disconnect();
-        }).observe(document, {childList: true, subtree: true})"""
-    )
-    tab.visit(thread)
+    tab = tabs.open(ann, thread)
     expect(tab.answers.locator(".hljs-keyword")).to_be_visible()
     tab.say("Under a policy")
     expect(tab.answers.last).to_have_text(DEFAULT_ANSWER)

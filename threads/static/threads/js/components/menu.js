@@ -31,8 +31,9 @@ export function Menu({ label, icon = "more", children }) {
     all.at(next).focus();
   }
 
+  // The menu closes before its item acts, so that a dialog finds the focus on the button, and returns it there.
   return html`
     <${IconButton} icon=${icon} label=${label} popovertarget=${id} onClick=${open} />
-    <div class="menu" popover="auto" id=${id} ref=${menu} onKeyDown=${step} onClick=${() => menu.current.hidePopover()}>${children}</div>
+    <div class="menu" popover="auto" id=${id} ref=${menu} onKeyDown=${step} onClickCapture=${() => menu.current.hidePopover()}>${children}</div>
   `;
 }

@@ -1,0 +1,1 @@
+"""A throwaway site with sample threads, for `make demo`."""
