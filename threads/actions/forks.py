@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from sessions_core.agent.steps import result_of, unanswered
 from threads.actions import tree
 from threads.actions.access import membership
+from threads.actions.attachments import carry_attachments
 from threads.actions.threads import KEEP_DELETED
 from threads.log.change import changing
 from threads.log.overlay import overlay
@@ -26,7 +27,7 @@ from threads.refusals import Conflict, NotFound, Unavailable
 from threads.search.indexing import index_messages, index_title
 
 BATCH = 50
-CARRIED = ("role", "author_id", "status", "mentions", "plan", "error", "model", "created_at")
+CARRIED = ("role", "author_id", "status", "mentions", "attachments", "plan", "error", "model", "created_at")
 LEFT_BEHIND = frozenset({"child", "approved_by"})
 """Of a tool call: what only holds in the thread where it was made."""
 
@@ -52,15 +53,16 @@ class Source:
 def fork_thread(thread_id: UUID | str, user: AbstractBaseUser, through: UUID | str | None = None) -> Member:
     source = _read(thread_id, user, through)
     fork = _begin(source.thread, user)
-    parent_id, position = None, 0
+    parent_id = None
     for batch in source.batches():
         copies = []
         for message in batch:
-            copies.append(_copy(message, fork, parent_id, position))
-            parent_id, position = copies[-1].id, position + 1
+            copies.append(_copy(message, fork, parent_id))
+            parent_id = copies[-1].id
         with writing():
             _keep(fork, hidden=True)
             Message.objects.bulk_create(copies)
+            carry_attachments(fork, copies)
             index_messages(fork, copies)
     with writing():
         _keep(fork, hidden=False)
@@ -105,9 +107,9 @@ def _keep(fork: Thread, *, hidden: bool) -> None:
         raise Unavailable(_("The copy took too long. Try again."))
 
 
-def _copy(message: Message, fork: Thread, parent_id: UUID | None, position: int) -> Message:
+def _copy(message: Message, fork: Thread, parent_id: UUID | None) -> Message:
     parts: list[Any] = [{key: part[key] for key in part if key not in LEFT_BEHIND} for part in message.parts]
-    copy = Message(thread=fork, parent_id=parent_id, position=position, parts=parts)
+    copy = Message(thread=fork, parent_id=parent_id, position=message.position, parts=parts)
     for name in CARRIED:
         setattr(copy, name, getattr(message, name))
     if copy.status == Message.Status.STREAMING:

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from tests.support.stored import Running, answering, new_thread, share
-from threads.actions.branches import cut_branch
+from threads.actions.branches import regenerate
 from threads.actions.members import remove_member
 from threads.actions.prompts import prompt
 from threads.actions.threads import delete_thread, purge_deleted
@@ -108,8 +108,7 @@ def test_a_match_names_its_message_and_has_no_position_off_the_branch(owner):
     before, hit, after = match.snippet
     assert (before["text"], hit) == ("…" + "filler " * 5 + "<b>", {"text": "needle", "hit": True})
     assert after["text"].endswith("…")
-    with changing(thread) as change:
-        cut_branch(change, 2)
+    regenerate(thread, owner, match.message.parent_id)
     assert search(owner, "needle")[0].shape() == match.shape() | {"position": None}
     assert search(owner, "haystack")[0].message is None
 

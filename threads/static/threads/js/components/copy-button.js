@@ -3,7 +3,7 @@ import { gettext } from "../i18n.js";
 import { html, useState } from "../preact.js";
 import { IconButton } from "./icon.js";
 
-export function CopyButton({ text }) {
+export function CopyButton({ text, label = gettext("Copy") }) {
   const [copied, setCopied] = useState(false);
 
   async function copyText() {
@@ -12,6 +12,5 @@ export function CopyButton({ text }) {
     setTimeout(() => setCopied(false), COPIED_FOR_MS);
   }
 
-  const label = copied ? gettext("Copied") : gettext("Copy");
-  return html`<${IconButton} icon=${copied ? "check" : "copy"} label=${label} onClick=${copyText} />`;
+  return html`<${IconButton} icon=${copied ? "check" : "copy"} label=${copied ? gettext("Copied") : label} onClick=${copyText} />`;
 }

@@ -1,9 +1,13 @@
 import { config } from "../config.js";
 import { gettext } from "../i18n.js";
-import { Component, html } from "../preact.js";
+import { Component, html, useRef, useState } from "../preact.js";
+import { AnswerActions } from "./answer-actions.js";
 import { CopyButton } from "./copy-button.js";
+import { IconButton } from "./icon.js";
 import { Mentions } from "./mentions.js";
 import { Parts } from "./parts.js";
+import { PromptEditor, edits } from "./prompt-editor.js";
+import { Versions } from "./versions.js";
 
 /** A message renders again only when one of its own properties changes, however long the thread is. */
 export class Message extends Component {
@@ -11,24 +15,43 @@ export class Message extends Component {
     return Object.keys(next).some((name) => next[name] !== this.props[name]);
   }
 
-  render({ message, shared, notice, asking }) {
-    return message.role === "user"
-      ? html`<${Prompt} text=${message.text} mentions=${message.mentions} author=${shared ? message.author : null} />`
-      : html`<${Answer} message=${message} notice=${notice} asking=${asking} />`;
+  render(props) {
+    return html`<${props.message.role === "user" ? Prompt : Answer} ...${props} />`;
   }
 }
 
-const Prompt = ({ text, mentions, author }) => html`
-  <article class="message prompt" data-foreign=${Boolean(author) && author !== config.username}>
-    ${author && html`<bdi class="author">${author}</bdi>`}
-    ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
-    <p class="bubble" dir="auto">${text}</p>
-  </article>
-`;
+/** One that is still on its way to the server has no status, and nothing can be done with it yet. */
+function Prompt({ view, message, shared, writes }) {
+  const { id, text, mentions, status } = message;
+  const author = shared ? message.author : null;
+  const [editing, setEditing] = useState(edits.has(id));
+  const footer = useRef();
+
+  function close() {
+    setEditing(false);
+    requestAnimationFrame(() => footer.current?.querySelector(".edit")?.focus());
+  }
+
+  return html`
+    <article class="message prompt" data-foreign=${Boolean(author) && author !== config.username}>
+      ${author && html`<bdi class="author">${author}</bdi>`}
+      ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
+      ${editing
+        ? html`<${PromptEditor} view=${view} message=${message} onClose=${close} />`
+        : html`<p class="bubble" dir="auto">${text}</p>`}
+      <footer ref=${footer}>
+        ${status && !editing && html`<${CopyButton} text=${text} label=${gettext("Copy prompt")} />`}
+        ${status && !editing && writes &&
+        html`<${IconButton} icon="rename" class="quiet edit" label=${gettext("Edit prompt")} onClick=${() => setEditing(true)} />`}
+        <${Versions} view=${view} message=${message} writes=${writes} />
+      </footer>
+    </article>
+  `;
+}
 
 const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupted before it was finished") };
 
-function Answer({ message, notice, asking }) {
+function Answer({ view, message, notice, asking, writes, rating }) {
   const { status, parts, text, error, model } = message;
   const streaming = status === "streaming";
   return html`
@@ -37,8 +60,10 @@ function Answer({ message, notice, asking }) {
       ${status === "failed" &&
       html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
       <footer>
+        <${Versions} view=${view} message=${message} writes=${writes} />
         ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
         ${!streaming && text && html`<${CopyButton} text=${text} />`}
+        ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
         ${status in ENDINGS && html`<span class="ending">${ENDINGS[status]}</span>`}
         ${status === "complete" && parts.length === 0 && html`<span>${gettext("The model gave an empty answer.")}</span>`}
         ${!streaming && model && html`<span class="model clipped">${model}</span>`}

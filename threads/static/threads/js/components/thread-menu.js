@@ -3,14 +3,17 @@ import { fill, gettext } from "../i18n.js";
 import { html, useState } from "../preact.js";
 import { router, threadList } from "../tab.js";
 import { DeleteDialog } from "./delete-dialog.js";
+import { fork } from "./fork.js";
 import { Icon } from "./icon.js";
+import { MarkButtons } from "./mark-buttons.js";
 import { startFromSummary } from "./mentions.js";
 import { Menu } from "./menu.js";
 import { MoveDialog } from "./move-dialog.js";
 import { NameDialog } from "./name-dialog.js";
 import { nameOf } from "./thread-link.js";
+import { toast } from "./toast.js";
 
-/** Rename, move, export and delete, as far as `thread.role` allows. */
+/** Marks for anyone; rename, move, export and delete, as far as `thread.role` allows. */
 export function ThreadMenu({ thread }) {
   const [dialog, setDialog] = useState(null);
   const close = () => setDialog(null);
@@ -19,11 +22,13 @@ export function ThreadMenu({ thread }) {
   `;
   return html`
     <${Menu} label=${gettext("Chat options")}>
+      ${!thread.parent && html`<${MarkButtons} id=${thread.id} />`}
       ${thread.role !== "viewer" &&
       html`<button onClick=${() => setDialog("rename")}><${Icon} name="rename" />${gettext("Rename")}</button>`}
       ${thread.role === "owner" &&
       html`<button onClick=${() => setDialog("move")}><${Icon} name="folder" />${gettext("Move to project")}</button>`}
       <button onClick=${() => startFromSummary(thread)}><${Icon} name="summary" />${gettext("New chat from summary")}</button>
+      <button onClick=${() => fork(thread.id)}><${Icon} name="fork" />${gettext("Fork")}</button>
       ${exportLink("export.md", gettext("Export as Markdown"))}
       ${exportLink("export.json", gettext("Export as JSON"))}
       ${thread.role === "owner" &&
@@ -44,12 +49,19 @@ function DeleteThreadDialog({ thread, onClose }) {
   async function remove() {
     await request("DELETE", threadPath(thread.id));
     threadList.hint(thread.id, null);
-    if (router.view?.id === thread.id) router.go(null);
+    const shown = router.view?.id === thread.id;
+    if (shown) router.go(null);
+    toast(gettext("Chat deleted"), { action: { label: gettext("Undo"), run: () => restore(shown) } });
+  }
+
+  async function restore(show) {
+    threadList.hint(thread.id, await request("POST", threadPath(thread.id, "restore/")));
+    if (show) router.go(thread.id);
   }
 
   return html`
     <${DeleteDialog} title=${gettext("Delete chat?")} onDelete=${remove} onClose=${onClose}>
-      ${fill(gettext("“%(title)s” will be deleted for everyone in it. This can’t be undone."), { title: nameOf(thread) })}
+      ${fill(gettext("“%(title)s” will be deleted for everyone in it. You can undo this only for a moment."), { title: nameOf(thread) })}
     <//>
   `;
 }

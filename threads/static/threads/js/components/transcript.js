@@ -3,6 +3,7 @@ import { gettext } from "../i18n.js";
 import { html, useEffect, useLayoutEffect, useRef } from "../preact.js";
 import { Compaction } from "./compaction.js";
 import { IconButton } from "./icon.js";
+import { markFound } from "./mark-found.js";
 import { Message } from "./message.js";
 import { Problem } from "./problem.js";
 import { Retry } from "./retry.js";
@@ -11,19 +12,32 @@ import { useScroll } from "./use-scroll.js";
 
 /** The messages of the active branch, then `sending`: prompts that are about to join them. */
 export function Transcript({ view, sending }) {
-  const { messages, members, notice, earlier, question, compaction } = view.state;
-  const { scroller, onScroll, following, follow } = useScroll(view.scroll);
+  const { members, notice, question, compaction } = view.state;
+  const { excerpt, found } = view;
+  const { messages, earlier } = excerpt ?? view.state;
+  const { scroller, onScroll, following, follow, bringUp } = useScroll(view);
   const shared = members.length > 1;
   const latest = sending.at(-1)?.id;
   useLayoutEffect(() => void (latest && follow()), [latest]);
 
+  const foundRow = useRef();
+  useLayoutEffect(() => {
+    if (!found || !foundRow.current) return;
+    const { box, unmark } = markFound(foundRow.current.base, found.words);
+    // Coming back to the thread keeps the place where the person left it.
+    if (!found.visited) bringUp(box);
+    found.visited = true;
+    return unmark;
+  }, [found]);
+
   const placed = messages.filter((message) => message.position !== null);
   const unplaced = sending.map(({ id, text, mentions }) => ({ id, text, mentions, role: "user", author: config.username }));
   const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
-  const failed = writes && sending.length === 0 && ["failed", "interrupted"].includes(placed.at(-1)?.status);
+  const failed = writes && !excerpt && sending.length === 0 && ["failed", "interrupted"].includes(placed.at(-1)?.status);
   const rows = [...placed, ...unplaced].flatMap((message) => {
     const streaming = message.status === "streaming";
-    const row = html`<${Message} key=${message.id} message=${message} shared=${shared}
+    const row = html`<${Message} key=${message.id} ref=${message.id === found?.id ? foundRow : null} message=${message} shared=${shared}
+      view=${view} writes=${writes} rating=${view.state.ratings[message.id]}
       notice=${streaming ? notice : ""} asking=${streaming && Boolean(question)} />`;
     return message.id === compaction?.through ? [row, html`<${Compaction} key="compaction" text=${compaction.text} />`] : row;
   });
@@ -31,8 +45,12 @@ export function Transcript({ view, sending }) {
     <div class="transcript">
       <section class="scroller" ref=${scroller} onScroll=${onScroll} tabindex="0" aria-label=${gettext("Messages")}>
         <div class="column">
-          ${earlier !== null && html`<${Earlier} key=${earlier} view=${view} scroller=${scroller} />`}
+          ${earlier !== null &&
+          html`<${More} key=${earlier} label=${gettext("Show earlier messages")} onNear=${() => view.loadEarlier()} scroller=${scroller} />`}
           ${rows}
+          ${rows.length === 0 && html`<${Blank} loading=${view.state.seq === null} />`}
+          ${excerpt &&
+          html`<${More} key=${`after ${placed.at(-1).id}`} label=${gettext("Show later messages")} onNear=${() => view.loadLater()} scroller=${scroller} />`}
           ${failed && html`<${Retry} key=${placed.at(-1).id} thread=${view.id} />`}
         </div>
       </section>
@@ -41,11 +59,17 @@ export function Transcript({ view, sending }) {
   `;
 }
 
-/** Loads the page before the first message as it comes near; the button is for trying again. */
-function Earlier({ view, scroller }) {
+const Blank = ({ loading }) => html`
+  <p class="blank">
+    ${loading ? html`<span class="spinner"></span>${gettext("Loading messages…")}` : gettext("No messages yet.")}
+  </p>
+`;
+
+/** Loads the next page of messages as it comes near; the button is for trying again. */
+function More({ label, onNear, scroller }) {
   const element = useRef();
   const { run, working, problem } = useAction();
-  const load = () => run(() => view.loadEarlier());
+  const load = () => run(onNear);
   useEffect(() => {
     const options = { root: scroller.current, rootMargin: "400px" };
     const observer = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && load(), options);
@@ -54,7 +78,7 @@ function Earlier({ view, scroller }) {
   }, []);
   return html`
     <div class="earlier" ref=${element}>
-      <button class="quiet" disabled=${working} onClick=${load}>${gettext("Show earlier messages")}</button>
+      <button class="quiet" disabled=${working} onClick=${load}>${label}</button>
       <${Problem} text=${problem} />
     </div>
   `;

@@ -13,6 +13,7 @@ export const UNLOADED = Object.freeze({
   context: null,
   compaction: null,
   members: [],
+  ratings: {},
   messages: [],
   earlier: null,
 });

@@ -1,6 +1,7 @@
 import { request, threadPath } from "../api.js";
 import { config } from "../config.js";
 import { Observable } from "../observable.js";
+import { readExcerpt } from "./excerpt.js";
 import { OPEN_REF } from "./feeds.js";
 import { backoff } from "./socket.js";
 import { UNLOADED, reduce, withEarlier } from "./thread-state.js";
@@ -15,6 +16,10 @@ export class View extends Observable {
   /** Why the view is gone: "deleted", or any other word for a thread that is out of reach. */
   reason = null;
   scroll = { top: 0, following: true };
+  /** `{messages, earlier}` from far back, shown in place of the latest ones. `state` stays live meanwhile. */
+  excerpt = null;
+  /** The `{id, words}` of the message that a search led to. */
+  found = null;
   #feeds;
   #onIdle;
   #failures = 0;
@@ -54,12 +59,58 @@ export class View extends Observable {
 
   async loadEarlier() {
     const snapshots = this.#snapshots;
-    const before = this.state.earlier;
+    const shown = () => (this.excerpt ? "excerpt" : "state");
+    const before = this[shown()].earlier;
     const page = await request("GET", threadPath(this.id, `messages/?before=${before}`));
     // After another snapshot the page may belong to another branch.
-    if (snapshots !== this.#snapshots || before !== this.state.earlier) return;
-    this.state = withEarlier(this.state, page);
+    if (snapshots !== this.#snapshots || before !== this[shown()].earlier) return;
+    this[shown()] = withEarlier(this[shown()], page);
     this.changed();
+  }
+
+  async loadLater() {
+    const last = this.excerpt?.messages.at(-1);
+    if (!last) return;
+    const { messages } = await readExcerpt(this.id, last.position + 1);
+    if (last !== this.excerpt?.messages.at(-1)) return;
+    this.#showExcerpt({ ...this.excerpt, messages: [...this.excerpt.messages, ...messages] });
+    this.changed();
+  }
+
+  /** Shows the message of a search's `match`. Resolves to whether it is queued or on the active branch. */
+  async reveal({ message: id, position, snippet }) {
+    await this.reached(0);
+    const holds = ({ messages }) => messages.some((message) => message.id === id);
+    if (holds(this.state)) this.excerpt = null;
+    else {
+      if (position === null || this.phase === "gone") return false;
+      const snapshots = this.#snapshots;
+      const excerpt = await readExcerpt(this.id, position);
+      if (snapshots !== this.#snapshots) return this.reveal({ message: id, position, snippet });
+      if (!holds(excerpt)) return false;
+      this.#showExcerpt(excerpt);
+    }
+    this.found = { id, words: snippet.filter(({ hit }) => hit).map(({ text }) => text) };
+    this.changed();
+    return true;
+  }
+
+  showLatest() {
+    this.excerpt = this.found = null;
+    this.changed();
+  }
+
+  /** Resolves once the view has the event `seq`, or is gone. */
+  reached(seq) {
+    return new Promise((resolve) => {
+      const check = () => {
+        if (this.phase !== "gone" && (this.state.seq ?? -1) < seq) return;
+        unwatch();
+        resolve();
+      };
+      const unwatch = this.watch(check);
+      check();
+    });
   }
 
   drop() {
@@ -67,9 +118,18 @@ export class View extends Observable {
     this.#feeds.detach(this);
   }
 
+  /** An excerpt that reaches the latest messages becomes part of them. */
+  #showExcerpt(excerpt) {
+    const { messages, earlier } = excerpt;
+    const joins = messages.at(-1).position + 1 >= (this.state.earlier ?? 0);
+    if (joins && this.state.earlier !== null) this.state = withEarlier(this.state, { results: messages, next: earlier !== null });
+    this.excerpt = joins ? null : excerpt;
+  }
+
   #load(snapshot) {
     clearTimeout(this.#retry);
     this.#snapshots += 1;
+    this.excerpt = null;
     this.state = reduce(this.state, snapshot);
     this.phase = "live";
   }
