@@ -154,3 +154,16 @@ def test_a_database_that_does_not_exist_is_told_in_one_line(own_site, postgres):
     (line,) = ended.stderr.splitlines()
     assert ended.returncode == 1
     assert '"postgres_absent" does not exist' in line
+
+
+def test_people_on_different_processes_see_each_other(nodes, anns):
+    thread, bob = anns[0].new_thread(), nodes[1].create_user()
+    anns[0].post(f"threads/{thread}/members/", username=bob.username, role="editor")
+    with anns[0].socket() as hers, bob.socket() as his:
+        for socket in (hers, his):
+            socket.send(json.dumps({"type": "open", "thread": thread}))
+            socket.send(json.dumps({"type": "presence", "thread": thread, "state": "here"}))
+            next_frame(socket, "presence")
+        for socket, other in [(his, "ann"), (hers, bob.username)]:
+            while next_frame(socket, "presence")["here"] != [other]:
+                pass

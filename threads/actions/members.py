@@ -20,13 +20,16 @@ from threads.refusals import Conflict, NotFound
 def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -> Member:
     """Add someone, or change their direct role. A higher role in the project still counts."""
     with acting(thread_id, actor, Role.OWNER) as change:
-        member, created = change.thread.members.update_or_create(
-            user=named_user(username),
+        members = change.thread.members
+        user = named_user(username)
+        newly_direct = not members.filter(user=user).exclude(direct_role="").exists()
+        member, _new = members.update_or_create(
+            user=user,
             defaults={"direct_role": role},
             create_defaults={"direct_role": role, "role": role, "active_at": change.thread.active_at},
         )
         _require_an_owner(change)
-        settle(change, announce=created)
+        settle(change, announce=newly_direct)
         member.refresh_from_db()
         return member
 
@@ -43,7 +46,7 @@ def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
         if not member.exclude(direct_role="").update(direct_role=""):
             raise Conflict(_("That user is a member through the project. Remove them there."))
         _require_an_owner(change)
-        settle(change)
+        settle(change, announce=True)
 
 
 def leave_all_threads(instance: AbstractBaseUser, **signal: Any) -> None:

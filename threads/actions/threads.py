@@ -1,7 +1,7 @@
 """A thread's own life: made, named, moved, deleted, purged."""
 
 from contextlib import nullcontext, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TypedDict, Unpack
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from threads.actions.sharing import settle
 from threads.actions.texts import clean_text
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
-from threads.models import Member, Role, Thread
+from threads.models import Link, Member, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import NotFound
@@ -66,8 +66,8 @@ def move_thread(thread_id: UUID | str, user: AbstractBaseUser, project_id: UUID 
     with target as project, acting(thread_id, user, Role.OWNER) as change:
         if change.thread.project != project:
             change.thread.project = project
-            change.thread.members.filter(user_id=user.pk).update(direct_role=Role.OWNER)
-            settle(change)
+            mover = change.thread.members.filter(user_id=user.pk).exclude(direct_role=Role.OWNER)
+            settle(change, announce=bool(mover.update(direct_role=Role.OWNER)))
 
 
 def rename_thread(thread_id: UUID | str, actor: Actor, title: str) -> None:
@@ -88,13 +88,15 @@ def delete_thread(thread_id: UUID | str, actor: Actor) -> None:
         mark_deleted(change)
 
 
-def mark_deleted(change: Change) -> None:
-    """Subagents go with their parent, and are announced before it."""
+def mark_deleted(change: Change, moment: datetime | None = None) -> None:
+    """Subagents go with their parent, at its `moment`, and are announced before it."""
+    moment = moment or timezone.now()
+    Link.objects.filter(thread=change.thread).delete()
     cancel_active(change)
     for child_id in list(change.thread.children.existing().order_by("id").values_list("id", flat=True)):
         with suppress(NotFound), changing(child_id) as child:
-            mark_deleted(child)
-    change.thread.deleted_at = timezone.now()
+            mark_deleted(child, moment)
+    change.thread.deleted_at = moment
     change.emit("thread.deleted")
 
 

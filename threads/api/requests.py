@@ -90,7 +90,12 @@ class Prompt(serializers.Serializer[Any]):
     client_id = Text(default=None, allow_null=True, allow_blank=True)
     if_busy = Choice(list(IfBusy), default=None, allow_null=True)
     mentions = serializers.ListField(child=Text(), default=None, allow_null=True)
+    attachments = serializers.ListField(child=Text(), default=None, allow_null=True)
     replaces = Text(default=None, allow_null=True)
+
+
+class Upload(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True)
 
 
 class QueuedChange(serializers.Serializer[Any]):

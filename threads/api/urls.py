@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 
 from threads.api.views import (
     agents,
+    attachments,
     branches,
     events,
     exports,
@@ -22,6 +23,7 @@ below_a_thread = [
     path("", threads.ThreadDetail.as_view(), name="thread"),
     path("messages/", messages.Messages.as_view(), name="messages"),
     path("messages/<str:message_id>/", messages.QueuedPrompt.as_view(), name="message"),
+    path("attachments/", attachments.ThreadUpload.as_view(), name="thread-attachments"),
     path("cancel/", messages.Cancel.as_view(), name="cancel"),
     path("retry/", messages.Retry.as_view(), name="retry"),
     path("regenerate/", branches.Regenerate.as_view(), name="regenerate"),
@@ -51,6 +53,8 @@ urlpatterns = [
     path("threads/<str:thread_id>/", include(below_a_thread)),
     path("projects/", projects.ProjectList.as_view(), name="projects"),
     path("projects/<str:project_id>/", include(below_a_project)),
+    path("attachments/", attachments.Upload.as_view(), name="attachments"),
+    path("attachments/<str:attachment_id>/", attachments.AttachmentDetail.as_view(), name="attachment"),
     path("agents/", agents.AgentList.as_view(), name="agents"),
     path("sessions/", sessions.SessionList.as_view(), name="sessions"),
     re_path("", unknown.UnknownRoute.as_view()),

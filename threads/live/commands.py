@@ -23,6 +23,7 @@ def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
         client_id=optional(fields, "client_id", str),
         if_busy=prompts.IfBusy(if_busy),
         mentions=optional(fields, "mentions", list) or (),
+        attachments=optional(fields, "attachments", list),
         replaces=optional(fields, "replaces", str),
     ).message
     # No seq: a frame that has one belongs to the feed.

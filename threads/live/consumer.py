@@ -22,6 +22,7 @@ from threads.models.ids import parse_id
 from threads.refusals import Busy, Invalid, Refusal, Unavailable
 from threads.runtime.hints import user_group
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.runtime.presence import State
 
 logger = logging.getLogger(__name__)
 
@@ -98,6 +99,9 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             if opened := self._opened.pop(required(fields, "thread", str), None):
                 opened.task.cancel()
             await self._ack(fields)
+        elif kind == "presence":
+            self._report(required(fields, "thread", str), required(fields, "state", str))
+            await self._ack(fields)
         elif kind in COMMANDS:
             thread_id = required(fields, "thread", str)
             if len(self._commands) >= MAX_WAITING_COMMANDS:
@@ -119,6 +123,14 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 Feed(self._runtime, thread_id, self._user.pk, after), fields
             )
             opened.task = self._feeds.start(self._deliver(opened))
+            opened.task.add_done_callback(lambda _task: self._runtime.presence.leave(opened.feed))
+
+    def _report(self, thread_id: str, state: str) -> None:
+        if state not in list(State):
+            raise Invalid(_("“state” must be one of: %s.") % ", ".join(State), "state")
+        if (opened := self._opened.get(thread_id)) is None:
+            raise Invalid(_("Open the thread first."), "thread")
+        self._runtime.presence.report(opened.feed, self._user.pk, State(state))
 
     async def _deliver(self, opened: Opened) -> None:
         thread_id = opened.feed.thread_id

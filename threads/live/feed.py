@@ -12,6 +12,7 @@ from threads.log.frames import Frame, frame
 from threads.runtime import Runtime
 from threads.runtime.hints import thread_group
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.runtime.presence import ROLL_CALL
 
 REREAD = frozenset({"branch.changed", "member.removed", "thread.deleted"})
 """Events after which only the log can say what this viewer sees, if anything."""
@@ -90,6 +91,9 @@ class Feed:
 
     def _follow(self, hint: dict[str, Any]) -> list[Frame]:
         if hint["type"] == "unstored":
+            if hint.get("kind") == ROLL_CALL:
+                self._runtime.presence.repeat(self.thread_id)
+                return []
             return [Frame(None, "unstored", hint["text"])]
         fresh: list[Frame] = []
         if hint["frames"] is None or self.seq is None or self._restart:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from threads.log.frames import Commit, Frame, committed, frame
 from threads.log.shapes import SHOWN_FIELDS, message_shape, thread_shape
 from threads.log.transactions import writing
-from threads.models import Event, Message, Thread
+from threads.models import Event, Member, Message, Thread
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
 from threads.search.indexing import index_messages, index_title
@@ -45,6 +45,11 @@ class Change:
         message.save()
         index_messages(self.thread, [message])
 
+    def list_for(self, member: Member) -> None:
+        if member.active_at:
+            hint = frame("sidebar.updated", self.thread.id, entry=thread_shape(member))
+            self._sidebar.append((member.user_id, hint))
+
     def unlist(self, user_id: int) -> None:
         self._sidebar.append((user_id, frame("sidebar.removed", self.thread.id)))
 
@@ -60,7 +65,7 @@ class Change:
             self.emit("thread.updated", **shown)
         if "plan" in changed:
             self.emit("plan.updated", plan=thread.plan)
-        if not (changed := self._changed()) and not self.relist:
+        if not (changed := self._changed()) and not self.relist and not self._sidebar:
             return
         thread.save(update_fields=changed)
         if "title" in changed:
@@ -82,14 +87,14 @@ class Change:
             if self.thread.deleted_at:
                 self.unlist(member.user_id)
             else:
-                hint = frame("sidebar.updated", self.thread.id, entry=thread_shape(member))
-                self._sidebar.append((member.user_id, hint))
+                self.list_for(member)
 
 
 @contextmanager
-def changing(thread_id: UUID | str, *, wait: bool = True) -> Iterator[Change]:
+def changing(thread_id: UUID | str, *, wait: bool = True, deleted_too: bool = False) -> Iterator[Change]:
     """Lock a thread and change it. With `wait=False`, a lock held elsewhere raises `OperationalError`."""
-    threads = Thread.objects.existing().select_for_update(nowait=not wait, no_key=True)
+    threads = Thread.objects.all() if deleted_too else Thread.objects.existing()
+    threads = threads.select_for_update(nowait=not wait, no_key=True)
     with writing():
         try:
             change = Change(threads.get(id=parse_id(thread_id)))

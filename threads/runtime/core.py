@@ -30,6 +30,7 @@ from threads.runtime.jobs import Jobs
 from threads.runtime.journal import Journal
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.runtime.models import Models
+from threads.runtime.presence import Presence
 from threads.runtime.runner import Runner
 from threads.runtime.storage import Storage
 from threads.runtime.tick import TICK_SECONDS, Tick, every
@@ -47,6 +48,7 @@ class Runtime:
         self.models = models
         self.lanes = Lanes()
         self.hints = Hints()
+        self.presence = Presence(self.hints, self.lanes)
         self.audience = Audience()
         self.heartbeat = Heartbeat()
         self.bus = Bus()
@@ -72,6 +74,7 @@ class Runtime:
         committed.connect(self._hear)
         for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
             self._services.start(service)
+        self._services.start(self.presence.run())
         self._services.start(asyncio.to_thread(python_tools))
         self._services.start(every(TICK_SECONDS, self._measure))
 

@@ -41,7 +41,7 @@ class Hints:
 
     def tell(self, group: str, frame: Frame) -> None:
         """Pass on a frame that isn't stored."""
-        self._post(group, {"type": "unstored", "text": frame.text})
+        self._post(group, {"type": "unstored", "kind": frame.type, "text": frame.text})
 
     async def run(self) -> None:
         layer = get_channel_layer()

@@ -17,6 +17,7 @@ ROUTES = {
     "POST messages/": (202, 202, 403),
     "PATCH messages/{answer}/": (409, 409, 403),
     "DELETE messages/{answer}/": (409, 409, 403),
+    "POST attachments/": (415, 415, 403),
     "POST cancel/": (200, 200, 403),
     "POST retry/": (409, 409, 403),
     "POST regenerate/": (202, 202, 403),
@@ -42,6 +43,7 @@ ROUTES = {
 }
 PEOPLE = ["owner", "editor", "viewer", "outsider", "anonymous"]
 CODES = {401: "unauthenticated", 403: "forbidden", 404: "not_found", 409: "conflict", 503: "unavailable"}
+CODES[415] = "unsupported_media_type"
 
 
 def test_the_table_holds_every_route_below_a_thread():

@@ -5,6 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.actions.access import membership
+from threads.actions.marks import Marks, set_marks
+from threads.actions.restoring import restore_thread
 from threads.actions.threads import create_thread, delete_thread, update_thread
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint, ThreadEndpoint
@@ -23,6 +25,9 @@ class ThreadList(Endpoint):
         members = Member.objects.listed_for(self.user.pk).order_by("-active_at", "id")
         if "project" in query:
             members = members.filter(thread__project_id=query["project"])
+        members = members.filter(
+            **{mark: query[mark] for mark in Marks.__annotations__ if query[mark] is not None}
+        )
         if query["search"].strip():
             return search_page(request, members, query["search"], query["limit"], query.get("cursor", "0"))
         if "cursor" in query:
@@ -51,6 +56,23 @@ class ThreadDetail(ThreadEndpoint):
     def delete(self, request: Request, thread_id: str) -> Response:
         delete_thread(thread_id, self.user)
         return Response(status=204)
+
+
+class ThreadMarks(ThreadEndpoint):
+    takes = {"PATCH": requests.Marks}
+    gives = {"PATCH": responses.Thread}
+
+    def patch(self, request: Request, thread_id: str) -> Response:
+        return Response(thread_shape(set_marks(thread_id, self.user, **self.validated())))
+
+
+class Restore(Endpoint):
+    """No `ThreadEndpoint`, to which a deleted thread doesn't exist."""
+
+    gives = {"POST": responses.Thread}
+
+    def post(self, request: Request, thread_id: str) -> Response:
+        return Response(thread_shape(restore_thread(thread_id, self.user)))
 
 
 def _cursor(member: Member) -> str:

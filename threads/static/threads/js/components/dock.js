@@ -7,6 +7,7 @@ import { Composer, useDraft } from "./composer.js";
 import { ContextGauge } from "./context-gauge.js";
 import { ModelNote } from "./model-note.js";
 import { Plan } from "./plan.js";
+import { Typing, noteTyping } from "./presence.js";
 import { Problem } from "./problem.js";
 import { Question } from "./question.js";
 import { Queue } from "./queue.js";
@@ -23,7 +24,12 @@ export function Dock({ view, unsent }) {
 
   function send(text, ifBusy) {
     outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id) });
-    setDraft("");
+    type("");
+  }
+
+  function type(text) {
+    setDraft(text);
+    noteTyping(view, text);
   }
 
   function takeBack({ text, mentions }) {
@@ -42,9 +48,10 @@ export function Dock({ view, unsent }) {
       <${Problem} text=${view.busy && stopping.problem} />
       <${Problem} text=${picking.problem} />
       <${Queue} view=${view} unsent=${unsent} onTakeBack=${takeBack} />
+      <${Typing} view=${view} />
       ${view.role === "viewer"
         ? html`<${ReadOnly} parent=${parent} />`
-        : html`<${Composer} draft=${view.id} text=${draft} onInput=${setDraft} onSend=${send} onStop=${view.busy ? stop : null}>
+        : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy ? stop : null}>
             ${agent && html`<${AgentPicker} name=${agent} onPick=${pick} />`}
             <${ContextGauge} context=${context} />
           <//>`}

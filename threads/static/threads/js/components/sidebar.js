@@ -2,8 +2,10 @@ import { config } from "../config.js";
 import { gettext } from "../i18n.js";
 import { html, useWatch } from "../preact.js";
 import { projectList, router, threadList } from "../tab.js";
+import { Archive } from "./archive.js";
 import { Folders } from "./folders.js";
 import { Avatar, Icon, IconButton } from "./icon.js";
+import { SearchButton } from "./palette.js";
 import { Problem } from "./problem.js";
 import { ThemeMenu } from "./theme-menu.js";
 import { ThreadLink } from "./thread-link.js";
@@ -14,9 +16,10 @@ export function Sidebar() {
   const { entries: all, loaded, more } = useWatch(threadList).listing(null);
   const projects = useWatch(projectList);
   // A thread can be shared with somebody who isn't in its project, and so has no folder for it.
-  const entries = all.filter(({ project }) => !project || !(projects.loading || projects.get(project)));
+  const loose = all.filter(({ project }) => !project || !(projects.loading || projects.get(project)));
+  const entries = [...all.filter(({ pinned }) => pinned), ...loose.filter(({ pinned }) => !pinned)];
   // One flat keyed list, so that a row keeps its open menu or dialog when it moves to another group.
-  const groups = entries.map((entry) => dateGroup(new Date(entry.active_at)));
+  const groups = entries.map((entry) => (entry.pinned ? gettext("Pinned") : dateGroup(new Date(entry.active_at))));
   const rows = entries.flatMap((entry, index) => [
     groups[index] !== groups[index - 1] && html`<h2 key=${groups[index]}>${groups[index]}</h2>`,
     html`<${ThreadRow} key=${entry.id} entry=${entry} current=${entry.id === current} />`,
@@ -25,12 +28,14 @@ export function Sidebar() {
     <aside class="sidebar">
       <p class="brand">agentsite</p>
       <${ThreadLink} class="button new-chat"><${Icon} name="plus" />${gettext("New chat")}<//>
+      <${SearchButton} />
       <nav aria-label=${gettext("Chats")}>
         <${Folders} />
         ${rows}
         ${!loaded && html`<${Problem} text=${threadList.problem} />`}
         ${loaded && all.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
         ${more && html`<${ShowMore} />`}
+        ${loaded && html`<${Archive} />`}
       </nav>
       <${Account} />
     </aside>

@@ -3,6 +3,7 @@ import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
 import { drafts, outbox, socket } from "../tab.js";
 import { Dock } from "./dock.js";
 import { Icon } from "./icon.js";
+import { Present } from "./presence.js";
 import { ShareDialog } from "./share-dialog.js";
 import { SummaryDialog } from "./summary-dialog.js";
 import { ThreadLink, nameOf } from "./thread-link.js";
@@ -48,9 +49,10 @@ function Header({ view, drawerButton }) {
       <//>`}
       <h1 class="clipped"><bdi>${name}</bdi></h1>
       ${phase === "resetting" && html`<span class="progress" role="status"><span class="spinner"></span>${gettext("Reloading…")}</span>`}
+      <${Present} view=${view} />
       ${loaded && role !== "viewer" && opener("summary", "summary", gettext("Summarize"))}
       ${loaded && !state.parent && opener("share", "people", gettext("Share"))}
-      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview, project: state.project }} />`}
+      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview, project: state.project, parent: state.parent }} />`}
     </header>
     ${dialog === "summary" && html`<${SummaryDialog} view=${view} onClose=${close} />`}
     ${dialog === "share" && html`<${ShareDialog} view=${view} onClose=${close} />`}

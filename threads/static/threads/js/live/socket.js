@@ -27,8 +27,11 @@ export class Socket extends Observable {
     addEventListener("online", () => this.connect());
   }
 
+  /** Listens until the result is called. */
   on(type, listener) {
-    this.#events.addEventListener(type, (event) => listener(event.detail));
+    const hear = (event) => listener(event.detail);
+    this.#events.addEventListener(type, hear);
+    return () => this.#events.removeEventListener(type, hear);
   }
 
   send(frame) {

@@ -1,14 +1,25 @@
 import { request } from "../api.js";
 import { Observable } from "../observable.js";
 
-const firstPage = (project) => `?limit=100${project ? `&project=${encodeURIComponent(project)}` : ""}`;
+/** Two listings that go wherever a project's id does. */
+export const PINNED = Symbol("pinned");
+export const ARCHIVED = Symbol("archived");
+
+/** What a listing's entries have in common, which is also the query that fetches them. */
+function filterOf(project) {
+  if (project === ARCHIVED) return { archived: true };
+  if (project === PINNED) return { archived: false, pinned: true };
+  return project ? { archived: false, project } : { archived: false };
+}
+
+const firstPage = (project) => `?${new URLSearchParams({ limit: 100, ...filterOf(project) })}`;
 
 /** The sidebar's threads. Socket hints keep it fresh; since hints can be lost, it is also fetched again. */
 export class ThreadList extends Observable {
   problem = null;
   #entries = new Map();
-  /** What is fetched, as `{pages, followers, loaded, more}`: all threads (null), and those of each shown project. */
-  #listings = new Map([[null, { pages: 1 }]]);
+  /** What is fetched, as `{pages, followers, loaded, more}`: all threads (null), the pinned, and each shown folder. */
+  #listings = new Map([[null, { pages: 1 }], [PINNED, { pages: Infinity }]]);
   /** The hints that came during the running fetch: they may be newer than its answer. */
   #hints = null;
 
@@ -26,6 +37,10 @@ export class ThreadList extends Observable {
     return [...this.#entries.values()].sort((a, b) => Date.parse(b.active_at) - Date.parse(a.active_at));
   }
 
+  get(id) {
+    return this.#entries.get(id);
+  }
+
   /** Takes a thread's new entry, or null for one that is gone. */
   hint(id, entry) {
     this.#hints?.push([id, entry]);
@@ -36,7 +51,8 @@ export class ThreadList extends Observable {
   /** A project's threads, or with null all: whether they have been fetched, and whether there are `more`. */
   listing(project) {
     const { loaded = false, more = false } = this.#listings.get(project) ?? {};
-    return { entries: this.entries.filter((entry) => !project || entry.project === project), loaded, more };
+    const filter = Object.entries(filterOf(project));
+    return { entries: this.entries.filter((entry) => filter.every(([name, value]) => entry[name] === value)), loaded, more };
   }
 
   /** Also fetches a project's threads, which may be older than the pages held, until the result is called. */
@@ -94,6 +110,6 @@ export class ThreadList extends Observable {
 
   #apply(id, entry) {
     if (!entry) this.#entries.delete(id);
-    else if (entry.seq >= (this.#entries.get(id)?.seq ?? 0)) this.#entries.set(id, entry);
+    else if (entry.active_at && entry.seq >= (this.#entries.get(id)?.seq ?? 0)) this.#entries.set(id, entry);
   }
 }

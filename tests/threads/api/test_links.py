@@ -1,0 +1,47 @@
+import pytest
+from django.test import Client
+
+from threads.actions import prompts
+from threads.models import Message
+
+
+def make_link(team):
+    return team.owner.send("POST", f"{team.path}link/").json()["url"]
+
+
+def test_a_link_shows_the_branchs_text_and_nothing_else(team):
+    answer = team.ask("<b>Hello</b>", "Hi")
+    hidden = [
+        {"type": "reasoning", "text": "SECRET"},
+        {"type": "tool_call", "id": "1", "name": "SECRET", "arguments": {"key": "SECRET"}},
+    ]
+    Message.objects.filter(id=answer.id).update(parts=[*hidden, {"type": "text", "text": "Public"}])
+    Message.objects.update(mentions=[{"thread": "SECRET", "title": "SECRET", "summary": "SECRET"}])
+    Message.objects.create(thread=team.thread, role="user", parts=[{"type": "text", "text": "SECRET"}])
+    team.ask("More", "Streaming", finish=False)
+    prompts.prompt(team.thread.id, team.owner.user, "SECRET")
+
+    page = Client().get(make_link(team))
+    assert all(text in page.text for text in ("&lt;b&gt;Hello", "Public", "Streaming"))
+    assert not any(text in page.text for text in ("SECRET", "owner", "editor", str(team.thread.id)))
+    assert page["Referrer-Policy"] == "no-referrer"
+    assert "noindex" in page["X-Robots-Tag"]
+    assert "no-store" in page["Cache-Control"]
+
+
+def test_a_long_thread_is_read_a_page_at_a_time(team):
+    team.fill(60)
+    url = make_link(team)
+    assert "?before=10" in Client().get(url).text
+    assert ">m0<" in Client().get(f"{url}?before=10").text
+    assert Client().get(f"{url}?before=-1").status_code == 404
+
+
+@pytest.mark.parametrize("ended", ["link/", ""])
+def test_a_link_stays_dead_after_a_revocation_or_an_undone_delete(team, ended):
+    url = make_link(team)
+    assert make_link(team) == url
+    team.owner.send("DELETE", team.path + ended)
+    team.owner.send("POST", f"{team.path}restore/")
+    assert make_link(team) != url
+    assert Client().get(url).status_code == 404

@@ -1,0 +1,37 @@
+"""What each member notes about a thread for themselves. No other member learns of it."""
+
+from typing import TypedDict, Unpack
+from uuid import UUID
+
+from django.contrib.auth.base_user import AbstractBaseUser
+
+from threads.actions.access import acting
+from threads.log.change import Change
+from threads.models import Member, Role
+
+
+class Marks(TypedDict, total=False):
+    pinned: bool
+    archived: bool
+    unread: bool
+
+
+def set_marks(thread_id: UUID | str, user: AbstractBaseUser, **marks: Unpack[Marks]) -> Member:
+    """The user's tabs get the entry even if nothing changed: one of them may not have had it."""
+    with acting(thread_id, user, Role.VIEWER) as change:
+        member = change.thread.members.get(user_id=user.pk)
+        if changed := {name: value for name, value in marks.items() if getattr(member, name) != value}:
+            for name, value in changed.items():
+                setattr(member, name, value)
+            member.save(update_fields=changed)
+        change.list_for(member)
+        return member
+
+
+def mark_unread(change: Change, author_id: int | None = None) -> None:
+    """For every member but the author. A subagent's thread is in no list, and so has no marks."""
+    if change.thread.parent_id:
+        return
+    readers = change.thread.members.filter(unread=False)
+    if (readers if author_id is None else readers.exclude(user_id=author_id)).update(unread=True):
+        change.relist = True

@@ -1,0 +1,27 @@
+"""The page behind a read-only link. Its template is given a title and texts, and nothing else."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from threads.log.pages import read_page
+from threads.models import Thread
+
+HEADERS = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow, noarchive"}
+
+
+@require_safe
+@never_cache
+def linked(request: HttpRequest, key: str) -> HttpResponse:
+    thread = get_object_or_404(Thread.objects.existing(), link__key=key)
+    before = request.GET.get("before", "")
+    if before and not (before.isdecimal() and len(before) < 10):
+        raise Http404
+    page = read_page(thread, int(before) if before else None)
+    shown = [(each.role, each.text) for each in page.messages if each.position is not None and each.text]
+    context = {"title": thread.title, "shown": shown, "earlier": page.earlier, "latest": not before}
+    response = render(request, "threads/linked.html", context)
+    for name, value in HEADERS.items():
+        response[name] = value
+    return response

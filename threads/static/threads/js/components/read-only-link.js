@@ -1,0 +1,28 @@
+import { request, threadPath } from "../api.js";
+import { gettext } from "../i18n.js";
+import { html, useEffect, useState } from "../preact.js";
+import { CopyButton } from "./copy-button.js";
+import { Problem } from "./problem.js";
+import { useAction } from "./use-action.js";
+
+/** For an owner: makes, shows and revokes the thread's link. */
+export function ReadOnlyLink({ thread }) {
+  const [url, setUrl] = useState(null);
+  const { run, working, problem } = useAction();
+  const send = (method) => run(async () => setUrl((await request(method, threadPath(thread, "link/")))?.url));
+  useEffect(() => void send("GET"), [thread]);
+  return html`
+    <section class="link">
+      <h3>${gettext("Read-only link")}</h3>
+      <p class="muted">${gettext("Anyone with the link can read this chat’s text, later messages too, without signing in.")}</p>
+      <div class="address">
+        ${url && html`<input readonly dir="ltr" aria-label=${gettext("Read-only link")} value=${url} onFocus=${(event) => event.target.select()} />`}
+        ${url && html`<${CopyButton} text=${url} />`}
+        <button key="switch" aria-disabled=${working} onClick=${() => working || send(url ? "DELETE" : "POST")}>
+          ${url ? gettext("Revoke") : gettext("Create link")}
+        </button>
+      </div>
+      <${Problem} text=${problem} />
+    </section>
+  `;
+}
