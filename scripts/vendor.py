@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 VENDOR = Path(__file__).resolve().parent.parent / "threads/static/threads/vendor"
+TEST_VENDOR = Path(__file__).resolve().parent.parent / "tests/browser/vendor"
 
 # Preact's ES build imports itself by a bare name, which takes an inline import map; its UMD build doesn't.
 RELEASES = {
@@ -15,7 +16,9 @@ RELEASES = {
     "marked": ("marked@18.4.2", ["LICENSE", "lib/marked.esm.js"]),
     "dompurify": ("dompurify@3.5.1", ["LICENSE", "LICENSE-MPL", "dist/purify.min.js"]),
     "highlight": ("@highlightjs/cdn-assets@11.13.0", ["LICENSE", "es/highlight.min.js"]),
+    "katex": ("katex@0.19.1", ["LICENSE", "dist/katex.min.js"]),
 }
+TEST_RELEASES = {"axe-core": ("axe-core@4.14.1", ["LICENSE", "LICENSE-3RD-PARTY.txt", "axe.min.js"])}
 
 
 def download(release: str, folder: Path) -> Path:
@@ -34,15 +37,16 @@ def unpack(archive: Path, paths: list[str], target: Path) -> None:
             (target / Path(path).name).write_bytes(source.read())
 
 
-def main() -> None:
+def vendor(releases: dict[str, tuple[str, list[str]]], target: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         staged = Path(scratch, "vendor")
-        for name, (release, paths) in RELEASES.items():
+        for name, (release, paths) in releases.items():
             unpack(download(release, Path(scratch)), paths, staged / name)
             print(release)
-        shutil.rmtree(VENDOR, ignore_errors=True)
-        shutil.copytree(staged, VENDOR)
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(staged, target)
 
 
 if __name__ == "__main__":
-    main()
+    vendor(RELEASES, VENDOR)
+    vendor(TEST_RELEASES, TEST_VENDOR)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 HOSTILE = [
@@ -115,3 +116,62 @@ def test_finished_blocks_of_a_long_answer_are_not_lexed_or_rendered_again(tabs, 
     seen = tabs.open(ann).page.evaluate(COUNT_LEXED, text)
     assert 200 <= seen.pop("longest") < 1000
     assert seen == {"kept": True, "blocks": 6000}
+
+
+READ = """async ([text, step]) => {
+  const { Lexer } = await import("/static/threads/vendor/marked/marked.esm.js");
+  const { GrowingMarkdown } = await import("/static/threads/js/markdown/growing.js");
+  const [grown, whole] = [document.createElement("div"), document.createElement("div")];
+  new GrowingMarkdown(whole).update(text, true);
+  const { lex } = Lexer.prototype;
+  let longest = 0;
+  Lexer.prototype.lex = function (source) {
+    longest = Math.max(longest, source.length);
+    return lex.call(this, source);
+  };
+  const markdown = new GrowingMarkdown(grown);
+  for (let end = step; end < text.length; end += step) markdown.update(text.slice(0, end), false);
+  markdown.update(text, true);
+  const read = (root) => [...root.querySelectorAll("p, pre, ol, ul, li, table, th, td")]
+    .map((e) => [e.tagName, e.matches("ol, ul, table") ? e.getAttribute("start") : e.textContent]);
+  return [longest, read(grown), read(whole)];
+}"""
+
+
+@pytest.mark.parametrize(
+    ("head", "line", "end"),
+    [
+        ("````\n", "  line {0} **\n\n\n```\n", "````\n"),
+        ("", "{0}. item **{0}**\n     - nested\n", ""),
+        ("| a | b |\n|---|--:|\n", "| row {0} | `x` |\n", ""),
+    ],
+    ids=["fence", "list", "table"],
+)
+def test_only_the_end_of_one_huge_block_is_lexed_again(tabs, ann, head, line, end):
+    body = "".join(line.format(number) for number in range(3, 500))
+    text = f"Before.\n\n{head}{body}{end}\nAfter."
+    longest, grown, whole = tabs.open(ann).page.evaluate(READ, [text, 131])
+    assert longest < 2000 < len(text) / 4
+    assert grown == whole
+
+
+def test_maths_is_typeset_and_prices_and_mistakes_stay_text(tabs, ann, answered):
+    plain = "It is $5 and $6, or $5-$6, in $HOME/$USER."
+    formulas = r"$x_1 \in \mathbb{R}$ \(\pmb{y}\) $\frac{$ `$z$`" + "\n$$\na\n=\nb\n$$"
+    tab = tabs.open(ann, answered(plain))
+    expect(tab.answers).to_have_text(plain)
+    assert tab.page.evaluate("window.katex") is None
+
+    tab.visit(answered(formulas))
+    expect(tab.answers.locator("math")).to_have_count(3)
+    expect(tab.answers.locator("math[display=block] mo")).to_have_text("=")
+    expect(tab.answers.locator("mi").nth(1)).to_have_text("\N{DOUBLE-STRUCK CAPITAL R}")
+    expect(tab.answers.locator("code")).to_have_text([r"\frac{", "$z$"])
+    expect(tab.answers.locator("[style]")).to_have_count(0)
+
+
+def test_a_wide_table_scrolls_by_keyboard_and_does_not_widen_the_page(tabs, ann, answered):
+    tab = tabs.open(ann, answered("| column " * 30 + "|\n" + "|---" * 30 + "|\n" + "| cell " * 30 + "|"))
+    tab.answers.locator("table").press("ArrowRight")
+    expect(tab.answers.locator("table")).not_to_have_js_property("scrollLeft", 0)
+    assert tab.scroller.evaluate("e => e.scrollWidth === e.clientWidth")

@@ -1,6 +1,8 @@
+import { watchForAlerts } from "./components/alerts.js";
 import { App } from "./components/app.js";
 import { html, render } from "./preact.js";
 import { socket } from "./tab.js";
 
 render(html`<${App} />`, document.getElementById("app"));
+watchForAlerts();
 socket.connect();

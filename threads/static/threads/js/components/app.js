@@ -3,6 +3,7 @@ import { html, useWatch } from "../preact.js";
 import { router, socket } from "../tab.js";
 import { IconButton } from "./icon.js";
 import { NewChat } from "./new-chat.js";
+import { Commands } from "./palette.js";
 import { Project } from "./project.js";
 import { Sidebar } from "./sidebar.js";
 import { Thread } from "./thread.js";
@@ -31,6 +32,7 @@ export function App() {
       </main>
       <div class="scrim" onClick=${drawer.close}></div>
       <${Sidebar} />
+      <${Commands} />
       <${Toasts} />
     </div>
   `;
@@ -41,9 +43,12 @@ const skipTo = (selector) => [...document.querySelectorAll(selector)].findLast((
 
 function Connection() {
   const { status } = useWatch(socket);
+  const [online, setOnline] = useState(navigator.onLine);
+  useLayoutEffect(() => ["online", "offline"].forEach((type) => addEventListener(type, () => setOnline(navigator.onLine))), []);
+  const note = online ? gettext("Reconnecting…") : gettext("You’re offline. What you send will go once you’re back.");
   return html`
     <div role="status" class="connection">
-      ${status === "lost" && html`<p><span class="spinner"></span>${gettext("Reconnecting…")}</p>`}
+      ${status === "lost" && html`<p><span class="spinner"></span>${note}</p>`}
     </div>
   `;
 }

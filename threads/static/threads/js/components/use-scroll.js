@@ -4,9 +4,11 @@ const AT_BOTTOM_PX = 24;
 
 /**
  * Keeps a transcript at its bottom while the person is there, and still otherwise, also when older messages
- * arrive above. `memory` is the view's `{top, following}`, which outlives the transcript.
+ * arrive above. The view's `scroll`, `{top, following}`, outlives the transcript.
+ * The bottom of an excerpt is not the thread's, so it is never followed.
  */
-export function useScroll(memory) {
+export function useScroll(view) {
+  const memory = view.scroll;
   const scroller = useRef();
   const anchor = useRef(null);
   const [following, setFollowing] = useState(memory.following);
@@ -21,12 +23,22 @@ export function useScroll(memory) {
     const { scrollTop, scrollHeight, clientHeight } = scroller.current;
     if (scrollTop === memory.top) return;
     const atBottom = scrollHeight - scrollTop - clientHeight < AT_BOTTOM_PX;
-    memory.following = atBottom || (memory.following && scrollTop > memory.top);
+    memory.following = !view.excerpt && (atBottom || (memory.following && scrollTop > memory.top));
     memory.top = scrollTop;
     setFollowing(memory.following);
   }
 
+  /** Brings a box of the viewport to the upper part of the transcript, and stays there. */
+  function bringUp(box) {
+    const { top, height } = scroller.current.getBoundingClientRect();
+    moveTo(scroller.current.scrollTop + box.top - top - height / 4);
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current;
+    memory.following = !view.excerpt && scrollHeight - scrollTop - clientHeight < AT_BOTTOM_PX;
+    setFollowing(memory.following);
+  }
+
   function follow() {
+    view.showLatest();
     memory.following = true;
     setFollowing(true);
     moveTo(scroller.current.scrollHeight);
@@ -51,5 +63,5 @@ export function useScroll(memory) {
     anchor.current = { element: first, top: first?.offsetTop };
   });
 
-  return { scroller, onScroll, following, follow };
+  return { scroller, onScroll, following, follow, bringUp };
 }

@@ -4,7 +4,12 @@ export const MAX_MENTIONS = 5;
 
 /** The `{thread, title}` that each draft mentions, by the same key as the draft's text. */
 export class DraftMentions extends Observable {
-  #byDraft = new Map();
+  #byDraft;
+
+  constructor(drafts) {
+    super();
+    this.#byDraft = drafts;
+  }
 
   of(draft) {
     return this.#byDraft.get(draft) ?? [];

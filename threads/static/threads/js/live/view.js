@@ -139,6 +139,10 @@ export class View extends Observable {
     if (event.seq > this.state.seq + 1) return this.#reset();
     this.#failures = 0;
     this.state = reduce(this.state, event);
+    if (this.excerpt && event.type === "message.saved") {
+      const messages = this.excerpt.messages.map((held) => (held.id === event.message.id ? event.message : held));
+      this.excerpt = { ...this.excerpt, messages };
+    }
   }
 
   #end(reason, final) {

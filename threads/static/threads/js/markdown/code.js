@@ -2,7 +2,9 @@
 import { COPIED_FOR_MS, copy } from "../clipboard.js";
 import { gettext } from "../i18n.js";
 
-const MAX_HIGHLIGHTED_LENGTH = 30_000;
+const MAX_HIGHLIGHTED_LENGTH = 20_000;
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const languageOf = (code) => code.className.match(/^language-(\S+)/)?.[1] ?? "";
@@ -33,7 +35,9 @@ export async function highlightWithin(root) {
   for (const code of blocks) {
     const language = languageOf(code);
     if (!hljs?.getLanguage(language)) continue;
+    await nextTask();
     const { value } = hljs.highlight(code.textContent, { language });
+    await nextTask();
     code.replaceChildren(window.DOMPurify.sanitize(value, { ALLOWED_TAGS: ["span"], RETURN_DOM_FRAGMENT: true }));
   }
 }

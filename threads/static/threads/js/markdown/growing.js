@@ -1,4 +1,5 @@
 import { highlightWithin } from "./code.js";
+import { LongBlock, cutLong } from "./long-block.js";
 import { lex, renderBlocks } from "./render.js";
 
 /** Shows Markdown that grows at its end. A finished block is never lexed or rendered again. */
@@ -8,6 +9,8 @@ export class GrowingMarkdown {
   #settled = "";
   /** The nodes of the blocks that may still change. */
   #open = [];
+  /** The block whose start is settled and whose end is open, if there is one. */
+  #long = null;
   #definesLinks = false;
 
   constructor(root) {
@@ -18,7 +21,7 @@ export class GrowingMarkdown {
     const source = text.replace(/\r\n?/g, "\n");
     // A link's definition may stand far from its use, so such a text is read once more as a whole.
     if (!source.startsWith(this.#settled) || (finished && this.#definesLinks)) this.#clear();
-    let tokens = lex(source.slice(this.#settled.length));
+    let tokens = lex(this.#unsettled(source));
     if (Object.keys(tokens.links).length > 0) {
       this.#definesLinks = true;
       if (finished && this.#settled) {
@@ -35,20 +38,45 @@ export class GrowingMarkdown {
     for (const node of this.#open) node.remove();
     this.#open = [];
     if (count > 0) {
+      const continued = this.#long?.element;
       const blocks = renderBlocks(tokens.slice(0, count));
+      this.#long?.absorb(blocks.firstElementChild);
+      this.#long = null;
+      if (continued) highlightWithin(continued);
       highlightWithin(blocks);
       this.#root.append(blocks);
       this.#settled = source.slice(0, source.length - rest.length);
     }
     if (count < tokens.length) {
-      this.#open = [...renderBlocks(tokens.slice(count)).childNodes];
-      this.#root.append(...this.#open);
+      const shortened = this.#settleStartOf(tokens[count], source);
+      this.#open = this.#append(shortened ? lex(this.#unsettled(source)) : tokens.slice(count));
     }
+  }
+
+  #unsettled(source) {
+    return (this.#long?.head ?? "") + source.slice(this.#settled.length);
+  }
+
+  #settleStartOf(token, source) {
+    const cut = cutLong(token);
+    if (!cut || !this.#unsettled(source).startsWith(cut.piece)) return false;
+    this.#settled += cut.piece.slice(this.#long?.head.length);
+    const [element] = this.#append(lex(cut.piece));
+    this.#long ??= new LongBlock(token.type, cut.head, element);
+    return true;
+  }
+
+  #append(tokens) {
+    const blocks = renderBlocks(tokens);
+    const nodes = [...(this.#long?.absorb(blocks.firstElementChild) ?? []), ...blocks.childNodes];
+    this.#root.append(blocks);
+    return nodes;
   }
 
   #clear() {
     this.#root.replaceChildren();
     this.#settled = "";
+    this.#long = null;
   }
 }
 

@@ -3,6 +3,7 @@ import "../../vendor/dompurify/purify.min.js";
 import { Marked } from "../../vendor/marked/marked.esm.js";
 import { fill, gettext } from "../i18n.js";
 import { frameCode } from "./code.js";
+import { mathsSyntax, typesetWithin } from "./maths.js";
 
 const ALLOWED = {
   ALLOWED_TAGS: "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul".split(" "),
@@ -17,6 +18,7 @@ const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
 // In marked, an override that returns undefined matches nothing, and one that returns false defers to the default.
 const marked = new Marked({
   breaks: true,
+  extensions: mathsSyntax(escape),
   tokenizer: { html: () => undefined, tag: () => undefined },
   renderer: {
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
@@ -34,6 +36,9 @@ export function renderBlocks(tokens) {
   fragment.querySelectorAll("a.image").forEach(offerImage);
   fragment.querySelectorAll("a").forEach((link) => Object.assign(link, { target: "_blank", rel: "noopener noreferrer" }));
   fragment.querySelectorAll("pre").forEach(frameCode);
+  // A wide table scrolls, which the keyboard must be able to do too.
+  fragment.querySelectorAll("table").forEach((table) => (table.tabIndex = 0));
+  typesetWithin(fragment);
   return fragment;
 }
 

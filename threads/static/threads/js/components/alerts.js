@@ -1,0 +1,46 @@
+/** Tells the person when a thread that they can't see finishes or asks. */
+import { fill, gettext } from "../i18n.js";
+import { router, socket, threadList } from "../tab.js";
+import { nameOf } from "./thread-link.js";
+import { toast } from "./toast.js";
+
+export const canAskToNotify = () => window.Notification?.permission === "default";
+
+/** Browsers only ask in answer to a click or a key. */
+export async function askToNotify() {
+  const granted = (await Notification.requestPermission()) === "granted";
+  toast(granted ? gettext("Notifications are on.") : gettext("Notifications are off. Your browser’s site settings can allow them."));
+}
+
+export function watchForAlerts() {
+  const known = new Map();
+  function note(entry) {
+    const before = known.get(entry.id);
+    if (before?.seq > entry.seq) return;
+    known.set(entry.id, entry);
+    if (!before || before.status === entry.status) return;
+    if (entry.status === "waiting") announce(entry, gettext("“%(name)s” needs your answer"));
+    if (entry.status === "idle") announce(entry, gettext("“%(name)s” has finished"));
+  }
+  // The list also learns what a lost hint said, but tells of it in an animation frame, which a hidden tab never has.
+  threadList.watch(() => threadList.entries.forEach(note));
+  socket.on("frame", (frame) => frame.type === "sidebar.updated" && note(frame.entry));
+}
+
+function announce(entry, template) {
+  const text = fill(template, { name: nameOf(entry) });
+  const open = () => router.go(entry.id);
+  if (router.view?.id !== entry.id) toast(text, { key: entry.id, action: { label: gettext("Open"), run: open } });
+  if (!document.hidden || window.Notification?.permission !== "granted") return;
+  try {
+    // The tag makes one notification of those that several tabs raise.
+    const notification = new Notification("agentsite", { body: text, tag: `${entry.id}/${entry.seq}` });
+    notification.onclick = () => {
+      window.focus();
+      open();
+      notification.close();
+    };
+  } catch {
+    // Phones allow them only from a service worker.
+  }
+}

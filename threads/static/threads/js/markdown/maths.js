@@ -1,0 +1,80 @@
+/** TeX between dollars or `\(…\)` and `\[…\]`, shown as MathML, which needs no styles or fonts. KaTeX is fetched on first use. */
+
+const MAX_LENGTH = 5000;
+
+// An unclosed block is taken too, or a line of "=" in a half-written formula would settle as a heading.
+const BLOCK = /^ {0,3}(?:\$\$|\\\[) *\n((?:.+\n)*?)(?: *(?:\$\$|\\\]) *(?:\n|$)|(.*)$)/;
+const BLOCK_OR_BLANK = /\n\n|\n {0,3}(?:\$\$|\\\[) *\n/;
+// "\[1\]" is a pair of escaped brackets.
+const DISPLAY = /^(?:\$\$([^$`]+)\$\$|\\\[(?=\s|[^\]]*?(?:[=^_]|\\[a-z]))([^`]+?)\\\])/;
+// Prices and shell variables stay text: no space inside either dollar, and no letter or digit after the second.
+const INLINE = /^(?:\$(?!\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?!\w)|\\\((.+?)\\\))/;
+
+const token = (match, display) => match && { type: "maths", raw: match[0], tex: match.slice(1).join(""), display };
+
+/** Extensions for marked. They leave the TeX in a `code`, where it stays if it can't be typeset. */
+export const mathsSyntax = (escape) => [
+  {
+    name: "mathsBlock",
+    level: "block",
+    start(source) {
+      const match = BLOCK_OR_BLANK.exec(source);
+      return match && match[0] !== "\n\n" ? match.index : undefined;
+    },
+    tokenizer(source) {
+      const match = BLOCK.exec(source);
+      return match && { ...token(match), type: "mathsBlock" };
+    },
+    renderer: ({ tex }) => `<p><code class="maths display">${escape(tex)}</code></p>`,
+  },
+  {
+    name: "maths",
+    level: "inline",
+    start: (source) => source.search(/\$|\\[([]/),
+    tokenizer: (source) => token(DISPLAY.exec(source), true) ?? token(INLINE.exec(source), false),
+    renderer: ({ tex, display }) => `<code class="maths${display ? " display" : ""}">${escape(tex)}</code>`,
+  },
+];
+
+export async function typesetWithin(root) {
+  const formulas = [...root.querySelectorAll("code.maths")].filter((code) => code.textContent.length <= MAX_LENGTH);
+  // Once KaTeX is here nothing is awaited, so a formula in an unfinished block doesn't flicker.
+  if (formulas.length > 0 && !window.katex) await import("../../vendor/katex/katex.min.js").catch(() => {});
+  if (window.katex) formulas.forEach(typeset);
+}
+
+const MATHML = { USE_PROFILES: { mathMl: true }, ADD_TAGS: ["semantics", "annotation"], RETURN_DOM_FRAGMENT: true };
+
+function typeset(code) {
+  const displayMode = code.classList.contains("display");
+  let markup;
+  try {
+    markup = window.katex.renderToString(code.textContent, { output: "mathml", displayMode, strict: false, maxSize: 20 });
+  } catch {
+    return;
+  }
+  // Even parsing a style attribute breaks the page's policy. KaTeX escapes the quotes in text.
+  const math = window.DOMPurify.sanitize(markup.replace(/ style ?="[^"]*"/g, ""), MATHML).querySelector("math");
+  if (!math) return;
+  math.querySelectorAll("mi[mathvariant]").forEach(spellVariant);
+  code.replaceWith(math);
+}
+
+/** Each alphabet's "A", and its letters that Unicode keeps elsewhere. */
+const ALPHABETS = {
+  bold: [0x1d400, ""],
+  "bold-italic": [0x1d468, ""],
+  script: [0x1d49c, "ℬℰℱℋℐℒℳℛℯℊℴ"],
+  fraktur: [0x1d504, "ℭℌℑℜℨ"],
+  "double-struck": [0x1d538, "ℂℍℕℙℚℝℤ"],
+};
+
+/** Chromium ignores `mathvariant`, and would show ℝ as R. */
+function spellVariant(identifier) {
+  const [first, strays] = ALPHABETS[identifier.getAttribute("mathvariant")] ?? [];
+  if (!first) return;
+  identifier.textContent = identifier.textContent.replace(/[a-z]/gi, (letter) => {
+    const index = parseInt(letter, 36) - 10 + (letter >= "a" ? 26 : 0);
+    return [...strays].find((stray) => stray.normalize("NFKC") === letter) ?? String.fromCodePoint(first + index);
+  });
+}
