@@ -1,5 +1,5 @@
 import { gettext } from "../i18n.js";
-import { html, useWatch } from "../preact.js";
+import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
 import { router, socket } from "../tab.js";
 import { IconButton } from "./icon.js";
 import { NewChat } from "./new-chat.js";
