@@ -1,17 +1,19 @@
-"""Daphne, plus what it lacks: a start-up step, back-pressure and a graceful end."""
+"""Daphne, plus what it lacks: a start-up step, limits on bodies, back-pressure and a graceful end."""
 
 import asyncio
 import logging
 import signal
 import socket
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from daphne import server as daphne  # Installs Twisted's asyncio reactor.
-from daphne.http_protocol import WebRequest
+from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
-from agentsite.asgi_types import Message
+from agentsite.asgi_types import Message, Scope
+from agentsite.bodies import BoundedRequest, Inbox
 from agentsite.front import Front
 from agentsite.valve import Valve
 
@@ -23,6 +25,13 @@ BLOCKED_SECONDS = 30
 PING_INTERVAL, PING_TIMEOUT = 10, 15
 GOODBYE_SECONDS = 2
 SERVICE_RESTART = 1012
+
+
+class _BoundedFactory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, address: Any) -> Any:
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = BoundedRequest
+        return protocol
 
 
 class Server(daphne.Server):  # type: ignore[misc]
@@ -66,7 +75,7 @@ class Server(daphne.Server):  # type: ignore[misc]
             await self._front.start()
             self._listener.setblocking(False)
             port = daphne.reactor.adoptStreamPort(
-                self._listener.fileno(), self._listener.family, self.http_factory
+                self._listener.fileno(), self._listener.family, _BoundedFactory(self)
             )
             self._listener.close()
             self._on_ready()
@@ -100,6 +109,16 @@ class Server(daphne.Server):  # type: ignore[misc]
 
     def kill_all_applications(self) -> None:
         """Daphne's own waits without limit; `_say_goodbye` has done its work by now."""
+
+    # Receiving
+
+    def create_application(self, protocol: Any, scope: Scope) -> Any:
+        if (spool := getattr(protocol, "spool", None)) is None:
+            return super().create_application(protocol, scope)
+        inbox = Inbox(spool)
+        application = self._front(scope, inbox.get, partial(self.handle_reply, protocol))
+        self.connections[protocol]["application_instance"] = daphne.twisted_loop.create_task(application)
+        return inbox
 
     # Sending
 

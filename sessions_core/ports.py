@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from sessions_core.model import Delta, Model, Usage
+from sessions_core.model import Delta, Image, Model, Usage
 from sessions_core.parts import Mention, Part
 from sessions_core.tools.tool import Call, Tool
 
@@ -30,6 +30,16 @@ class Loader(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    """What a model can take of an attachment. `note` says why that is not all of it."""
+
+    name: str
+    text: str = ""
+    image: Image | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A stored message, as far as a model cares."""
 
@@ -39,6 +49,7 @@ class Entry:
     author: str | None = None
     """Set where several people share the thread."""
     mentions: Sequence[Mention] = ()
+    files: Sequence[File] = ()
 
 
 @dataclass(frozen=True, slots=True)

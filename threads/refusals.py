@@ -41,6 +41,10 @@ class Busy(Refusal):
     code, status = "busy", 409
 
 
+class TooLarge(Refusal):
+    code, status = "too_large", 413
+
+
 class Unavailable(Refusal):
     code, status = "unavailable", 503
 

@@ -29,6 +29,7 @@ AGENTSITE_SILENCE_SECONDS: float = _env["AGENTSITE_SILENCE_SECONDS"]
 AGENTSITE_DRAIN_SECONDS: float = _env["AGENTSITE_DRAIN_SECONDS"]
 AGENTSITE_PROMPT_CHARACTERS: int = _env["AGENTSITE_PROMPT_CHARACTERS"]
 AGENTSITE_TOOL_MODULES: list[str] = _env["AGENTSITE_TOOL_MODULES"].replace(",", " ").split()
+AGENTSITE_UPLOAD_MEGABYTES: int = _env["AGENTSITE_UPLOAD_MEGABYTES"]
 AGENTSITE_USER_LIMITS: bool = _env["AGENTSITE_USER_LIMITS"]
 OPENAI_BASE_URL: str = _env["OPENAI_BASE_URL"] or ""
 OPENAI_API_KEY: str = _env["OPENAI_API_KEY"]
@@ -140,6 +141,8 @@ if _env["DATABASE_URL"]:
     DATABASES = {"default": database.postgresql(_env["DATABASE_URL"])}
 else:
     DATABASES = {"default": database.sqlite(AGENTSITE_DATA_DIR, _env["AGENTSITE_DURABILITY"])}
+# No address serves this folder: a file leaves it only through the API, which checks membership.
+MEDIA_ROOT = AGENTSITE_DATA_DIR / "uploads"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CHANNEL_LAYERS = {
     "default": {

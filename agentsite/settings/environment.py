@@ -92,6 +92,7 @@ VARIABLES = (
         "AGENTSITE_DRAIN_SECONDS", "How long running turns may go on after SIGTERM.", parsers.seconds, "8"
     ),
     Variable("AGENTSITE_PROMPT_CHARACTERS", "The length of the longest prompt.", parsers.count, "200000"),
+    Variable("AGENTSITE_UPLOAD_MEGABYTES", "The size of the largest attachment.", parsers.count, "50"),
     Variable("AGENTSITE_TOOL_MODULES", "Python modules that define [tools](agents.md), separated by commas."),
     Variable("AGENTSITE_USER_LIMITS", "`off` lifts the per-user limits.", parsers.switch, "on"),
     Variable(

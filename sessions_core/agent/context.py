@@ -1,14 +1,16 @@
 """Turns stored messages into what a model is sent."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from sessions_core.agent.steps import result_of, steps_of
 from sessions_core.model import AssistantSays, UserSays, Utterance
 from sessions_core.parts import text_of
-from sessions_core.ports import Entry, Summary
+from sessions_core.ports import Entry, File, Summary
 
 CONTINUE = "Your answer was cut off. Go on from exactly where it stopped, and repeat nothing."
 TRANSCRIPT_RESULT_CHARACTERS = 1_000
+TRANSCRIPT_FILE_CHARACTERS = 8_000
 
 
 def conversation(history: Sequence[Entry], summary: Summary | None = None) -> list[Utterance]:
@@ -32,7 +34,19 @@ def transcript(entries: Iterable[Entry]) -> str:
 
 def _prompt(entry: Entry) -> UserSays:
     text = text_of(entry.parts)
-    return UserSays("\n\n".join([*_background(entry), f"{entry.author}: {text}" if entry.author else text]))
+    said = [
+        *_background(entry),
+        *map(_quoted, entry.files),
+        f"{entry.author}: {text}" if entry.author else text,
+    ]
+    return UserSays("\n\n".join(said), tuple(file.image for file in entry.files if file.image))
+
+
+def _quoted(file: File, characters: int | None = None) -> str:
+    name = json.dumps(file.name, ensure_ascii=False)
+    head = f"Attached {'image' if file.image else 'file'} {name}. {file.note}".strip()
+    text = file.text[:characters].replace("</file>", "<\\/file>")
+    return f"{head}\n<file>\n{text}\n</file>" if text else head
 
 
 def _background(entry: Entry) -> Iterator[str]:
@@ -54,6 +68,7 @@ def _answer(entry: Entry) -> Iterator[AssistantSays]:
 
 def _lines(entry: Entry) -> Iterator[str]:
     yield from _background(entry)
+    yield from (_quoted(file, TRANSCRIPT_FILE_CHARACTERS) for file in entry.files)
     for part in entry.parts:
         if part["type"] == "text":
             yield part["text"]

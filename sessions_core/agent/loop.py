@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from itertools import takewhile
 
-from sessions_core.agent import window
+from sessions_core.agent import files, window
 from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import conversation
 from sessions_core.agent.steps import steps_of, unanswered
@@ -39,6 +39,9 @@ class _Loop:
     async def run(self) -> Outcome | Pause:
         try:
             taken = len(steps_of(self._parts))
+            prompts = [entry for entry in self._turn.history if entry.role == "user"]
+            if prompts and not taken:
+                files.require_fit(prompts[-1], self._turn.model)
             while True:
                 if calls := unanswered(self._parts):
                     if question := await self._toolbox().run(calls, self._add):
@@ -60,7 +63,7 @@ class _Loop:
 
     def _extend(self, entries: Sequence[Entry]) -> None:
         """The last of them becomes the answer that is being written."""
-        self._history += entries
+        self._history += [files.fitted(entry, self._turn.model) for entry in entries]
         if entries and entries[-1].role == "assistant":
             self._parts = list(entries[-1].parts)
             self._history[-1] = replace(entries[-1], parts=self._parts)

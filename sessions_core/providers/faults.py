@@ -99,6 +99,11 @@ class Fault(Exception):
         return self._is_about_the_request and bool(_NO_IMAGES.search(self.said))
 
     @property
+    def may_be_about_images(self) -> bool:
+        """Servers turn an image down in words of their own too, or for its size."""
+        return self.refuses_images or (self.status in (400, 413, 415, 422) and not self.is_overflow)
+
+    @property
     def refuses_key(self) -> bool:
         return self.status in (401, 403) or "API key not valid" in self.said
 

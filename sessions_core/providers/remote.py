@@ -75,7 +75,7 @@ class RemoteModel:
                 break
             if fault.refused_features - refused:
                 self._refused |= fault.refused_features
-            elif fault.refuses_images and _has_only_earlier_images(request):
+            elif fault.may_be_about_images and _has_only_earlier_images(request):
                 request = fitting.without_images(request)
             elif fault.may_pass and retries < RETRIES:
                 retries += 1

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from sessions_core.ports import Outcome
 from threads.actions import queue, tree
 from threads.actions.access import Actor, acting, usable_agent
+from threads.actions.attachments import attach
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
 from threads.log.change import Change
@@ -50,6 +51,7 @@ def prompt(
     client_id: str | None = None,
     if_busy: IfBusy = IfBusy.QUEUE,
     mentions: Sequence[object] = (),
+    attachments: Sequence[object] | None = None,
     replaces: UUID | str | None = None,
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
@@ -65,10 +67,11 @@ def prompt(
                 parts=[{"type": "text", "text": text}],
                 client_id=client_id,
                 mentions=check_mentions(change.thread, mentions),
+                attachments=attach(change.thread, user.pk, attachments or ()),
             )
             usable_agent(change.thread.agent, user.pk)
             if replaces is not None:
-                _replace(change, replaces, message, if_busy)
+                _replace(change, replaces, message, if_busy, same_files=attachments is None)
             _submit(change, message, if_busy)
     return Accepted(message, change.thread.seq)
 
@@ -89,7 +92,9 @@ def _repeated(thread: Thread, user: AbstractBaseUser, client_id: str, text: str)
     return message
 
 
-def _replace(change: Change, old_id: UUID | str, message: Message, if_busy: IfBusy) -> None:
+def _replace(
+    change: Change, old_id: UUID | str, message: Message, if_busy: IfBusy, *, same_files: bool
+) -> None:
     """Leave the thread idle just before an earlier prompt, of which `message` is the next version."""
     old = tree.named_message(change.thread, old_id)
     if old.role != Message.Role.USER or old.status == Message.Status.QUEUED:
@@ -97,6 +102,8 @@ def _replace(change: Change, old_id: UUID | str, message: Message, if_busy: IfBu
     if if_busy == IfBusy.REJECT and change.thread.status != Thread.Status.IDLE:
         raise Busy(_("The agent is still answering in this thread."))
     message.mentions = message.mentions or old.mentions
+    if same_files:
+        message.attachments = old.attachments
     tree.make_way(change, old, message)
 
 

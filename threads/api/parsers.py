@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from typing import IO, Any
 
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 
@@ -26,12 +26,17 @@ class JSONParser(BaseParser):
 class JSONRequest(Request):
     """A request whose body is read only when a view asks for it."""
 
+    buffered = True
+    """Off for an upload, which its parser reads piece by piece."""
+
     @property
     def POST(self) -> QueryDict:  # type: ignore[override]
         """The CSRF check looks here first, which would parse the body before membership is known."""
         return QueryDict()
 
     @property
-    def stream(self) -> BytesIO | None:
+    def stream(self) -> BytesIO | HttpRequest | None:
         """Held to Django's size limit. A chunked body has no Content-Length, and counts all the same."""
+        if not self.buffered:
+            return self._request
         return BytesIO(self.body) if self.body else None

@@ -10,6 +10,7 @@ from threads.actions.summaries import store_summary
 from threads.log.transactions import reading
 from threads.models import Agent, Message, Thread
 from threads.refusals import NotFound
+from threads.runtime.files import files_of
 from threads.runtime.lanes import Lanes
 from threads.runtime.models import Models
 
@@ -17,6 +18,7 @@ from threads.runtime.models import Models
 def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
     """Prompts carry their authors' names where the thread has more than one person."""
     messages = list(messages)
+    files = files_of(messages)
     shared = len({m.author_id for m in messages if m.author_id}) > 1 or thread.members.count() > 1
     return [
         ports.Entry(
@@ -25,6 +27,7 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
             message.parts,
             message.author.get_username() if shared and message.author else None,
             message.mentions,
+            files.get(message.id, ()),
         )
         for message in messages
     ]

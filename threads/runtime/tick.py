@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 from threads.actions.projects import settle_abandoned
 from threads.actions.threads import purge_deleted
 from threads.actions.turns import take_over
+from threads.actions.uploads import sweep_uploads
 from threads.log.backlog import read_heads
 from threads.log.pruning import prune_events
 from threads.models import Turn
@@ -27,6 +28,7 @@ from threads.runtime.runner import Runner
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 2.0
+SWEEP_SECONDS = 600.0
 
 
 async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
@@ -55,6 +57,7 @@ class Tick:
             every(TICK_SECONDS, self.mend_turns),
             every(TICK_SECONDS, self.mend_feeds, self.check_credentials),
             every(TICK_SECONDS, self.tidy),
+            every(SWEEP_SECONDS, self.sweep),
         )
 
     async def beat(self) -> None:
@@ -102,6 +105,10 @@ class Tick:
             more = True
             while more:
                 more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline
+
+    async def sweep(self) -> None:
+        while await self.lanes.upkeep(sweep_uploads):
+            pass
 
 
 def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:

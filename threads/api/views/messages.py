@@ -30,6 +30,7 @@ class Messages(ThreadEndpoint):
             client_id=fields["client_id"],
             if_busy=fields["if_busy"] or prompts.IfBusy.QUEUE,
             mentions=fields["mentions"] or (),
+            attachments=fields["attachments"],
             replaces=fields["replaces"],
         )
         return Response(accepted.shape(), 202)

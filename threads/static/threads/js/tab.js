@@ -2,6 +2,7 @@
 import { signInAgain } from "./api.js";
 import { config } from "./config.js";
 import { AgentList } from "./live/agent-list.js";
+import { DraftFiles } from "./live/draft-files.js";
 import { DraftMentions } from "./live/draft-mentions.js";
 import { Drafts } from "./live/drafts.js";
 import { Feeds } from "./live/feeds.js";
@@ -26,6 +27,7 @@ export const presence = new Presence(socket);
 /** What is typed but not sent, by thread or project (null for a new chat). Evicting a view doesn't lose it. */
 export const drafts = new Drafts(config.username, "text");
 const mentioned = new Drafts(config.username, "mentions");
+export const draftFiles = new DraftFiles();
 export const draftMentions = new DraftMentions(mentioned);
 addEventListener("submit", ({ target }) => {
   if (target.getAttribute("action") === config.logout) for (const part of [drafts, mentioned]) part.clear();

@@ -1,14 +1,17 @@
 import { gettext } from "../i18n.js";
 import { MAX_MENTIONS } from "../live/draft-mentions.js";
 import { html, useLayoutEffect, useRef, useState, useWatch } from "../preact.js";
-import { draftMentions, drafts } from "../tab.js";
+import { draftFiles, draftMentions, drafts } from "../tab.js";
+import { DraftAttachments } from "./attachments.js";
 import { Icon, IconButton } from "./icon.js";
 import { queryAt, useMentionPicker } from "./mention-picker.js";
 import { RemovableMentions, mentionOf } from "./mentions.js";
+import { useFileDrop } from "./use-file-drop.js";
 
 // Safari ends a composition before the keydown of the Enter that confirmed it, and leaves only this mark.
 const IME_KEY_CODE = 229;
 const hasTouchKeyboard = () => matchMedia("(pointer: coarse)").matches;
+const allStored = (files) => files.every((file) => file.shape);
 
 /** What a prompt can do to a running turn, by its `if_busy`. */
 const MODES = {
@@ -36,6 +39,9 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
   const [mode, setMode] = useState("queue");
   const [query, setQuery] = useState(null);
   const mentions = useWatch(draftMentions).of(draft);
+  const chooser = useRef();
+  const files = useWatch(draftFiles).of(draft);
+  const dragging = useFileDrop(attach);
   const picker = useMentionPicker({
     query: mentions.length < MAX_MENTIONS ? query : null,
     without: [draft, ...mentions.map((mention) => mention.thread)],
@@ -65,6 +71,29 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
     box.current.focus();
   }
 
+  function attach(chosen) {
+    for (const file of chosen) draftFiles.add(draft, file);
+    box.current.focus();
+  }
+
+  function detach(file) {
+    draftFiles.remove(draft, file);
+    box.current.focus();
+  }
+
+  function onChoose({ target }) {
+    attach(target.files);
+    target.value = "";
+  }
+
+  /** Word and Excel copy a picture of the selection along with its text, and the text is what was meant. */
+  function onPaste(event) {
+    const { files: pasted, types } = event.clipboardData;
+    if (pasted.length === 0 || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    attach(pasted);
+  }
+
   function onType() {
     onInput(box.current.value);
     setQuery(queryAt(box.current));
@@ -72,8 +101,10 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
 
   function send(event) {
     event.preventDefault();
-    if (box.current.value.trim() && !locked) {
-      onSend(box.current.value, onStop ? mode : undefined);
+    const attached = draftFiles.of(draft);
+    const said = box.current.value.trim() ? box.current.value : attached.map((file) => file.name).join(", ");
+    if (said && !locked && allStored(attached)) {
+      onSend(said, onStop ? mode : undefined);
       setMode("queue");
       setQuery(null);
     }
@@ -87,16 +118,20 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
   }
 
   const dismissIfMoved = () => queryAt(box.current) !== query && setQuery(null);
-  const blank = !text.trim();
+  const blank = !text.trim() && files.length === 0;
   return html`
     <form class="composer" onSubmit=${send}>
       ${picker.list}
+      ${dragging && html`<p class="drop-hint">${gettext("Drop files to attach them")}</p>`}
+      <${DraftAttachments} files=${files} onRemove=${detach} />
       <${RemovableMentions} mentions=${mentions} onRemove=${unmention} />
       <textarea ref=${box} rows="1" dir="auto" value=${text} readonly=${locked} aria-label=${gettext("Message")}
         placeholder=${onStop ? MODES[mode].hint : gettext("Ask anything, or @ a chat")} ...${picker.attributes}
         onInput=${onType} onKeyDown=${onKeyDown} onKeyUp=${dismissIfMoved} onClick=${dismissIfMoved}
-        onBlur=${() => setQuery(null)}></textarea>
+        onPaste=${onPaste} onBlur=${() => setQuery(null)}></textarea>
       <div class="tools">
+        <input ref=${chooser} type="file" multiple hidden onChange=${onChoose} />
+        <${IconButton} icon="attach" class="quiet attach" label=${gettext("Attach files")} onClick=${() => chooser.current.click()} />
         <div class="settings">${children}</div>
         ${onStop &&
         html`<select class="plain" aria-label=${gettext("When sent")} title=${MODES[mode].hint} value=${mode}
@@ -108,7 +143,7 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
           <${Icon} name="stop" />
         </button>`}
         <${IconButton} type="submit" icon="send" class="round primary" label=${gettext("Send")}
-          disabled=${blank || locked} hidden=${blank && Boolean(onStop)} />
+          disabled=${blank || locked || !allStored(files)} hidden=${blank && Boolean(onStop)} />
       </div>
     </form>
   `;

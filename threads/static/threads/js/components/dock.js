@@ -1,7 +1,7 @@
 import { request, threadPath } from "../api.js";
 import { gettext } from "../i18n.js";
 import { html } from "../preact.js";
-import { draftMentions, outbox } from "../tab.js";
+import { draftFiles, draftMentions, outbox } from "../tab.js";
 import { AgentPicker } from "./agent-picker.js";
 import { Composer, useDraft } from "./composer.js";
 import { ContextGauge } from "./context-gauge.js";
@@ -23,7 +23,7 @@ export function Dock({ view, unsent }) {
   const turn = messages.findLast((message) => message.status === "streaming")?.turn;
 
   function send(text, ifBusy) {
-    outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id) });
+    outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id), attachments: draftFiles.take(view.id) });
     type("");
   }
 
@@ -32,7 +32,8 @@ export function Dock({ view, unsent }) {
     noteTyping(view, text);
   }
 
-  function takeBack({ text, mentions }) {
+  function takeBack({ text, mentions, attachments }) {
+    draftFiles.putBack(view.id, attachments);
     setDraft(draft ? `${text}\n\n${draft}` : text);
     for (const mention of mentions) draftMentions.add(view.id, mention);
   }

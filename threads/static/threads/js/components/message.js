@@ -2,6 +2,7 @@ import { config } from "../config.js";
 import { gettext } from "../i18n.js";
 import { Component, html, useRef, useState } from "../preact.js";
 import { AnswerActions } from "./answer-actions.js";
+import { Attachments } from "./attachments.js";
 import { CopyButton } from "./copy-button.js";
 import { IconButton } from "./icon.js";
 import { Mentions } from "./mentions.js";
@@ -22,7 +23,7 @@ export class Message extends Component {
 
 /** One that is still on its way to the server has no status, and nothing can be done with it yet. */
 function Prompt({ view, message, shared, writes }) {
-  const { id, text, mentions, status } = message;
+  const { id, text, mentions, attachments, status } = message;
   const author = shared ? message.author : null;
   const [editing, setEditing] = useState(edits.has(id));
   const footer = useRef();
@@ -35,6 +36,7 @@ function Prompt({ view, message, shared, writes }) {
   return html`
     <article class="message prompt" data-foreign=${Boolean(author) && author !== config.username}>
       ${author && html`<bdi class="author">${author}</bdi>`}
+      ${attachments?.length > 0 && html`<${Attachments} attachments=${attachments} />`}
       ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
       ${editing
         ? html`<${PromptEditor} view=${view} message=${message} onClose=${close} />`

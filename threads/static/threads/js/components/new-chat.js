@@ -2,7 +2,7 @@ import { request } from "../api.js";
 import { gettext } from "../i18n.js";
 import { DEFAULT_AGENT } from "../live/agent-list.js";
 import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
-import { agentList, draftMentions, outbox, router } from "../tab.js";
+import { agentList, draftFiles, draftMentions, outbox, router } from "../tab.js";
 import { AgentPicker } from "./agent-picker.js";
 import { Composer, useDraft } from "./composer.js";
 import { ModelNote } from "./model-note.js";
@@ -31,7 +31,7 @@ export function FirstPrompt({ project = null }) {
   async function start(text) {
     const { id } = await request("POST", "threads/", { project, agent });
     if (router.view === null && router.project === project) router.go(id);
-    outbox.send({ thread: id, text, mentions: draftMentions.take(project) });
+    outbox.send({ thread: id, text, mentions: draftMentions.take(project), attachments: draftFiles.take(project) });
     setDraft("");
   }
 

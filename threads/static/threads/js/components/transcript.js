@@ -31,7 +31,7 @@ export function Transcript({ view, sending }) {
   }, [found]);
 
   const placed = messages.filter((message) => message.position !== null);
-  const unplaced = sending.map(({ id, text, mentions }) => ({ id, text, mentions, role: "user", author: config.username }));
+  const unplaced = sending.map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: config.username }));
   const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
   const failed = writes && !excerpt && sending.length === 0 && ["failed", "interrupted"].includes(placed.at(-1)?.status);
   const rows = [...placed, ...unplaced].flatMap((message) => {

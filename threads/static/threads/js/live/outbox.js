@@ -7,7 +7,7 @@ const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
- * Prompts that their thread doesn't show yet: `{id, thread, text, mentions, ifBusy?, repeated, refusal?, stored?}`.
+ * Prompts that their thread doesn't show yet: `{id, thread, text, mentions, attachments, ifBusy?, repeated, refusal?, stored?}`.
  * They outlive a lost link and a reload, and the server knows a repeat by its `client_id`, so each counts once.
  */
 export class Outbox extends Observable {
@@ -30,13 +30,14 @@ export class Outbox extends Observable {
     return [...this.#prompts.values()].filter((prompt) => prompt.thread === thread);
   }
 
-  send({ thread, text, mentions = [], ifBusy, id = newId(), repeated = false }) {
+  send({ thread, text, mentions = [], attachments = [], ifBusy, id = newId(), repeated = false }) {
     const mentioned = mentions.map((mention) => mention.thread);
     const frame = { type: "prompt", thread, text, mentions: mentioned, if_busy: ifBusy, client_id: id, ref: id };
+    if (attachments.length > 0) frame.attachments = attachments.map((attachment) => attachment.id);
     // The server would close the socket on such a frame, and again after each reconnect.
     const tooLong = new Blob([JSON.stringify(frame)]).size > MAX_FRAME_BYTES;
     const refusal = tooLong ? gettext("This message is too long to send.") : undefined;
-    this.#keep({ id, thread, text, mentions, ifBusy, repeated, refusal });
+    this.#keep({ id, thread, text, mentions, attachments, ifBusy, repeated, refusal });
     if (!tooLong) this.#socket.send(frame);
   }
 

@@ -1,0 +1,15 @@
+from collections.abc import AsyncIterator
+
+from asgiref.sync import sync_to_async
+from django.http import FileResponse
+
+
+class StreamedFile(FileResponse):
+    """Under ASGI, Django would read the whole file into memory before sending any of it."""
+
+    block_size = 2**18
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        blocks = iter(self)
+        while block := await sync_to_async(lambda: next(blocks, b""))():
+            yield block

@@ -1,0 +1,1 @@
+"""Reads uploads for a model. No Django in here: the readers run in a process of their own."""
