@@ -18,19 +18,22 @@ UNFINISHED = (Message.Status.FAILED, Message.Status.INTERRUPTED)
 
 def switch_branch(
     thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str, version: int | None = None
-) -> int:
-    """Activate the branch through a message, or through another version of it. Returns the thread's seq."""
+) -> Message:
+    """Activate the branch through a message, or through another version of it. Returns that one."""
     with acting(thread_id, user, Role.EDITOR) as change:
         message = tree.named_message(change.thread, message_id)
-        if message.status != Message.Status.QUEUED:
-            versions = tree.versions_of(change.thread, message)
-            target = message if version is None else versions.filter(version=version).last()
-            if target is None:
-                raise NotFound(_("That message has no such version."))
-            if target.position is None:
-                tree.activate(change, target)
-                queue.start_next(change)
-    return change.thread.seq
+        if message.status == Message.Status.QUEUED:
+            return message
+        versions = tree.versions_of(change.thread, message)
+        target = message if version is None else versions.filter(version=version).last()
+        if target is None:
+            raise NotFound(_("That message has no such version."))
+        if target.position is None:
+            tree.activate(change, target)
+            queue.start_next(change)
+            target.refresh_from_db(fields=["position"])
+        target.thread = change.thread
+        return target
 
 
 def regenerate(

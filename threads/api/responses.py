@@ -156,6 +156,8 @@ class Started(serializers.Serializer[Any]):
 
 
 class Switched(serializers.Serializer[Any]):
+    message = serializers.CharField()
+    position = serializers.IntegerField(allow_null=True)
     seq = serializers.IntegerField()
 
 

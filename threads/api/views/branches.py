@@ -18,7 +18,8 @@ class Branch(ThreadEndpoint):
 
     def post(self, request: Request, thread_id: str) -> Response:
         fields = self.validated()
-        return Response({"seq": switch_branch(thread_id, self.user, fields["message"], fields["version"])})
+        shown = switch_branch(thread_id, self.user, fields["message"], fields["version"])
+        return Response({"seq": shown.thread.seq, "message": str(shown.id), "position": shown.position})
 
 
 class Regenerate(ThreadEndpoint):

@@ -20,9 +20,12 @@ export function Versions({ view, message, writes }) {
   if (!(versions > 1)) return null;
 
   const step = (to) =>
-    toastFailure(() => {
+    toastFailure(async () => {
       awaited = { view, position, version: to, forward: to > version };
-      return request("POST", threadPath(view.id, "branch/"), { message: id, version: to });
+      const shown = await request("POST", threadPath(view.id, "branch/"), { message: id, version: to });
+      await view.reached(shown.seq);
+      // The snapshot holds the end of the branch, which may be far below the version.
+      if (shown.position < view.state.earlier) await view.reveal({ ...shown, snippet: [] });
     });
   const button = (icon, label, to) =>
     writes && html`<${IconButton} icon=${icon} label=${label} disabled=${to < 1 || to > versions} onClick=${() => step(to)} />`;
