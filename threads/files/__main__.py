@@ -1,7 +1,6 @@
 """Reads a file from standard input. Writes a line of JSON about its extract, then the extract's content."""
 
 import json
-import os
 import resource
 import sys
 from contextlib import suppress
@@ -11,7 +10,6 @@ from threads.files.readers import read
 
 
 def main(seconds: int, memory_bytes: int) -> None:
-    os.nice(10)
     # The limit on time holds even if the server is killed meanwhile.
     limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: memory_bytes, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():

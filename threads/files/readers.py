@@ -50,9 +50,15 @@ def _plain(data: bytes) -> Extract:
     from bs4.dammit import UnicodeDammit
 
     text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
-    if text is None or "\0" in text:
+    if text is None or _is_binary(text[:8192]):
         return Extract(flaw="binary")
     return _text(text, "text/plain")
+
+
+def _is_binary(sample: str) -> bool:
+    """Exports and logs hold stray NULs and control characters too, but few."""
+    controls = re.findall(r"[\x01-\x08\x0e-\x19]", sample)
+    return sample.count("\0") > len(sample) / 3 or len(controls) > len(sample) / 25
 
 
 def _image(data: bytes, media_type: str) -> Extract:

@@ -34,6 +34,10 @@ def test_other_scripts_are_read_whole(encoding):
     assert read("北京 😀 שלום".encode(encoding)).content.decode() == "北京 😀 שלום"
 
 
+def test_a_stray_nul_does_not_make_a_text_binary():
+    assert read(b"name,city\nann\0,Bonn").content.decode() == "name,city\nann\ufffd,Bonn"
+
+
 def test_a_very_long_text_is_cut_and_says_so():
     extract = read(b"word " * MAX_CHARACTERS)
     assert (len(extract.content), extract.flaw) == (MAX_CHARACTERS, "cut")
