@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import violations
+from tests.support.client import wait_for
 
 PHONE = {"width": 390, "height": 780}
 FILL = """
@@ -90,6 +92,43 @@ def test_the_menu_and_the_dialogs(tabs, owner, samples):
     tab.choose("Rename")
     expect(tab.dialog).to_be_visible()
     assert found + violations(tab.page) == []
+
+
+def test_search_shortcuts_an_edit_and_a_file(tabs, owner, samples):
+    tab = tabs.open(owner, samples["shared"])
+    page = tab.page
+    page.keyboard.press("Control+k")
+    tab.dialog.get_by_role("combobox").fill("idempotency")
+    expect(tab.dialog.locator("mark").first).to_be_visible()
+    found = violations(page)
+    page.keyboard.press("Control+/")
+    expect(page.get_by_role("dialog", name="Keyboard shortcuts")).to_be_visible()
+    found += violations(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Edit prompt").first.press("Enter")
+    page.locator("[type=file]").set_input_files(
+        {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Notes"}
+    )
+    expect(page.get_by_role("button", name="Remove a.txt")).to_be_visible()
+    assert found + violations(page) == []
+
+
+def test_a_public_link(tabs, owner, samples):
+    page = tabs.open(owner).page
+    page.goto(owner.post(f"threads/{samples['shared']}/link/")["url"])
+    expect(page.get_by_role("table")).to_be_visible()
+    assert violations(page) == []
+
+
+def test_the_first_run(chromium, own_site):
+    own_site.start()
+    link = wait_for(lambda: re.search(r"http\S+/setup/\S+", own_site.log), "the setup link")[0]
+    found = []
+    with chromium.new_page() as page:
+        for address in (link, f"{own_site.url}/accounts/setup/wrong/"):
+            page.goto(address)
+            found += violations(page)
+    assert found == []
 
 
 def test_a_phone_and_its_drawer(tabs, owner, samples):
