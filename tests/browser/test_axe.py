@@ -63,7 +63,7 @@ def test_the_sample_threads_and_the_project(tabs, owner, samples):
         found += violations(tab.page)
     expect(tab.question).to_contain_text("payment")
     tab.page.goto(f"{tab.url}/p/{samples['project']}/")
-    expect(tab.header).to_contain_text("Sample: release")
+    expect(tab.page.get_by_role("heading", name="Sample: release")).to_be_visible()
     assert found + violations(tab.page) == []
 
 
