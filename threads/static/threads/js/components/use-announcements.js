@@ -35,9 +35,11 @@ function ending({ status, text, error }) {
 const asking = ({ kind, text }) =>
   fill(kind === "approval" ? gettext("Approval needed: %(text)s") : gettext("The agent asks: %(text)s"), { text });
 
-/** The words without Markdown's marks. */
+const SPOKEN_CHARACTERS = 4000;
+
+/** The words without Markdown's marks. Of a long answer only the beginning: the rest is there to be read. */
 function spoken(markdown) {
-  const blocks = renderBlocks(lex(markdown));
+  const blocks = renderBlocks(lex(markdown.slice(0, SPOKEN_CHARACTERS)));
   blocks.querySelectorAll("figcaption").forEach((caption) => caption.remove());
   return blocks.textContent.trim();
 }
