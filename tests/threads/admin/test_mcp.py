@@ -61,7 +61,7 @@ def test_saving_discovers_the_tools_outside_any_transaction(admin_client, remote
 def test_secrets_are_kept_on_saving_and_are_in_no_page_row_or_dump(admin_client, server):
     before = server.spec()
     pages = [change(admin_client, server, "allow"), admin_client.get(page_of(server))]
-    pages.append(change(admin_client, server, name="", new_headers="X-Key: key-in-form"))
+    pages.append(change(admin_client, server, seconds="", new_headers="X-Key: key-in-form"))
     with connection.cursor() as cursor:
         cursor.execute("SELECT * FROM threads_mcpserver")
         rows = str(cursor.fetchall())
