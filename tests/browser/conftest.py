@@ -7,7 +7,10 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.tab import Tab
 from tests.support.client import PATIENCE
 
+# The headless shell is the same engine without the browser's own windows, which cost more than a test does.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = [
+    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -19,7 +22,7 @@ QUIET = [
 # Playwright keeps an event loop running in this thread, which must be gone before any asyncio test starts.
 @pytest.fixture(scope="package")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert path, "The browser tests need Chromium on PATH."
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
