@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="GNU gettext is not installed.")
-def test_every_string_is_extracted_and_a_catalogue_turns_the_page(tabs, own_site):
+def test_every_string_is_extracted_and_a_catalogue_turns_the_page(own_site, tabs):
     (own_site.data_dir / "locale").mkdir(parents=True)
     for folder in ("threads/static/threads/js", "templates"):
         shutil.copytree(ROOT / folder, own_site.folder / folder)
