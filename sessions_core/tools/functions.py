@@ -25,7 +25,7 @@ def tool(*, policy: str = ..., seconds: float = ..., repeatable: bool = ...) -> 
 def tool(
     function: F | None = None, /, *, policy: str = Policy.ALLOW, seconds: float = 60, repeatable: bool = False
 ) -> F | Callable[[F], F]:
-    """Offer a function to agents, by its name. The docstring and the annotations tell the model how to call it.
+    """Offer a function to agents. Its name, docstring and annotations tell the model how to call it.
 
     A parameter annotated `Call` is filled in. A function that isn't async runs in a thread.
     """

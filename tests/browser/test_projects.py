@@ -98,7 +98,7 @@ def test_a_viewer_sees_name_and_instructions_change_as_text_and_changes_nothing(
     expect(folder(his, text)).to_be_visible()
     expect(his.box).to_have_count(0)
     for control in ("Edit instructions", "Project options"):
-        expect(his.page.get_by_role("button", name=control)).to_have_count(0)
+        expect(his.page.get_by_role("main").get_by_role("button", name=control)).to_have_count(0)
 
 
 def test_refused_instructions_stay_in_their_dialog(tabs, ann, project):
@@ -128,7 +128,10 @@ def test_a_folder_holds_threads_that_are_older_than_the_first_page(tabs, ann, pr
     ann.patch(f"threads/{old}/", project=project)
     recent = answered()
     tab = tabs.open(ann)
-    tab.page.route("**/threads/?limit=100", lambda route: route.continue_(url=route.request.url[:-2]))
+    tab.page.route(
+        "**/threads/?limit=100&archived=false",
+        lambda route: route.continue_(url=route.request.url.replace("limit=100", "limit=1")),
+    )
     tab.visit()
     expect(tab.page.get_by_role("button", name="Show more")).to_be_visible()
     expect(tab.row(recent)).to_be_visible()

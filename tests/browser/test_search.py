@@ -12,6 +12,7 @@ for n in range(10_000):
         role="assistant" if n % 2 else "user", parts=[{{"type": "text", "text": text}}],
     ))
 Message.objects.bulk_create(messages)
+thread.members.update(active_at=thread.created_at)
 index_messages(thread, [messages[1000], messages[9930]])
 """
 

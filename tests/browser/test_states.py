@@ -4,9 +4,11 @@ from playwright.sync_api import expect
 def test_a_thread_says_that_it_is_loading_and_then_that_it_is_empty(tabs, ann):
     thread = ann.new_thread(title="Empty")
     tab = tabs.open(ann)
-    expect(tab.row(thread)).to_be_visible()
+    expect(tab.box).to_be_visible()
     tab.page.evaluate("wire.hold()")
-    tab.switch_to(thread)
+    # An empty thread is not listed, so only its address leads there.
+    tab.page.evaluate("id => history.pushState(null, '', `/t/${id}/`)", thread)
+    tab.page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
     expect(tab.scroller).to_have_text("Loading messages…")
     tab.page.evaluate("wire.release()")
     expect(tab.scroller).to_have_text("No messages yet.")

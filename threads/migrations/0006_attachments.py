@@ -2,9 +2,10 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import threads.models.ids
 from django.conf import settings
 from django.db import migrations, models
+
+import threads.models.ids
 
 
 class Migration(migrations.Migration):

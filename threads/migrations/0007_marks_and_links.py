@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import threads.models.link
 from django.db import migrations, models
+
+import threads.models.link
 
 
 class Migration(migrations.Migration):

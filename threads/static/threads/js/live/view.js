@@ -95,6 +95,13 @@ export class View extends Observable {
     return true;
   }
 
+  /** `thumb` is "up", "down", or null to take one back. */
+  async rate(message, thumb) {
+    const { ratings } = await request("POST", threadPath(this.id, "ratings/"), { message, thumb });
+    this.state = { ...this.state, ratings };
+    this.changed();
+  }
+
   showLatest() {
     this.excerpt = this.found = null;
     this.changed();

@@ -12,6 +12,9 @@ const INLINE = /^(?:\$(?!\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?!\w)|\\\((.+?)\\\))/;
 
 const token = (match, display) => match && { type: "maths", raw: match[0], tex: match.slice(1).join(""), display };
 
+/** A line of "=" in a formula must not make a heading of the paragraph before it. */
+export const leadsIntoMaths = (source) => /^(?:(?! {0,3}(?:=+|-+) *\n).+\n)+? {0,3}(?:\$\$|\\\[) *\n/.test(source);
+
 /** Extensions for marked. They leave the TeX in a `code`, where it stays if it can't be typeset. */
 export const mathsSyntax = (escape) => [
   {

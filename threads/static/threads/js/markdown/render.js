@@ -3,7 +3,7 @@ import "../../vendor/dompurify/purify.min.js";
 import { Marked } from "../../vendor/marked/marked.esm.js";
 import { fill, gettext } from "../i18n.js";
 import { frameCode } from "./code.js";
-import { mathsSyntax, typesetWithin } from "./maths.js";
+import { leadsIntoMaths, mathsSyntax, typesetWithin } from "./maths.js";
 
 const ALLOWED = {
   ALLOWED_TAGS: "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul".split(" "),
@@ -19,7 +19,7 @@ const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
 const marked = new Marked({
   breaks: true,
   extensions: mathsSyntax(escape),
-  tokenizer: { html: () => undefined, tag: () => undefined },
+  tokenizer: { html: () => undefined, tag: () => undefined, lheading: (source) => (leadsIntoMaths(source) ? undefined : false) },
   renderer: {
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
     link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : escape(raw)),
