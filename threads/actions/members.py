@@ -22,7 +22,7 @@ def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -
     with acting(thread_id, actor, Role.OWNER) as change:
         members = change.thread.members
         user = named_user(username)
-        newly_direct = not members.filter(user=user).exclude(direct_role="").exists()
+        newly_direct = not members.filter(user_id=user.pk).exclude(direct_role="").exists()
         member, _new = members.update_or_create(
             user=user,
             defaults={"direct_role": role},

@@ -34,7 +34,7 @@ def upload_limit() -> tuple[int, str]:
     return megabytes * 2**20, _("A file holds at most %d MB.") % megabytes
 
 
-def upload(user: AbstractBaseUser, file: UploadedFile) -> Attachment:
+def upload(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Attachment:
     limit, refusal = upload_limit()
     if (file.size or 0) > limit:
         raise TooLarge(refusal)
