@@ -8,7 +8,9 @@ from threads.models.member import Member
 from threads.models.message import Message
 from threads.models.process import Process
 from threads.models.project import Project, ProjectMember
+from threads.models.providers import Provider, ProviderModel
 from threads.models.rating import Rating
+from threads.models.reading import Reading
 from threads.models.role import Role
 from threads.models.summary import Summary
 from threads.models.thread import Thread
@@ -26,7 +28,10 @@ __all__ = [
     "Process",
     "Project",
     "ProjectMember",
+    "Provider",
+    "ProviderModel",
     "Rating",
+    "Reading",
     "Role",
     "SearchEntry",
     "Summary",

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from threads.models.mcp import McpServer
+from threads.models.providers import ProviderModel
 
 DEFAULT_AGENT = "default"
 DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
@@ -14,7 +15,10 @@ DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps
 class AgentQuerySet(models.QuerySet["Agent"]):
     def usable_by(self, user_id: int | None) -> Self:
         through_a_group = models.Q(groups__user=user_id) if user_id else models.Q()
-        return self.filter(models.Q(groups=None) | through_a_group).distinct()
+        closed_models = ProviderModel.objects.closed_to(user_id).full_names()
+        return (
+            self.filter(models.Q(groups=None) | through_a_group).exclude(model__in=closed_models).distinct()
+        )
 
 
 class Agent(models.Model):

@@ -8,6 +8,8 @@ class Process(models.Model):
     host = models.CharField(max_length=255)
     pid = models.PositiveIntegerField()
     beat_at = models.DateTimeField()
+    sessions = models.JSONField(default=list, help_text="Its live sessions, or the busiest of them.")
+    session_count = models.PositiveIntegerField(default=0)
 
     class Meta:
         verbose_name_plural = "processes"

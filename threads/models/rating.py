@@ -21,7 +21,7 @@ class Rating(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("user")
     )
     thumb = models.CharField(_("thumb"), max_length=4, choices=Thumb)
-    rated_at = models.DateTimeField(_("rated"), default=timezone.now)
+    rated_at = models.DateTimeField(_("rated"), default=timezone.now, db_index=True)
 
     class Meta:
         verbose_name = _("rating")

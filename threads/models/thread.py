@@ -63,7 +63,7 @@ class Thread(models.Model):
         help_text=_("How many journal writes this generation holds, so that none is applied twice."),
     )
 
-    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, db_index=True)
     active_at = models.DateTimeField(_("last activity"), null=True, blank=True, db_index=True)
     deleted_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
@@ -72,6 +72,7 @@ class Thread(models.Model):
     class Meta:
         verbose_name = _("thread")
         verbose_name_plural = _("threads")
+        permissions = [("read_others_threads", "Can read other people’s threads")]
 
     def __str__(self) -> str:
         return self.title or self.preview or str(self.id)
