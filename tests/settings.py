@@ -33,4 +33,5 @@ with contextlib.chdir(_folder):
 if not os.environ.pop("DATABASE_URL", None):
     # A file, because the runtime's worker threads each open a connection of their own.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
+AGENTSITE_USER_LIMITS = False
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

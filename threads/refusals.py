@@ -45,6 +45,22 @@ class TooLarge(Refusal):
     code, status = "too_large", 413
 
 
+class LimitReached(Refusal):
+    status = 429
+
+    def __init__(self, detail: str, retry_after: int) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+
+
+class RateLimited(LimitReached):
+    code = "rate_limited"
+
+
+class QuotaExceeded(LimitReached):
+    code = "quota_exceeded"
+
+
 class Unavailable(Refusal):
     code, status = "unavailable", 503
 

@@ -2,6 +2,7 @@ from threads.models.agent import Agent
 from threads.models.attachment import Attachment
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
+from threads.models.limits import Pace, Quota
 from threads.models.link import Link
 from threads.models.mcp import McpServer, McpTool
 from threads.models.member import Member
@@ -15,6 +16,7 @@ from threads.models.role import Role
 from threads.models.summary import Summary
 from threads.models.thread import Thread
 from threads.models.turn import Turn
+from threads.models.usage import UsageRecord
 
 __all__ = [
     "Agent",
@@ -25,11 +27,13 @@ __all__ = [
     "McpTool",
     "Member",
     "Message",
+    "Pace",
     "Process",
     "Project",
     "ProjectMember",
     "Provider",
     "ProviderModel",
+    "Quota",
     "Rating",
     "Reading",
     "Role",
@@ -37,4 +41,5 @@ __all__ = [
     "Summary",
     "Thread",
     "Turn",
+    "UsageRecord",
 ]

@@ -49,6 +49,9 @@ class Turn(models.Model):
     agent = models.SlugField(
         _("agent"), blank=True, db_index=False, help_text=_("Answers in place of the thread's agent.")
     )
+    admitted = models.BooleanField(
+        default=False, help_text=_("Its user's quotas were checked, and it has not waited since.")
+    )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
 
     model = models.CharField(_("model"), max_length=300, blank=True)
@@ -70,7 +73,10 @@ class Turn(models.Model):
                 fields=["thread"], condition=models.Q(status__in=ACTIVE), name="one_active_turn"
             )
         ]
-        indexes = [models.Index(fields=["thread", "status", "number"], name="turn_queue")]
+        indexes = [
+            models.Index(fields=["thread", "status", "number"], name="turn_queue"),
+            models.Index(fields=["user", "status"], name="turn_of_user"),
+        ]
 
     def __str__(self) -> str:
         return str(self.id)
