@@ -17,10 +17,12 @@ from threads.models.summary import Summary
 from threads.models.thread import Thread
 from threads.models.turn import Turn
 from threads.models.usage import UsageRecord
+from threads.models.webhook import Delivery, Webhook
 
 __all__ = [
     "Agent",
     "Attachment",
+    "Delivery",
     "Event",
     "Link",
     "McpServer",
@@ -42,4 +44,5 @@ __all__ = [
     "Thread",
     "Turn",
     "UsageRecord",
+    "Webhook",
 ]
