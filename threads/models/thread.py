@@ -50,6 +50,9 @@ class Thread(models.Model):
     parent = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="children", help_text=_("Of a subagent.")
     )
+    instructions = models.TextField(
+        _("instructions"), blank=True, help_text=_("The system message of an OpenAI-compatible client.")
+    )
     allowed_tools = models.JSONField(default=list, blank=True, help_text=_("Approved for the whole thread."))
     context = models.JSONField(null=True, blank=True, help_text=_("How full the model's window was last."))
     compaction = models.JSONField(
