@@ -1,12 +1,13 @@
 """Django's settings, derived from the variables that `environment.py` declares."""
 
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
 from platformdirs import user_data_path
 
-from agentsite.settings import data_folder, database, languages
+from agentsite.settings import data_folder, database, languages, openapi
 from agentsite.settings.environment import read_environment
 
 # Lets `ModelAdmin[Thread]` and the like be written in code that runs.
@@ -30,9 +31,11 @@ AGENTSITE_DRAIN_SECONDS: float = _env["AGENTSITE_DRAIN_SECONDS"]
 AGENTSITE_PROMPT_CHARACTERS: int = _env["AGENTSITE_PROMPT_CHARACTERS"]
 AGENTSITE_TOOL_MODULES: list[str] = _env["AGENTSITE_TOOL_MODULES"].replace(",", " ").split()
 AGENTSITE_UPLOAD_MEGABYTES: int = _env["AGENTSITE_UPLOAD_MEGABYTES"]
+AGENTSITE_IMPORT_MEGABYTES: int = _env["AGENTSITE_IMPORT_MEGABYTES"]
 AGENTSITE_USER_LIMITS: bool = _env["AGENTSITE_USER_LIMITS"]
 AGENTSITE_TURNS_PER_MINUTE: int = _env["AGENTSITE_TURNS_PER_MINUTE"]
 AGENTSITE_TURNS_AT_ONCE: int = _env["AGENTSITE_TURNS_AT_ONCE"]
+AGENTSITE_WEBHOOK_NETWORKS: list[IPv4Network | IPv6Network] = _env["AGENTSITE_WEBHOOK_NETWORKS"] or []
 OPENAI_BASE_URL: str = _env["OPENAI_BASE_URL"] or ""
 OPENAI_API_KEY: str = _env["OPENAI_API_KEY"]
 ANTHROPIC_API_KEY: str = _env["ANTHROPIC_API_KEY"]
@@ -119,7 +122,9 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["threads.api.parsers.JSONParser"],
     "EXCEPTION_HANDLER": "threads.api.errors.handle",
+    "DEFAULT_SCHEMA_CLASS": "threads.api.openapi.operations.EndpointSchema",
 }
+SPECTACULAR_SETTINGS = openapi.describing(_url.path)
 
 # Languages
 

@@ -93,10 +93,16 @@ VARIABLES = (
     ),
     Variable("AGENTSITE_PROMPT_CHARACTERS", "The length of the longest prompt.", parsers.count, "200000"),
     Variable("AGENTSITE_UPLOAD_MEGABYTES", "The size of the largest attachment.", parsers.count, "50"),
+    Variable("AGENTSITE_IMPORT_MEGABYTES", "The unpacked size of the largest import.", parsers.count, "5120"),
     Variable("AGENTSITE_TOOL_MODULES", "Python modules that define [tools](agents.md), separated by commas."),
     Variable("AGENTSITE_USER_LIMITS", "`off` lifts the next two [limits](usage.md).", parsers.switch, "on"),
     Variable("AGENTSITE_TURNS_PER_MINUTE", "How many turns one user may ask for.", parsers.count, "60"),
     Variable("AGENTSITE_TURNS_AT_ONCE", "How many of one user's turns run; more wait.", parsers.count, "4"),
+    Variable(
+        "AGENTSITE_WEBHOOK_NETWORKS",
+        "Private addresses or networks that [webhooks](webhooks.md) may reach, separated by commas.",
+        parsers.networks,
+    ),
     Variable(
         "AGENTSITE_LOG_LEVEL",
         "`debug`, `info`, `warning` or `error`. The log goes to standard error.",

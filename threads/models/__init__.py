@@ -3,6 +3,7 @@ from threads.models.attachment import Attachment
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
 from threads.models.limits import Pace, Quota
+from threads.models.imports import Import, Origin
 from threads.models.link import Link
 from threads.models.mcp import McpServer, McpTool
 from threads.models.member import Member
@@ -24,12 +25,14 @@ __all__ = [
     "Attachment",
     "Delivery",
     "Event",
+    "Import",
     "Link",
     "McpServer",
     "McpTool",
     "Member",
     "Message",
     "Pace",
+    "Origin",
     "Process",
     "Project",
     "ProjectMember",
