@@ -5,9 +5,11 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from agentsite.settings import data_folder, database, languages, openapi
+from agentsite.settings.accounts import *  # noqa: F403
 from agentsite.settings.environment import read_environment
 
 # Lets `ModelAdmin[Thread]` and the like be written in code that runs.
@@ -27,6 +29,7 @@ AGENTSITE_SUMMARY_MODEL: str = _env["AGENTSITE_SUMMARY_MODEL"]
 AGENTSITE_CONTEXT_TOKENS: int | None = _env["AGENTSITE_CONTEXT_TOKENS"]
 AGENTSITE_CONNECT_SECONDS: float = _env["AGENTSITE_CONNECT_SECONDS"]
 AGENTSITE_SILENCE_SECONDS: float = _env["AGENTSITE_SILENCE_SECONDS"]
+AGENTSITE_RETENTION_DAYS: int | None = _env["AGENTSITE_RETENTION_DAYS"]
 AGENTSITE_DRAIN_SECONDS: float = _env["AGENTSITE_DRAIN_SECONDS"]
 AGENTSITE_PROMPT_CHARACTERS: int = _env["AGENTSITE_PROMPT_CHARACTERS"]
 AGENTSITE_TOOL_MODULES: list[str] = _env["AGENTSITE_TOOL_MODULES"].replace(",", " ").split()
@@ -75,6 +78,10 @@ INSTALLED_APPS = [
     "agentsite",
     "agentsite.accounts",
     "threads",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -91,6 +98,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "agentsite.urls"
@@ -141,6 +149,28 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "chat"
+ALLAUTH_TRUSTED_PROXY_COUNT: int = _env["AGENTSITE_PROXIES"] or 0
+AGENTSITE_OIDC_NAME: str = _env["AGENTSITE_OIDC_NAME"] if _env["AGENTSITE_OIDC_URL"] else ""
+AGENTSITE_OIDC_SIGN_UP: bool = _env["AGENTSITE_OIDC_SIGN_UP"]
+if _env["AGENTSITE_OIDC_URL"]:
+    if not _env["AGENTSITE_OIDC_CLIENT_ID"]:
+        raise ImproperlyConfigured("AGENTSITE_OIDC_URL needs AGENTSITE_OIDC_CLIENT_ID.")
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    _provider = {
+        "provider_id": "sso",
+        "name": AGENTSITE_OIDC_NAME,
+        "client_id": _env["AGENTSITE_OIDC_CLIENT_ID"],
+        "secret": _env["AGENTSITE_OIDC_CLIENT_SECRET"],
+        "settings": {"server_url": _env["AGENTSITE_OIDC_URL"], "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
+
+# Mail
+
+AGENTSITE_SENDS_MAIL = bool(_env["EMAIL_URL"])
+DEFAULT_FROM_EMAIL: str = _env["AGENTSITE_MAIL_FROM"] or f"agentsite@{_url.hostname or 'localhost'}"
+EMAIL_TIMEOUT = 10
+globals().update(_env["EMAIL_URL"] or {})
 
 # Storage and delivery
 

@@ -94,6 +94,11 @@ VARIABLES = (
     Variable("AGENTSITE_PROMPT_CHARACTERS", "The length of the longest prompt.", parsers.count, "200000"),
     Variable("AGENTSITE_UPLOAD_MEGABYTES", "The size of the largest attachment.", parsers.count, "50"),
     Variable("AGENTSITE_IMPORT_MEGABYTES", "The unpacked size of the largest import.", parsers.count, "5120"),
+    Variable(
+        "AGENTSITE_RETENTION_DAYS",
+        "[Deletes threads](admin.md#retention) this long after their last activity. Unset: never.",
+        parsers.count,
+    ),
     Variable("AGENTSITE_TOOL_MODULES", "Python modules that define [tools](agents.md), separated by commas."),
     Variable("AGENTSITE_USER_LIMITS", "`off` lifts the next two [limits](usage.md).", parsers.switch, "on"),
     Variable("AGENTSITE_TURNS_PER_MINUTE", "How many turns one user may ask for.", parsers.count, "60"),
@@ -102,6 +107,31 @@ VARIABLES = (
         "AGENTSITE_WEBHOOK_NETWORKS",
         "Private addresses or networks that [webhooks](webhooks.md) may reach, separated by commas.",
         parsers.networks,
+    ),
+    Variable(
+        "AGENTSITE_PROXIES",
+        "How many reverse proxies add to `X-Forwarded-For`. Unset: the header is ignored.",
+        parsers.count,
+    ),
+    Variable(
+        "EMAIL_URL",
+        "The mail server for password resets, as `smtp://`, `smtp+tls://` or `smtp+ssl://`. Unset: no mail.",
+        parsers.mail_url,
+    ),
+    Variable("AGENTSITE_MAIL_FROM", "The sender of mail. Unset: `agentsite@` and the site's host."),
+    Variable(
+        "AGENTSITE_OIDC_URL",
+        "The issuer of an OpenID Connect provider, for [single sign-on](accounts.md).",
+        parsers.web_url,
+    ),
+    Variable("AGENTSITE_OIDC_CLIENT_ID", "The site's client id at that provider."),
+    Variable("AGENTSITE_OIDC_CLIENT_SECRET", "The site's client secret at that provider."),
+    Variable("AGENTSITE_OIDC_NAME", "What the sign-in page calls that provider.", str, "single sign-on"),
+    Variable(
+        "AGENTSITE_OIDC_SIGN_UP",
+        "`on` gives an account to anybody whom that provider signs in.",
+        parsers.switch,
+        "off",
     ),
     Variable(
         "AGENTSITE_LOG_LEVEL",

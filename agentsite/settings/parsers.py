@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -52,6 +53,13 @@ def folder(text: str) -> Path:
         raise ValueError(f"must be a folder's path: {error}") from None
 
 
+def networks(text: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(word) for word in text.replace(",", " ").split()]
+    except ValueError as error:
+        raise ValueError(f"must be addresses or networks such as 127.0.0.1, 10.1.0.0/16: {error}") from None
+
+
 def one_of(*choices: str) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text.lower() not in choices:
@@ -97,6 +105,13 @@ def redis_url(text: str) -> str:
         raise ValueError("must be a URL such as redis://localhost:6379/0")
     _require_cluster_extra("channels_redis")
     return text
+
+
+def mail_url(text: str) -> dict[str, Any]:
+    if not _is_url(text, "smtp", "smtp+tls", "smtp+ssl"):
+        raise ValueError("must be a URL such as smtp+tls://user:password@mail.example.com:587")
+    mail: dict[str, Any] = environ.Env.email_url_config(text)
+    return mail
 
 
 def postgres_url(text: str) -> dict[str, Any]:

@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from sessions_core.agent.steps import result_of, unanswered
 from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.ports import Pause
-from threads.actions import queue
+from threads.actions import limits, queue
 from threads.actions.access import acting
+from threads.actions.deliveries import announce_question
 from threads.actions.texts import clean_text
+from threads.actions.usage import record_turn
 from threads.log.change import Change
 from threads.models import Role, Thread, Turn
 from threads.models.ids import new_id
@@ -21,9 +23,10 @@ from threads.refusals import Conflict, Invalid
 
 def pause_turn(change: Change, pause: Pause) -> None:
     turn, asked = change.thread.turns.active().get(), pause.question
+    record_turn(change, turn, queue.streaming_answer(change), pause.usage)
     turn.status, turn.owner = Turn.Status.WAITING, None
-    turn.count(pause.usage)
     turn.save()
+    limits.release_slot(change, turn)
     queue.revoke_claim(change)
     change.thread.status = Thread.Status.WAITING
     change.thread.question = {
@@ -33,6 +36,7 @@ def pause_turn(change: Change, pause: Pause) -> None:
         "text": asked.text,
         "options": list(asked.options),
     }
+    announce_question(change, turn)
 
 
 def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text: str) -> None:
@@ -42,6 +46,7 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
         text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
         if question is None or question["id"] != question_id:
             raise Conflict(_("That question is not open. Someone may have answered it already."))
+        limits.check_quotas(thread.turns.active().get().user_id)
         message = queue.streaming_answer(change)
         call = next(call for call in unanswered(message.parts) if call["id"] == question["call"])
         if question["kind"] == "question":

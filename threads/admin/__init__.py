@@ -1,8 +1,27 @@
 from threads.admin.agents import AgentAdmin
 from threads.admin.mcp import McpServerAdmin
 from threads.admin.projects import ProjectAdmin
+from threads.admin.providers import ProviderAdmin, ProviderModelAdmin
+from threads.admin.quotas import QuotaAdmin
 from threads.admin.ratings import RatingAdmin
+from threads.admin.reading import ReadingAdmin
 from threads.admin.summaries import SummaryAdmin
 from threads.admin.threads import ThreadAdmin
+from threads.admin.usage import UsageAdmin
+from threads.admin.webhooks import DeliveryAdmin, WebhookAdmin
 
-__all__ = ["AgentAdmin", "McpServerAdmin", "ProjectAdmin", "RatingAdmin", "SummaryAdmin", "ThreadAdmin"]
+__all__ = [
+    "AgentAdmin",
+    "DeliveryAdmin",
+    "McpServerAdmin",
+    "ProjectAdmin",
+    "ProviderAdmin",
+    "ProviderModelAdmin",
+    "QuotaAdmin",
+    "RatingAdmin",
+    "ReadingAdmin",
+    "SummaryAdmin",
+    "ThreadAdmin",
+    "UsageAdmin",
+    "WebhookAdmin",
+]

@@ -1,5 +1,6 @@
 from django.urls import include, path, re_path
 
+from threads.api.openapi.views import description, reference
 from threads.api.views import (
     agents,
     attachments,
@@ -15,6 +16,7 @@ from threads.api.views import (
     summaries,
     threads,
     unknown,
+    webhooks,
 )
 
 app_name = "api"
@@ -57,5 +59,10 @@ urlpatterns = [
     path("attachments/<str:attachment_id>/", attachments.AttachmentDetail.as_view(), name="attachment"),
     path("agents/", agents.AgentList.as_view(), name="agents"),
     path("sessions/", sessions.SessionList.as_view(), name="sessions"),
+    path("webhooks/", webhooks.WebhookList.as_view(), name="webhooks"),
+    path("webhooks/<str:webhook_id>/", webhooks.WebhookDetail.as_view(), name="webhook"),
+    path("webhooks/<str:webhook_id>/deliveries/", webhooks.DeliveryList.as_view(), name="deliveries"),
+    path("openapi.json", description, name="openapi"),
+    path("docs/", reference, name="docs"),
     re_path("", unknown.UnknownRoute.as_view()),
 ]

@@ -24,6 +24,7 @@ from threads.refusals import Conflict, ModelFailed, Unavailable
 from threads.runtime import metrics
 from threads.runtime.audience import Audience
 from threads.runtime.compaction import IdleCompaction
+from threads.runtime.courier import Courier
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.hints import Hints
 from threads.runtime.jobs import Jobs
@@ -65,7 +66,8 @@ class Runtime:
         self.bus.subscribe(self.compaction)
         jobs = Jobs(self.heartbeat.id, models, self.workspaces)
         self.runner = Runner(jobs, self.registry, self.journal, self._summarizer)
-        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience)
+        self.courier = Courier(self.lanes)
+        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience, self.live_sessions, self.courier)
 
     async def start(self) -> None:
         # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
@@ -75,6 +77,7 @@ class Runtime:
         for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
             self._services.start(service)
         self._services.start(self.presence.run())
+        self._services.start(every(0, self.courier.dispatch_when_woken))
         self._services.start(asyncio.to_thread(python_tools))
         self._services.start(every(TICK_SECONDS, self._measure))
 
@@ -84,6 +87,7 @@ class Runtime:
         await asyncio.gather(self.runner.abandon(), self.compaction.work.cancel(1), self.workspaces.close(2))
         committed.disconnect(self._hear)
         await self._services.cancel(1)
+        await self.courier.aclose(1)
         await get_channel_layer().close()
         with suppress(TimeoutError, *PASSING_FAULTS):
             await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
@@ -127,4 +131,6 @@ class Runtime:
         self.runner.advance(commit.thread_id, commit.generation)
         if commit.turn_ready:
             self.runner.wake(commit.thread_id)
+        if commit.delivery_due:
+            self.courier.wake()
         metrics.count_finished(commit)

@@ -4,15 +4,19 @@ import asyncio
 import logging
 import sys
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from threads.actions.deliveries import prune_deliveries
 from threads.actions.projects import settle_abandoned
+from threads.actions.retention import expire_threads
 from threads.actions.threads import purge_deleted
 from threads.actions.turns import take_over
 from threads.actions.uploads import sweep_uploads
@@ -21,6 +25,7 @@ from threads.log.pruning import prune_events
 from threads.models import Turn
 from threads.refusals import NotFound
 from threads.runtime.audience import Audience
+from threads.runtime.courier import Courier
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.runtime.runner import Runner
@@ -29,6 +34,7 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 2.0
 SWEEP_SECONDS = 600.0
+EXPIRY_PAUSE_SECONDS = 0.2
 
 
 async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
@@ -50,18 +56,21 @@ class Tick:
     heartbeat: Heartbeat
     runner: Runner
     audience: Audience
+    live_sessions: Callable[[], list[dict[str, Any]]]
+    courier: Courier
 
     async def run(self) -> None:
         await asyncio.gather(
             every(TICK_SECONDS, self.beat),
             every(TICK_SECONDS, self.mend_turns),
             every(TICK_SECONDS, self.mend_feeds, self.check_credentials),
+            every(TICK_SECONDS, self.courier.dispatch),
             every(TICK_SECONDS, self.tidy),
-            every(SWEEP_SECONDS, self.sweep),
+            every(SWEEP_SECONDS, self.expire, self.sweep),
         )
 
     async def beat(self) -> None:
-        await self.lanes.heartbeat(self.heartbeat.beat)
+        await self.lanes.heartbeat(self.heartbeat.beat, self.live_sessions())
 
     async def mend_turns(self) -> None:
         """Take over the turns of the dead and those that this process dropped, and start the ready ones."""
@@ -106,7 +115,13 @@ class Tick:
             while more:
                 more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline
 
+    async def expire(self) -> None:
+        while await self.lanes.upkeep(expire_threads):
+            await asyncio.sleep(EXPIRY_PAUSE_SECONDS)
+
     async def sweep(self) -> None:
+        while await self.lanes.upkeep(prune_deliveries):
+            pass
         while await self.lanes.upkeep(sweep_uploads):
             pass
 
@@ -115,4 +130,13 @@ def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:
     turns = Turn.objects.filter(status=Turn.Status.READY) | Turn.objects.filter(
         status=Turn.Status.RUNNING, owner=process_id
     )
-    return list(turns.order_by("ready_at").values_list("thread_id", "id", "owner"))
+    rows = turns.order_by("ready_at").values_list("thread_id", "id", "owner", "user_id", "thread__notice")
+    unfinished, waiting = [], Counter[int | None]()
+    for thread_id, turn_id, owner, user_id, notice in rows:
+        if settings.AGENTSITE_USER_LIMITS and owner is None and notice:
+            # It waits for a slot. Trying each of one user's long line would keep the lanes from the others.
+            waiting[user_id] += 1
+            if waiting[user_id] > settings.AGENTSITE_TURNS_AT_ONCE:
+                continue
+        unfinished.append((thread_id, turn_id, owner))
+    return unfinished
