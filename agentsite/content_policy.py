@@ -15,7 +15,7 @@ DIRECTIVES = {
     "font-src": "'self'",
     "connect-src": "'self'",
     # An answer's image may be anywhere. The sanitizer lets no <img> through, so only a click makes one.
-    "img-src": "'self' blob: https: http:",
+    "img-src": "'self' blob: data: https: http:",
     "form-action": "'self'",
     "base-uri": "'none'",
     "frame-ancestors": "'none'",

@@ -1,14 +1,17 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from agentsite.accounts.sign_in import admin_sign_in
 from agentsite.metrics import Metrics
 
 admin.site.site_header = admin.site.site_title = "agentsite"
 
 urlpatterns = [
     path("accounts/", include("agentsite.accounts.urls")),
+    path("admin/login/", admin_sign_in),
     path("admin/", admin.site.urls),
     path("api/v1/", include("threads.api.urls")),
+    path("v1/", include("threads.api.compatible.urls")),
     path("metrics", Metrics.as_view(), name="metrics"),
     path("", include("threads.urls")),
 ]

@@ -28,10 +28,11 @@ if os.environ.get("TEST_DATABASE") == "postgresql" and not Postgres.missing():
 
 with contextlib.chdir(_folder):
     from agentsite.settings import *  # noqa: F403
-    from agentsite.settings import DATABASES
+    from agentsite.settings import DATABASES, INSTALLED_APPS
 
 if not os.environ.pop("DATABASE_URL", None):
     # A file, because the runtime's worker threads each open a connection of their own.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 AGENTSITE_USER_LIMITS = False
+INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -17,6 +17,7 @@ def chat(request: HttpRequest, thread_id: str | None = None, project_id: str | N
     config = {
         "base": reverse("chat"),
         "login": reverse("login"),
+        "settings": reverse("settings"),
         "logout": reverse("logout"),
         "admin": reverse("admin:index") if request.user.is_staff else None,
         "username": request.user.get_username(),

@@ -1,25 +1,95 @@
-from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.http import HttpRequest
+from typing import Any, cast
 
-from agentsite.accounts.models import Token, User
+# Imported for their registrations, some of which are undone below.
+import allauth.account.admin
+import allauth.mfa.admin
+import allauth.socialaccount.admin  # noqa: F401
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialApp, SocialToken
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext_lazy as _
+
+from agentsite.accounts.links import absolute
+from agentsite.accounts.models import Invitation, Token, User
+from agentsite.accounts.passwords import reset_link
+
+# The provider comes from the environment, and a second factor is nobody else's to read.
+admin.site.unregister([Authenticator, EmailAddress, SocialApp, SocialToken])
 
 
 @admin.register(User)
 class UserAdmin(DjangoUserAdmin[User]):
     list_display = ["username", "email", "is_active", "is_staff", "last_login"]
+    actions = ["make_reset_links", "turn_off_two_factor"]
+
+    @admin.action(description=_("Make a password reset link"), permissions=["change"])
+    def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
+        for user in users:
+            self.log_change(request, user, "Made a password reset link.")
+        return _show_once(request, _("Password reset"), [(user, reset_link(request, user)) for user in users])
+
+    @admin.action(description=_("Turn off two-factor sign-in"), permissions=["change"])
+    def turn_off_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            if Authenticator.objects.filter(user=user).delete()[0]:
+                self.log_change(request, user, "Turned off two-factor sign-in.")
+        self.message_user(request, _("Two-factor sign-in is off for these users."), messages.SUCCESS)
 
 
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin[Token]):
-    """Tokens are listed and revoked here. `agentsite createtoken` makes them."""
+    """Tokens are listed and revoked here. The settings page and `agentsite createtoken` make them."""
 
-    list_display = ["hint", "user", "created_at"]
-    readonly_fields = ["hint", "user", "created_at"]
-    search_fields = ["hint", "user__username"]
+    list_display = ["hint", "name", "user", "read_only", "created_at", "expires_at", "last_used_at"]
+    readonly_fields = ["hint", "name", "user", "read_only", "created_at", "expires_at", "last_used_at"]
+    search_fields = ["hint", "name", "user__username"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: Token | None = None) -> bool:
         return False
+
+
+@admin.register(Invitation)
+class InvitationAdmin(admin.ModelAdmin[Invitation]):
+    """Saving one shows its link. Deleting one withdraws it."""
+
+    list_display = ["note", "created_by", "expires_at", "accepted_at", "accepted_by"]
+    list_select_related = ["created_by", "accepted_by"]
+    fields = ["note", "groups", "expires_at"]
+    search_fields = ["note"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
+        return False
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        """Staff could invite themselves, so they may give only what they have."""
+        user = cast(User, request.user)
+        if not user.is_superuser:
+            kwargs["queryset"] = user.groups.all()
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
+        obj.created_by = cast(User, request.user)
+        obj.issue()
+
+    def response_add(
+        self, request: HttpRequest, obj: Invitation, post_url_continue: str | None = None
+    ) -> HttpResponse:
+        link = absolute(request, reverse("join", args=[obj.key]))
+        return _show_once(request, _("Invitation"), [(obj, link)])
+
+
+def _show_once(request: HttpRequest, title: object, links: list[tuple[Any, str]]) -> HttpResponse:
+    context = {**admin.site.each_context(request), "title": title, "links": links}
+    response = TemplateResponse(request, "accounts/links.html", context)
+    add_never_cache_headers(response)
+    return response

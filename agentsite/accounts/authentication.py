@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from agentsite.accounts import credentials
@@ -22,7 +23,11 @@ class BearerAuthentication(BaseAuthentication):
             return None
         token = Token.find(secret)
         if token is None:
-            raise AuthenticationFailed(_("This token is wrong, or has been revoked."))
+            raise AuthenticationFailed(_("This token is wrong, has expired, or has been revoked."))
+        token.note_use()
+        # Here rather than in a permission class, which a view could replace.
+        if token.read_only and request.method not in SAFE_METHODS:
+            raise PermissionDenied(_("This token may only read."))
         return token.user, credentials.of_token(token.pk)
 
     def authenticate_header(self, request: Request) -> str:

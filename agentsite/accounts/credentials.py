@@ -25,7 +25,7 @@ def of_session(session_key: str | None) -> str:
 def still_valid(credentials: Collection[str]) -> set[str]:
     """Those of `credentials` that would sign their holder in now. Three queries at most."""
     token_ids = [text for text in _after(TOKEN, credentials) if text.isdecimal()]
-    tokens = Token.objects.filter(pk__in=token_ids, user__is_active=True).values_list("pk", flat=True)
+    tokens = Token.valid().filter(pk__in=token_ids).values_list("pk", flat=True)
     return {*map(of_token, tokens), *map(of_session, _valid_session_keys(_after(SESSION, credentials)))}
 
 

@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 from django.core.signing import BadSignature, TimestampSigner
+from django.db import connection, transaction
 from django.urls import reverse
 
 from agentsite.accounts.models import User
 
 LIFETIME = timedelta(days=1)
+ADVISORY_LOCK = int.from_bytes(b"firstrun")
 
 
 def is_pending() -> bool:
@@ -24,6 +26,19 @@ def admits(key: str) -> bool:
     except BadSignature:
         return False
     return is_pending()
+
+
+@transaction.atomic
+def finish(admin: User) -> bool:
+    """Stores the first admin, unless somebody else was first."""
+    # There is no row to lock yet. On SQLite, the transaction itself shuts other writers out.
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
+    if not is_pending():
+        return False
+    admin.save()
+    return True
 
 
 def _signer() -> TimestampSigner:

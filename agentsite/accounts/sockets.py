@@ -16,7 +16,7 @@ from agentsite.asgi_types import Application, Receive, Scope, Send
 
 
 class RequireSignIn:
-    """Passes on only a signed-in handshake, with `user` and `credential` in its scope."""
+    """Passes on only a signed-in handshake, with `user`, `credential` and `read_only` in its scope."""
 
     def __init__(self, application: Application) -> None:
         self.application = application
@@ -27,8 +27,7 @@ class RequireSignIn:
         if signed_in is None:
             await refuse(scope, receive, send)
             return
-        user, credential = signed_in
-        await self.application({**scope, "user": user, "credential": credential}, receive, send)
+        await self.application({**scope, **signed_in}, receive, send)
 
 
 async def refuse(scope: Scope, receive: Receive, send: Send) -> None:
@@ -36,17 +35,29 @@ async def refuse(scope: Scope, receive: Receive, send: Send) -> None:
     await send({"type": "websocket.close"})
 
 
-def _sign_in(headers: Mapping[str, str]) -> tuple[User, str] | None:
+def _sign_in(headers: Mapping[str, str]) -> Scope | None:
     secret = bearer_secret(headers.get("authorization", ""))
     if secret is not None:
-        token = Token.find(secret)
-        return (token.user, credentials.of_token(token.pk)) if token else None
+        if (token := Token.find(secret)) is None:
+            return None
+        token.note_use()
+        return {
+            "user": token.user,
+            "credential": credentials.of_token(token.pk),
+            "read_only": token.read_only,
+        }
     if not _comes_from_our_page(headers):
         return None
     request = HttpRequest()
     request.session = SessionStore(parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME))
     user = get_user(request)
-    return (user, credentials.of_session(request.session.session_key)) if isinstance(user, User) else None
+    if not isinstance(user, User):
+        return None
+    return {
+        "user": user,
+        "credential": credentials.of_session(request.session.session_key),
+        "read_only": False,
+    }
 
 
 def _comes_from_our_page(headers: Mapping[str, str]) -> bool:

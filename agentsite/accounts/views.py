@@ -1,8 +1,4 @@
-from typing import Any
-
 from django.contrib.auth import login
-from django.contrib.auth.views import LoginView
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,24 +9,17 @@ from agentsite.accounts import first_run
 from agentsite.accounts.forms import FirstAdminForm
 
 
-class SignInView(LoginView):
-    template_name = "accounts/login.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"first_run": first_run.is_pending()}
-
-
 @never_cache
 @sensitive_post_parameters()
-@transaction.atomic  # Of two submissions at once, SQLite lets the second see the first one's user.
 def setup(request: HttpRequest, key: str) -> HttpResponse:
-    if not first_run.admits(key):
-        return render(request, "accounts/setup_over.html", {"first_run": first_run.is_pending()}, status=404)
-    form = FirstAdminForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        login(request, form.save())
-        return redirect("chat")
-    return render(request, "accounts/setup.html", {"form": form})
+    if first_run.admits(key):
+        form = FirstAdminForm(request.POST if request.method == "POST" else None)
+        if not form.is_valid():
+            return render(request, "accounts/setup.html", {"form": form})
+        if first_run.finish(admin := form.save(commit=False)):
+            login(request, admin)
+            return redirect("chat")
+    return render(request, "accounts/setup_over.html", {"first_run": first_run.is_pending()}, status=404)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -29,9 +29,9 @@ class ScriptedModels:
 class Tab:
     """One socket, with a viewer for each thread that it hears of."""
 
-    def __init__(self, user, credential):
+    def __init__(self, user, credential, read_only=False):
         self.socket = WebsocketCommunicator(TabConsumer.as_asgi(), "/ws/")
-        self.socket.scope |= {"user": user, "credential": credential}
+        self.socket.scope |= {"user": user, "credential": credential, "read_only": read_only}
         self.viewers = defaultdict(Viewer)
         self.frames = []
         self._refs = count()

@@ -19,7 +19,7 @@ from threads.live.feed import Feed
 from threads.live.inbound import optional, parse_json, required
 from threads.log.frames import frame
 from threads.models.ids import parse_id
-from threads.refusals import Busy, Invalid, Refusal, Unavailable
+from threads.refusals import Busy, Forbidden, Invalid, LimitReached, Refusal, Unavailable
 from threads.runtime.hints import user_group
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.presence import State
@@ -103,6 +103,8 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             self._report(required(fields, "thread", str), required(fields, "state", str))
             await self._ack(fields)
         elif kind in COMMANDS:
+            if self.scope.get("read_only"):
+                raise Forbidden(_("This token may only read."))
             thread_id = required(fields, "thread", str)
             if len(self._commands) >= MAX_WAITING_COMMANDS:
                 raise Busy(_("At most %d frames may wait for their answers.") % MAX_WAITING_COMMANDS)
@@ -190,7 +192,8 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self._reply("ack", asked, **fields)
 
     async def _refuse(self, asked: Fields, refusal: Refusal) -> None:
-        await self._reply("error", asked, code=refusal.code, detail=refusal.detail)
+        lifts = {"retry_after": refusal.retry_after} if isinstance(refusal, LimitReached) else {}
+        await self._reply("error", asked, code=refusal.code, detail=refusal.detail, **lifts)
 
     async def _reply(self, kind: str, asked: Fields, /, **fields: Any) -> None:
         thread = asked.get("thread")

@@ -3,7 +3,9 @@ from datetime import timedelta
 import pytest
 
 from agentsite.accounts import first_run
+from agentsite.accounts.forms import FirstAdminForm
 from agentsite.accounts.models import User
+from tests.agentsite.accounts.steps import post_at_once
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -35,3 +37,10 @@ def test_the_sign_in_page_mentions_the_link_without_giving_it_away(client):
     page = client.get("/accounts/login/").text
     assert "printed a link" in page
     assert "/setup/" not in page
+
+
+@pytest.mark.django_db(transaction=True)
+def test_simultaneous_posts_make_one_admin():
+    forms = [FORM | {"username": name} for name in ("ann", "bob", "owner")]
+    assert post_at_once(FirstAdminForm, first_run.link_path(), forms) == [302, 404, 404]
+    assert User.objects.count() == 1

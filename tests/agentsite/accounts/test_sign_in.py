@@ -10,7 +10,7 @@ THREADS = "/api/v1/threads/"
 
 
 def test_signing_in_and_out(client, ann):
-    assert "correct username" in client.post("/accounts/login/", {"username": "ann", "password": "no"}).text
+    assert "not correct" in client.post("/accounts/login/", {"username": "ann", "password": "no"}).text
     form = {"username": "ann", "password": PASSWORD, "next": "https://elsewhere.example/"}
     assert client.post("/accounts/login/", form).url == "/"
     assert client.get(THREADS).status_code == 200

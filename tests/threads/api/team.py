@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.test import Client
+from django.utils import timezone
 
 from agentsite.accounts.models import Token, User
 from sessions_core.ports import Outcome
@@ -21,6 +23,8 @@ class Person:
     def __init__(self, name=None):
         self.user = name and User.objects.create(username=name)
         self.client = Client(headers={"Authorization": f"Bearer {Token.issue(self.user)}"} if name else {})
+        if name:  # So that no request's queries include the one that notes the token's use.
+            self.user.tokens.update(last_used_at=timezone.now() + timedelta(days=1))
 
     def send(self, method, path, body=b"", **options):
         data = body if isinstance(body, bytes) else json.dumps(body)

@@ -48,6 +48,9 @@ const Account = () => html`
     <${Avatar} name=${config.username} />
     <bdi class="clipped">${config.username}</bdi>
     <${ThemeMenu} />
+    <a class="button quiet" href=${config.settings} aria-label=${gettext("Settings")} title=${gettext("Settings")}>
+      <${Icon} name="person" />
+    </a>
     ${config.admin &&
     html`<a class="button quiet" href=${config.admin} aria-label=${gettext("Admin")} title=${gettext("Admin")}>
       <${Icon} name="admin" />

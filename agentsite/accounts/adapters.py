@@ -1,0 +1,53 @@
+"""Where django-allauth's behaviour is fitted to this site."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.crypto import get_random_string
+
+from agentsite.accounts import first_run
+from threads.models.secrets import KeyChanged, Secret
+
+BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("settings")
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        # The chat page shows no messages, so this one would turn up later, out of place.
+        if message_template != "account/messages/logged_in.txt":
+            super().add_message(request, level, message_template, *args, **kwargs)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """Without the Host header: each port written there would be a fresh allowance of guesses."""
+        return f"password:{credentials.get('username', '')}"
+
+
+class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
+        # Any user ends the first run, which would leave the site without an admin.
+        return settings.AGENTSITE_OIDC_SIGN_UP and not first_run.is_pending()
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    def encrypt(self, text: str) -> str:
+        return Secret.of(text).token
+
+    def decrypt(self, encrypted_text: str) -> str:
+        try:
+            return Secret(encrypted_text).reveal()
+        except KeyChanged:
+            # A secret that nobody knows: no code fits, and the password alone still isn't enough.
+            return get_random_string(32, BASE32)

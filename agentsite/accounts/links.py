@@ -1,0 +1,11 @@
+"""Addresses that are handed to somebody else."""
+
+from urllib.parse import urljoin
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """The site's public address wins over the request's, which its sender chose."""
+    return urljoin(settings.AGENTSITE_URL or request.build_absolute_uri("/"), path)

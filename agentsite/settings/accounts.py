@@ -1,0 +1,26 @@
+"""How django-allauth behaves here, whatever the environment says."""
+
+ACCOUNT_ADAPTER = "agentsite.accounts.adapters.AccountAdapter"
+ACCOUNT_FORMS = {"login": "agentsite.accounts.sign_in.SignInForm"}
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {
+    # Only failures count, since a whole team may share one address.
+    "login": None,
+    "login_failed": "30/m/ip,5/5m/key",
+    "reset_password": "20/m/ip,3/15m/key",
+}
+MFA_ADAPTER = "agentsite.accounts.adapters.TwoFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = "agentsite"
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "agentsite.accounts.adapters.SingleSignOnAdapter"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+# Failed attempts and spent codes are kept here, so every process must see the same cache.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_cacheentry",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
