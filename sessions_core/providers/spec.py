@@ -26,6 +26,8 @@ class ModelSpec:
     context_hint: str = "AGENTSITE_CONTEXT_TOKENS"
     extra_body: Mapping[str, Any] = field(default_factory=dict, hash=False, repr=False)
     """Further fields for each request to an OpenAI-compatible server."""
+    alias: str = ""
+    """What people call this provider, where there are several of its kind."""
 
     def __post_init__(self) -> None:
         prefix = self.provider.upper()
@@ -59,4 +61,4 @@ class ModelSpec:
         return self.provider == "local" and self.name == DEFAULT_LOCAL_MODEL
 
     def __str__(self) -> str:
-        return f"{self.provider}:{self.name}"
+        return f"{self.alias or self.provider}:{self.name}"

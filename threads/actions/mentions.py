@@ -20,5 +20,5 @@ def check_mentions(thread: Thread, thread_ids: Sequence[object]) -> list[Mention
             other = Thread.objects.readable_from(thread.id).exclude(id=thread.id).get(id=parse_id(thread_id))
         except (NotFound, Thread.DoesNotExist):
             raise Forbidden(_("You can mention only other threads that everyone here may read.")) from None
-        mentions.append({"thread": thread_id, "title": str(other), "summary": None})
+        mentions.append({"thread": thread_id, "title": other.label, "summary": None})
     return mentions

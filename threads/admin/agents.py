@@ -6,13 +6,13 @@ from django import forms
 from django.contrib import admin
 from django.db.models import Q
 from django.http import HttpRequest
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.providers import ModelSpec
 from sessions_core.tools import Policy
-from threads.models import Agent, McpTool
+from threads.models import Agent, McpTool, Provider, ProviderModel
 from threads.models.agent import DEFAULT_AGENT
 from threads.runtime.tools import python_tools
 
@@ -50,9 +50,16 @@ class AgentForm(forms.ModelForm[Agent]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial.update({PREFIX + name: policy for name, policy in self.instance.tools.items()})
+        if "model" in self.fields and (names := ProviderModel.objects.full_names().order_by("-id")[:20]):
+            field = self.fields["model"]
+            field.help_text = format_html("{} {} {}", field.help_text, _("Set up here:"), ", ".join(names))
 
     def clean_model(self) -> str:
         model: str = self.cleaned_data["model"]
+        if ProviderModel.objects.named(model).exists():
+            return model
+        if Provider.objects.filter(name=model.partition(":")[0]).exists():
+            raise forms.ValidationError(_("That provider has no such model. Add it under Models first."))
         try:
             return model and str(ModelSpec.parse(model))
         except ValueError as error:

@@ -81,7 +81,7 @@ class McpServerForm(forms.ModelForm[McpServer]):
 
     def clean_new_url(self) -> str:
         text: str = self.cleaned_data["new_url"]
-        if text and not _is_web_address(text):
+        if text and not is_web_address(text):
             raise forms.ValidationError(_("It should look like https://example.com/mcp."))
         return text
 
@@ -112,7 +112,7 @@ class McpServerForm(forms.ModelForm[McpServer]):
         return text
 
 
-def _is_web_address(text: str) -> bool:
+def is_web_address(text: str) -> bool:
     try:
         url = urlsplit(text)
         plain = text.isprintable() and " " not in text

@@ -1,16 +1,16 @@
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from threads.models import Rating
+from threads.admin.reading import ExcerptAdmin
+from threads.models import Rating, Reading
 
 
 @admin.register(Rating)
-class RatingAdmin(admin.ModelAdmin[Rating]):
+class RatingAdmin(ExcerptAdmin[Rating]):
     """Only the person who gave a rating changes it."""
 
+    kind = Reading.Kind.RATING
     list_display = ["beginning", "thumb", "model_name", "user", "thread", "rated_at"]
     list_filter = ["thumb", "rated_at"]
     list_select_related = ["message", "thread", "user"]
@@ -18,9 +18,6 @@ class RatingAdmin(admin.ModelAdmin[Rating]):
     ordering = ["-rated_at"]
     fields = ["thread", "answer", "model_name", "thumb", "user", "rated_at"]
     readonly_fields = ["answer", "model_name"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
-        return super().get_queryset(request).filter(thread__deleted_at=None)
 
     @admin.display(description=_("answer"))
     def beginning(self, rating: Rating) -> str:
@@ -30,12 +27,6 @@ class RatingAdmin(admin.ModelAdmin[Rating]):
     def answer(self, rating: Rating) -> str:
         return rating.message.text
 
-    @admin.display(description=_("model"), ordering="message__model")
+    @admin.display(description=_("model"))
     def model_name(self, rating: Rating) -> str:
         return rating.message.model
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Rating | None = None) -> bool:
-        return False

@@ -5,32 +5,25 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from threads.actions.summaries import delete_summary
-from threads.models import Summary
+from threads.admin.reading import ExcerptAdmin
+from threads.models import Reading, Summary
 
 
 @admin.register(Summary)
-class SummaryAdmin(admin.ModelAdmin[Summary]):
+class SummaryAdmin(ExcerptAdmin[Summary]):
     """Summaries are read and deleted here. A deleted one is made again when someone next asks."""
 
+    kind = Reading.Kind.SUMMARY
     list_display = ["beginning", "thread", "model", "created_at"]
-    list_filter = ["model", "created_at"]
+    list_filter = ["created_at"]
     list_select_related = ["thread"]
-    search_fields = ["text", "thread__title"]
-    ordering = ["-created_at"]
-    fields = ["thread", "text", "through", "model", "created_at"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Summary]:
-        return super().get_queryset(request).filter(thread__deleted_at=None)
+    search_fields = ["text", "thread__title", "model"]
+    ordering = ["-id"]
+    fields = ["thread", "text", "model", "created_at"]
 
     @admin.display(description=_("text"))
     def beginning(self, summary: Summary) -> str:
         return Truncator(summary.text).chars(100)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Summary | None = None) -> bool:
-        return False
 
     def delete_model(self, request: HttpRequest, obj: Summary) -> None:
         delete_summary(obj)

@@ -8,17 +8,26 @@ from uuid import UUID
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from threads.actions.access import SITE
+from threads.actions.prompts import cancel
+from threads.actions.readings import log_search
 from threads.actions.threads import delete_thread, rename_thread
+from threads.admin.lists import LongListAdmin
+from threads.admin.reading import admit, reader_of, with_id
 from threads.admin.sessions import live_sessions
 from threads.log.finding import find_ids
 from threads.log.pages import read_page
-from threads.models import Message, Thread
+from threads.models import Agent, Member, Message, Reading, Thread
+from threads.models.reading import READ_OTHERS
 from threads.refusals import NotFound
 from threads.transfer.exports import WRITERS, download
 
@@ -31,12 +40,26 @@ class RenameForm(forms.ModelForm[Thread]):
         return title
 
 
+class AgentFilter(admin.SimpleListFilter):
+    """Django's own filter would read every thread to find its choices."""
+
+    title = _("agent")
+    parameter_name = "agent"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return list(Agent.objects.values_list("name", "title"))
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Thread]) -> QuerySet[Thread]:
+        return queryset.filter(agent=self.value()) if self.value() else queryset
+
+
 @admin.register(Thread)
-class ThreadAdmin(admin.ModelAdmin[Thread]):
+class ThreadAdmin(LongListAdmin[Thread]):
     list_display = ["name", "people", "status", "length", "active_at"]
-    list_filter = ["status", "agent", "active_at", "created_at"]
-    search_fields = ["title", "preview", "members__user__username", "id"]
-    search_help_text = _("Searches titles, messages, members’ usernames and ids.")
+    list_filter = ["status", AgentFilter, "active_at", "created_at"]
+    search_fields = ["title"]
+    search_help_text = _("Searches titles, members’ usernames and ids, and messages if you may read them.")
+    sortable_by = ["active_at"]
     ordering = ["-created_at"]
 
     form = RenameForm
@@ -44,22 +67,25 @@ class ThreadAdmin(admin.ModelAdmin[Thread]):
     readonly_fields = ["people", "status", "agent", "project", "parent", "created_at", "active_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Thread]:
-        # A subquery is counted for the rows on the page only; a join would count every thread's messages.
-        count = Func("id", function="COUNT", output_field=IntegerField())
-        length = Subquery(Message.objects.filter(thread=OuterRef("id")).values(count=count))
-        threads = super().get_queryset(request).filter(deleted_at=None)
-        return threads.annotate(length=length).prefetch_related("members__user")
+        # One step into an index for each row, where a count would visit every message.
+        last = Message.objects.filter(thread=OuterRef("id")).branch().reverse().values("position")[:1]
+        # `deleted_at=None` would let SQLite start from that index, and sort every thread.
+        threads = super().get_queryset(request).exclude(deleted_at__isnull=False)
+        return threads.annotate(length=Coalesce(Subquery(last), -1) + 1).prefetch_related("members__user")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Thread], search_term: str
     ) -> tuple[QuerySet[Thread], bool]:
-        if not search_term.strip():
+        if not (term := search_term.strip()):
             return queryset, False
-        by_field, _duplicates = super().get_search_results(request, Thread.objects.all(), search_term)
-        by_text = find_ids(Thread.objects.all(), search_term)
-        return queryset.filter(Q(id__in=by_field.values("id")) | Q(id__in=by_text)), False
+        by_member = Member.objects.filter(user__username__icontains=term).values("thread_id")
+        found = Q(title__icontains=term) | Q(id__in=by_member) | with_id("id", term)
+        if request.user.has_perm(READ_OTHERS):
+            log_search(reader_of(request), term)
+            found |= Q(id__in=find_ids(Thread.objects.all(), term))
+        return queryset.filter(found), False
 
-    @admin.display(description=_("title"), ordering="title")
+    @admin.display(description=_("title"))
     def name(self, thread: Thread) -> str:
         return str(thread)
 
@@ -67,7 +93,7 @@ class ThreadAdmin(admin.ModelAdmin[Thread]):
     def people(self, thread: Thread) -> str:
         return ", ".join(map(str, thread.members.all()))
 
-    @admin.display(description=_("messages"), ordering="length")
+    @admin.display(description=_("messages"))
     def length(self, thread: Any) -> int:
         return int(thread.length)
 
@@ -81,7 +107,9 @@ class ThreadAdmin(admin.ModelAdmin[Thread]):
             before = int(request.GET["before"])
         except (KeyError, ValueError):
             before = None
-        context |= {"page": read_page(context["original"], before), "is_latest": before is None}
+        thread = context["original"]
+        if admit(request, Reading.Kind.TRANSCRIPT, thread.id):
+            context |= {"may_read": True, "page": read_page(thread, before), "is_latest": before is None}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Thread, form: RenameForm, change: bool) -> None:
@@ -111,18 +139,35 @@ class ThreadAdmin(admin.ModelAdmin[Thread]):
             path(
                 "<uuid:thread_id>/export.<extension>", guarded(self.export_view), name="threads_thread_export"
             ),
+            path(
+                "<uuid:thread_id>/stop/<uuid:turn_id>/", guarded(self.stop_view), name="threads_thread_stop"
+            ),
             *super().get_urls(),
         ]
 
     def sessions_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        return live_sessions(request, self.admin_site)
+        return live_sessions(request, self.admin_site, may_stop=self.has_change_permission(request))
+
+    @method_decorator(require_POST)
+    def stop_view(self, request: HttpRequest, thread_id: UUID, turn_id: UUID) -> HttpResponse:
+        """Names the turn, so that a stale page can't stop a later one."""
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        with suppress(NotFound):
+            cancel(thread_id, SITE, str(turn_id))
+            self.log_change(request, Thread.objects.get(id=thread_id), f"Stop, for turn {turn_id}.")
+        self.message_user(request, _("The turn has ended."))
+        return redirect("admin:threads_thread_sessions")
 
     def export_view(self, request: HttpRequest, thread_id: UUID, extension: str) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
+        thread = get_object_or_404(Thread.objects.existing(), id=thread_id)
         if extension in WRITERS:
+            if not admit(request, Reading.Kind.EXPORT, thread.id):
+                raise PermissionDenied
             with suppress(NotFound):
-                return download(thread_id, extension)
+                return download(thread.id, extension)
         raise Http404

@@ -33,7 +33,7 @@ class Summary(models.Model):
         verbose_name_plural = _("summaries")
 
     def __str__(self) -> str:
-        return self.text[:60]
+        return str(self.thread)
 
     def as_compaction(self) -> dict[str, Any]:
         return {"through": str(self.through_id), "position": self.through.position, "text": self.text}

@@ -78,4 +78,10 @@ class Thread(models.Model):
         permissions = [("read_others_threads", "Can read other people’s threads")]
 
     def __str__(self) -> str:
+        """Never the preview: the admin shows this to staff who may not read the thread."""
+        return self.title or str(self.id)
+
+    @property
+    def label(self) -> str:
+        """What its members call it."""
         return self.title or self.preview or str(self.id)

@@ -50,6 +50,8 @@ class Runtime:
         self.lanes = Lanes()
         self.hints = Hints()
         self.presence = Presence(self.hints, self.lanes)
+        self.drained = asyncio.Event()
+        """Set once no turn will end in this process any more."""
         self.audience = Audience()
         self.heartbeat = Heartbeat()
         self.bus = Bus()
@@ -67,7 +69,9 @@ class Runtime:
         jobs = Jobs(self.heartbeat.id, models, self.workspaces)
         self.runner = Runner(jobs, self.registry, self.journal, self._summarizer)
         self.courier = Courier(self.lanes)
-        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience, self.live_sessions, self.courier)
+        self.tick = Tick(
+            self.lanes, self.heartbeat, self.runner, self.audience, self.live_sessions, self.courier
+        )
 
     async def start(self) -> None:
         # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
@@ -83,6 +87,7 @@ class Runtime:
 
     async def stop(self, grace_seconds: float) -> None:
         await self.runner.drain(grace_seconds)
+        self.drained.set()
         await self.registry.shutdown(HAND_OVER_SECONDS)
         await asyncio.gather(self.runner.abandon(), self.compaction.work.cancel(1), self.workspaces.close(2))
         committed.disconnect(self._hear)

@@ -1,11 +1,14 @@
 """Tells the other processes that this one lives, and finds the turns of those that don't."""
 
+import heapq
 import os
 import socket
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -18,6 +21,12 @@ from threads.models import Process, Turn
 SILENCE = timedelta(seconds=10)
 LAPSE_SECONDS = 7.0
 """After so long without a beat of its own, a process can't tell whose silence it was."""
+MOST_SESSIONS = 200
+
+
+def busiest(sessions: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As many as a process publishes: first those with a turn, then those with the most leases."""
+    return heapq.nlargest(MOST_SESSIONS, sessions, key=lambda live: (live["state"] == "busy", live["refs"]))
 
 
 class Heartbeat:
@@ -36,11 +45,12 @@ class Heartbeat:
         self._missed_beats = 0
         self._beat_at = time.monotonic()
 
-    def beat(self) -> None:
+    def beat(self, sessions: Sequence[dict[str, Any]] = ()) -> None:
+        news = {"beat_at": Now(), "sessions": busiest(sessions), "session_count": len(sessions)}
         patience, self._missed_beats = self._missed_beats, 3
         with writing():
-            if not Process.objects.filter(id=self.id).update(beat_at=Now()):
-                Process.objects.create(id=self.id, host=socket.gethostname(), pid=os.getpid(), beat_at=Now())
+            if not Process.objects.filter(id=self.id).update(**news):
+                Process.objects.create(id=self.id, host=socket.gethostname(), pid=os.getpid(), **news)
         if not self._has_lapsed():
             self._missed_beats = max(patience - 1, 0)
         self._beat_at = time.monotonic()

@@ -1,14 +1,23 @@
 """Which model does what."""
 
+import asyncio
 import threading
-from dataclasses import replace
-from typing import Any
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
-from sessions_core.model import Model
+from sessions_core.model import Chunk, Model, ModelError, Request
 from sessions_core.providers import ModelSpec, Providers
-from threads.models import Agent
+from sessions_core.providers import Provider as Kind
+from threads.models import Agent, Provider, ProviderModel
+from threads.models.providers import BUILT_IN
+from threads.models.secrets import KeyChanged
+from threads.refusals import ModelFailed
+
+LISTING_SECONDS = 20
 
 
 def configured_spec(name: str) -> ModelSpec:
@@ -25,22 +34,82 @@ def configured_spec(name: str) -> ModelSpec:
     )
 
 
+def is_from_admin(model: str) -> bool:
+    return bool(model) and model.partition(":")[0] not in BUILT_IN
+
+
+def provider_spec(provider: Provider, name: str, context_tokens: int | None = None) -> ModelSpec:
+    """Takes nothing from the settings, so their keys never reach a server that was set up in the admin."""
+    key_hint = f"the key of the provider “{provider}” in the admin"
+    try:
+        key = provider.key.reveal()
+    except KeyChanged:
+        detail = f"The site's secret key has changed, so enter {key_hint} again."
+        raise ModelError("model_key", detail) from None
+    return ModelSpec(
+        cast(Kind, provider.kind),
+        name,
+        provider.base_url,
+        key,
+        context_tokens,
+        key_hint=key_hint,
+        url_hint=f"the base URL of the provider “{provider}” in the admin",
+        name_hint="the model's name",
+        context_hint="the model's window in the admin",
+        alias=provider.name,
+    )
+
+
+def offered_by(provider: Provider) -> list[str]:
+    """The models that its server lists. Waits for the server, so call it outside any transaction."""
+
+    async def ask(spec: ModelSpec) -> list[str]:
+        providers = _new_providers()
+        try:
+            return await asyncio.wait_for(providers.list_models(spec), LISTING_SECONDS)
+        finally:
+            await providers.aclose()
+
+    try:
+        return asyncio.run(ask(provider_spec(provider, "*")))
+    except ModelError as error:
+        raise ModelFailed(error.detail.replace(f"{provider}:*", f"“{provider}”")) from None
+    except TimeoutError:
+        raise ModelFailed(_("“%s” did not answer in time. Check its base URL.") % provider) from None
+
+
 def describe_model(name: str = "") -> dict[str, Any]:
+    if is_from_admin(name):
+        return {"name": name.partition(":")[2], "small": False}
     spec = configured_spec(name)
     return {"name": spec.name, "small": spec.is_default_local}
 
 
+@dataclass(frozen=True)
+class Unusable:
+    """Stands in for a model that can't be set up, so that whatever asks it fails as with any model."""
+
+    name: str
+    code: str
+    detail: str
+    context_tokens: int | None = None
+
+    async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        raise ModelError(self.code, self.detail)
+        yield  # type: ignore[unreachable]
+
+
 class Models:
     def __init__(self) -> None:
-        self._providers = Providers(
-            settings.AGENTSITE_DATA_DIR,
-            connect_seconds=settings.AGENTSITE_CONNECT_SECONDS,
-            silence_seconds=settings.AGENTSITE_SILENCE_SECONDS,
-        )
+        self._providers = _new_providers()
         self._lock = threading.Lock()
 
     def for_chat(self, agent: Agent | None) -> Model:
-        spec = configured_spec(agent.model if agent else "")
+        name = agent.model if agent else ""
+        try:
+            spec = _stored_spec(name) if is_from_admin(name) else configured_spec(name)
+        except ModelError as error:
+            return Unusable(name, error.code, error.detail)
         if agent and agent.context_tokens:
             spec = replace(spec, context_tokens=agent.context_tokens, context_hint="the agent's window")
         return self._get(spec)
@@ -58,3 +127,17 @@ class Models:
     def _get(self, spec: ModelSpec) -> Model:
         with self._lock:  # The lanes' threads ask.
             return self._providers.get(spec)
+
+
+def _stored_spec(name: str) -> ModelSpec:
+    if (model := ProviderModel.objects.named(name).select_related("provider").first()) is None:
+        raise ModelError("model_not_found", f"{name} is not set up in the admin. Check the agent's model.")
+    return provider_spec(model.provider, model.name, model.context_tokens)
+
+
+def _new_providers() -> Providers:
+    return Providers(
+        settings.AGENTSITE_DATA_DIR,
+        connect_seconds=settings.AGENTSITE_CONNECT_SECONDS,
+        silence_seconds=settings.AGENTSITE_SILENCE_SECONDS,
+    )

@@ -3,7 +3,11 @@ import re
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+from django.utils import timezone
+
 from tests.support.client import next_frame
+from threads.models import Message, Process
+from threads.runtime.heartbeat import MOST_SESSIONS, SILENCE, Heartbeat
 
 PAGE = "/admin/threads/thread/sessions/"
 
@@ -28,6 +32,30 @@ def test_the_page_shows_each_live_session_with_its_ref_count(site):
     assert '<td class="refs">2</td>' in row
 
 
-def test_the_index_links_to_the_page_which_says_when_no_runtime_runs(admin_client):
+def test_other_processes_publish_their_busiest_sessions_until_they_fall_silent(team, admin_client):
+    idle = {"id": "idle", "thread": str(team.thread.id), "state": "idle", "refs": 2, "generation": 0}
+    other = Heartbeat()
+    other.beat([idle] * MOST_SESSIONS + [idle | {"id": "at-work", "state": "busy", "refs": 1}])
+    page = admin_client.get(PAGE)
+    assert len(page.context["rows"]) == MOST_SESSIONS
+    assert "at-work" in page.text
+    assert f"<td>{MOST_SESSIONS + 1}</td>" in page.text
+    Process.objects.update(beat_at=timezone.now() - 2 * SILENCE)
+    assert admin_client.get(PAGE).context["rows"] == []
+    other.leave()
+
+
+def test_stop_ends_the_turn_that_it_names_and_no_later_one(team, admin_client):
+    first = team.ask("Hello", "Half", finish=False)
+    stop = f"/admin/threads/thread/{team.thread.id}/stop/{first.turn_id}/"
+    assert stop in admin_client.get(PAGE).text
+    assert admin_client.get(stop).status_code == 405
+    admin_client.post(stop)
+    second = team.ask("Again", "More", finish=False)
+    admin_client.post(stop)
+    assert [Message.objects.get(id=m.id).status for m in (first, second)] == ["cancelled", "streaming"]
+
+
+def test_the_index_links_to_the_page_which_says_when_no_process_runs(admin_client):
     assert PAGE in admin_client.get("/admin/").text
-    assert "starting or stopping" in admin_client.get(PAGE).text
+    assert "No process is running" in admin_client.get(PAGE).text

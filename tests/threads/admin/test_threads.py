@@ -23,7 +23,7 @@ def listed(client, **query):
 def test_threads_are_searched_filtered_and_counted(team, admin_client):
     create_thread(team.outsider.user, "Recipes")
     team.ask("About Lisbon", finish=False)
-    assert listed(admin_client, o="4") == {"Plans": 2, "Recipes": 0}
+    assert listed(admin_client, agent="default") == {"Plans": 2, "Recipes": 0}
     for query in (
         {"q": "plans"},
         {"q": "lisbon"},
@@ -127,8 +127,8 @@ def test_reading_takes_the_view_permission_which_allows_no_writing(team, url, cl
     user.save()
     assert statuses() == [403, 403, 403]
     user.user_permissions.add(Permission.objects.get(codename="view_thread"))
-    assert statuses() == [200, 200, 503]
-    for tail in ("change/", "delete/"):
+    assert statuses() == [200, 200, 200]
+    for tail in ("change/", "delete/", f"stop/{team.thread.id}/"):
         assert client.post(url + tail, {"title": "Mine", "post": "yes"}).status_code == 403
 
 

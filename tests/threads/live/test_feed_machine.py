@@ -121,7 +121,7 @@ class FeedMachine(RuleBasedStateMachine):
     @rule()
     def tick(self):
         idle = SimpleNamespace(threads=set())
-        self.loop.run(Tick(self.runtime.lanes, None, idle, self.runtime.audience).mend_feeds())
+        self.loop.run(Tick(self.runtime.lanes, None, idle, self.runtime.audience, list, None).mend_feeds())
         self.drain()
         self.assert_current()
 

@@ -24,7 +24,7 @@ def search_threads(query: str, call: Call) -> str:
     """
     others = Thread.objects.readable_from(call.thread_id).exclude(id=call.thread_id)
     results = [
-        f"id: {match.thread.id}\ntitle: {match.thread}\n"
+        f"id: {match.thread.id}\ntitle: {match.thread.label}\n"
         f"excerpt: {''.join(segment['text'] for segment in match.snippet)}"
         for match in find(others, query, RESULTS)
     ]
@@ -55,7 +55,7 @@ def _transcript(thread: Thread, messages: list[Message]) -> str:
         blocks.append(block)
         first = message.position
     earlier = [f"(For earlier messages, call again with before={first}.)"] if first else []
-    return "\n\n".join([f"title: {thread}", *earlier, *reversed(blocks)])
+    return "\n\n".join([f"title: {thread.label}", *earlier, *reversed(blocks)])
 
 
 def _block(message: Message) -> str:
