@@ -91,6 +91,7 @@ def _begin(source: Thread, user: AbstractBaseUser) -> Thread:
         fork = Thread.objects.create(
             title=source.title,
             preview=source.preview,
+            instructions=source.instructions,
             agent=source.agent if usable else DEFAULT_AGENT,
             deleted_at=timezone.now(),
         )

@@ -1,6 +1,6 @@
 """What every route shares: JSON in and out, and the membership check that comes before anything else."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, cast
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 from threads.actions.access import membership
 from threads.actions.projects import project_membership
 from threads.api.parsers import JSONRequest
+from threads.api.responses import Error
 from threads.models import Member, ProjectMember, Role
 
 Serializers = Mapping[str, type[Serializer[Any]]]
@@ -34,6 +35,13 @@ class Endpoint(APIView):
     """By method: the query of a GET, or else the body."""
     gives: ClassVar[Serializers] = {}
     """By method: a description of the JSON that it answers with."""
+    queries: ClassVar[Serializers] = {}
+    """By method other than GET: its query."""
+    also_gives: ClassVar[Mapping[str, Mapping[int, type[Serializer[Any]]]]] = {}
+    """By method and status: where the JSON differs from `gives`."""
+    sends: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """By method: the media types of an answer that is a file or a stream."""
+    fails_with: ClassVar[type[Serializer[Any]]] = Error
 
     content_negotiation_class = IgnoreAccept
     http_method_names = ["get", "head", "post", "patch", "delete"]
@@ -62,6 +70,11 @@ class Endpoint(APIView):
     def validated(self) -> dict[str, Any]:
         data = self.request.query_params if self.verb == "GET" else self.request.data
         serializer = self.takes[self.verb](data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def validated_query(self) -> dict[str, Any]:
+        serializer = self.queries[self.verb](data=self.request.query_params)
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 

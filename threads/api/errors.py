@@ -10,7 +10,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 
-from threads.refusals import Invalid, Refusal
+from threads.refusals import Invalid, LimitReached, Refusal
 from threads.runtime.lanes import PASSING_FAULTS
 
 logger = logging.getLogger(__name__)
@@ -21,10 +21,14 @@ CODES = {401: "unauthenticated", 403: "forbidden"}
 def handle(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, Invalid):
         return _invalid(error.detail, {error.field: [error.detail]} if error.field else {})
+    if isinstance(error, LimitReached):
+        response = _error(error.status, error.code, error.detail)
+        response["Retry-After"] = str(error.retry_after)
+        return response
     if isinstance(error, Refusal):
         return _error(error.status, error.code, error.detail)
     if isinstance(error, exceptions.ValidationError):
-        fields = as_serializer_error(error)
+        fields = {name: _flat(reasons) for name, reasons in as_serializer_error(error).items()}
         return _invalid(" ".join(f"{name}: {reasons[0]}" for name, reasons in fields.items()), fields)
     if isinstance(error, exceptions.APIException):
         status = error.status_code
@@ -47,6 +51,13 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
 def _error(status: int, code: str, detail: str, **more: Any) -> Response:
     headers = {"Retry-After": "2"} if status == 503 else None
     return Response({"code": code, "detail": detail, **more}, status, headers=headers)
+
+
+def _flat(reasons: Any) -> list[str]:
+    """Those of a list or an object come by index or by name, which then leads each of them."""
+    if isinstance(reasons, dict):
+        return [f"{key}: {reason}" for key, inner in reasons.items() for reason in _flat(inner)]
+    return [flat for inner in reasons for flat in _flat(inner)] if isinstance(reasons, list) else [reasons]
 
 
 def _invalid(detail: str, fields: dict[str, Any]) -> Response:

@@ -12,6 +12,7 @@ from threads.models import Role
 from threads.models.rating import Thumb
 
 MAX_LIMIT = 200
+MAX_WAIT_SECONDS = 600
 
 
 class Text(serializers.CharField):
@@ -92,6 +93,20 @@ class Prompt(serializers.Serializer[Any]):
     mentions = serializers.ListField(child=Text(), default=None, allow_null=True)
     attachments = serializers.ListField(child=Text(), default=None, allow_null=True)
     replaces = Text(default=None, allow_null=True)
+
+
+class PromptQuery(serializers.Serializer[Any]):
+    wait = serializers.IntegerField(
+        min_value=0, max_value=MAX_WAIT_SECONDS, default=0, help_text="Seconds to wait for the answer."
+    )
+
+
+class Removal(serializers.Serializer[Any]):
+    username = SearchText()
+
+
+class EventQuery(serializers.Serializer[Any]):
+    after = serializers.IntegerField(required=False, help_text="The last seq that you have.")
 
 
 class Upload(serializers.Serializer[Any]):

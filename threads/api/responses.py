@@ -82,6 +82,20 @@ class Accepted(serializers.Serializer[Any]):
     seq = serializers.IntegerField()
 
 
+class Answered(Accepted):
+    """The answer was finished within `wait`."""
+
+    text = serializers.CharField(allow_blank=True, help_text="All that the agent said to this prompt.")
+    reason = serializers.ChoiceField(["end_turn", "max_tokens", "max_steps", "refusal", "cancelled"])
+    answer = Message(help_text="The last message of the turn.")
+
+
+class Error(serializers.Serializer[Any]):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    fields = serializers.DictField(required=False, help_text="On a 400: the reasons, by field.")  # type: ignore[assignment]
+
+
 class Member(serializers.Serializer[Any]):
     username = serializers.CharField()
     role = serializers.ChoiceField(models.Role.values)

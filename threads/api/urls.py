@@ -15,6 +15,7 @@ from threads.api.views import (
     sessions,
     summaries,
     threads,
+    transfer,
     unknown,
     webhooks,
 )
@@ -57,6 +58,9 @@ urlpatterns = [
     path("projects/<str:project_id>/", include(below_a_project)),
     path("attachments/", attachments.Upload.as_view(), name="attachments"),
     path("attachments/<str:attachment_id>/", attachments.AttachmentDetail.as_view(), name="attachment"),
+    path("imports/", transfer.ImportList.as_view(), name="imports"),
+    path("imports/<str:import_id>/", transfer.ImportDetail.as_view(), name="import"),
+    path("export.zip", transfer.Everything.as_view(), name="export-zip"),
     path("agents/", agents.AgentList.as_view(), name="agents"),
     path("sessions/", sessions.SessionList.as_view(), name="sessions"),
     path("webhooks/", webhooks.WebhookList.as_view(), name="webhooks"),

@@ -12,7 +12,7 @@ from sessions_core.model import Model, ToolSpec
 from sessions_core.ports import Failure, Outcome, TurnInput
 from sessions_core.tools import Call, Policy, Tool, strictest
 from sessions_core.workspace import Workspaces
-from threads.actions import turns
+from threads.actions import limits, turns
 from threads.actions.access import usable_agent
 from threads.actions.subagents import MAX_DEPTH, depth_of
 from threads.log.change import changing
@@ -44,7 +44,11 @@ class Jobs:
             thread = change.thread
             if (turn := thread.turns.filter(status=Turn.Status.READY).select_related("user").first()) is None:
                 return None
+            if not limits.take_slot(change, turn):
+                return None
             try:
+                if not turn.admitted:
+                    limits.check_quotas(turn.user_id)
                 agent = usable_agent(turn.agent or thread.agent, turn.user_id)
                 model = self.models.for_chat(agent)
             except Refusal as refusal:
@@ -58,7 +62,11 @@ class Jobs:
         with reading():
             summary, history = uncompacted(thread)
             tools = self._tools(thread, agent)
-            instructions = [agent.instructions, thread.project.instructions if thread.project else ""]
+            instructions = [
+                agent.instructions,
+                thread.project.instructions if thread.project else "",
+                thread.instructions,
+            ]
         turn_input = TurnInput(
             model,
             "\n\n".join(filter(None, instructions)),

@@ -3,12 +3,15 @@ import re
 from django.http import StreamingHttpResponse
 from rest_framework.request import Request
 
+from threads.api import requests
 from threads.api.endpoints import ThreadEndpoint
 from threads.live.sse import event_stream
 
 
 class Events(ThreadEndpoint):
     http_method_names = ["get"]
+    takes = {"GET": requests.EventQuery}
+    sends = {"GET": ["text/event-stream"]}
 
     def get(self, request: Request, thread_id: str) -> StreamingHttpResponse:
         # A browser reconnects to the same URL, so the header is the newer of the two.

@@ -6,5 +6,7 @@ from threads.transfer.exports import download
 
 
 class Export(ThreadEndpoint):
+    sends = {"GET": ["text/markdown", "application/json"]}
+
     def get(self, request: Request, thread_id: str, extension: str) -> HttpResponse:
         return download(self.member.thread_id, extension)

@@ -1,4 +1,3 @@
-from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -8,13 +7,13 @@ from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import id_page
 from threads.log.shapes import member_shape
 from threads.models import Role
-from threads.refusals import Invalid
 
 
 class MemberList(ThreadEndpoint):
     needs = {"POST": Role.OWNER}
     takes = {"GET": requests.ListQuery, "POST": requests.NewMember}
     gives = {"GET": responses.MemberPage, "POST": responses.Member}
+    queries = {"DELETE": requests.Removal}
 
     def get(self, request: Request, thread_id: str) -> Response:
         members = self.member.thread.members.select_related("user")
@@ -25,8 +24,7 @@ class MemberList(ThreadEndpoint):
 
     def delete(self, request: Request, thread_id: str) -> Response:
         """For the usernames that no path can carry: clients resolve `.` and `..` away."""
-        if not (username := request.query_params.get("username")):
-            raise Invalid(_("Name the member to remove."), "username")
+        username = self.validated_query()["username"]
         remove_member(thread_id, self.user, username)
         return Response(status=204)
 

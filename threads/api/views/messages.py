@@ -1,5 +1,7 @@
 """The conversation: reading it, prompting, stopping and answering."""
 
+from contextlib import suppress
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -7,22 +9,27 @@ from threads.actions import branches, prompts, questions, queued
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
+from threads.live.replies import ReplyFeed
 from threads.log.pages import read_page
 from threads.log.shapes import message_shape
 from threads.models import Role
+from threads.refusals import Unavailable
 
 
 class Messages(ThreadEndpoint):
     needs = {"POST": Role.EDITOR}
     takes = {"GET": requests.MessageQuery, "POST": requests.Prompt}
     gives = {"GET": responses.MessagePage, "POST": responses.Accepted}
+    queries = {"POST": requests.PromptQuery}
+    also_gives = {"POST": {200: responses.Answered}}
 
     def get(self, request: Request, thread_id: str) -> Response:
         found = read_page(self.member.thread, **self.validated())
         return page(request, map(message_shape, found.messages), "before", found.earlier)
 
     def post(self, request: Request, thread_id: str) -> Response:
-        fields = self.validated()
+        """Stores a prompt and answers 202; with `wait`, 200 once its answer is finished."""
+        fields, seconds = self.validated(), self.validated_query()["wait"]
         accepted = prompts.prompt(
             thread_id,
             self.user,
@@ -33,7 +40,16 @@ class Messages(ThreadEndpoint):
             attachments=fields["attachments"],
             replaces=fields["replaces"],
         )
-        return Response(accepted.shape(), 202)
+        stored = accepted.shape()
+        if seconds:
+            with suppress(Unavailable):  # The prompt is stored, which is all that a 202 says.
+                reply = ReplyFeed(accepted, self.user.pk, str(request.auth)).wait(seconds)
+                reply.raise_failure()
+                if reply.reason:
+                    return Response(
+                        stored | {"text": reply.text, "reason": reply.reason, "answer": reply.answer}
+                    )
+        return Response(stored, 202)
 
 
 class QueuedPrompt(ThreadEndpoint):

@@ -1,4 +1,3 @@
-from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -8,7 +7,6 @@ from threads.api.endpoints import Endpoint, ProjectEndpoint
 from threads.api.paging import id_page
 from threads.log.shapes import Shape, member_shape, time_shape
 from threads.models import ProjectMember, Role
-from threads.refusals import Invalid
 
 
 class ProjectList(Endpoint):
@@ -44,6 +42,7 @@ class MemberList(ProjectEndpoint):
     needs = {"POST": Role.OWNER}
     takes = {"GET": requests.ListQuery, "POST": requests.NewMember}
     gives = {"GET": responses.MemberPage, "POST": responses.Member}
+    queries = {"DELETE": requests.Removal}
 
     def get(self, request: Request, project_id: str) -> Response:
         members = self.member.project.members.select_related("user")
@@ -55,8 +54,7 @@ class MemberList(ProjectEndpoint):
 
     def delete(self, request: Request, project_id: str) -> Response:
         """For the usernames that no path can carry."""
-        if not (username := request.query_params.get("username")):
-            raise Invalid(_("Name the member to remove."), "username")
+        username = self.validated_query()["username"]
         projects.remove_project_member(project_id, self.user, username)
         return Response(status=204)
 

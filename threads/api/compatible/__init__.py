@@ -1,0 +1,1 @@
+"""OpenAI's Chat Completions protocol, under `/v1/`, with agents for models."""

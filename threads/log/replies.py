@@ -1,0 +1,53 @@
+"""All that the agent has said to one prompt, through steering and through turns that continue each other."""
+
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from sessions_core.model import Usage
+from threads.log.overlay import overlay
+from threads.log.shapes import Shape, message_shape
+from threads.log.transactions import reading
+from threads.models import Message
+from threads.refusals import Conflict, ModelFailed
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    seq: int
+    question: Shape | None
+    """What holds the thread up, in this prompt's turn or in one before it."""
+    text: str = ""
+    """A later reading only ever appends to it."""
+    answer: Shape | None = None
+    """The latest of its messages; None while the prompt is queued."""
+    reason: str = ""
+    """Empty until it is finished."""
+    usage: Usage = field(default_factory=Usage)
+
+    def raise_failure(self) -> None:
+        if self.answer and self.answer["error"]:
+            raise ModelFailed(self.answer["error"]["detail"])
+
+
+def read_reply(prompt_id: UUID) -> Reply:
+    with reading():
+        prompt = Message.objects.select_related("thread", "turn").filter(id=prompt_id).first()
+        if prompt is None or prompt.turn is None:
+            raise Conflict(_("The prompt was removed before it was answered."))
+        thread = prompt.thread
+        if prompt.status == Message.Status.QUEUED:
+            return Reply(thread.seq, thread.question)
+        # A turn that continues an interrupted one has its number.
+        turns = list(thread.turns.filter(number=prompt.turn.number).order_by("continuations"))
+        following = {message.parent_id: message for message in Message.objects.filter(turn__in=turns)}
+        text, last = "", prompt
+        while last.id in following:
+            last = overlay(following[last.id])
+            if last.role == Message.Role.ASSISTANT:
+                text += last.text
+            elif text:
+                text += "\n\n"
+        usage = sum((Usage(turn.input_tokens, turn.output_tokens) for turn in turns), Usage())
+        return Reply(thread.seq, thread.question, text, message_shape(last), turns[-1].reason, usage)
