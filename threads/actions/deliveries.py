@@ -1,4 +1,4 @@
-"""The outbox of webhooks. A delivery is stored with its event, and has a `due_at` for as long as it is pending."""
+"""The outbox of webhooks. A delivery is stored with its event, and has a `due_at` while it is pending."""
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""Staff can neither point a user's webhook elsewhere nor see what it was sent: either would read their threads."""
+"""Staff can neither point a webhook elsewhere nor see what it was sent: either would reveal threads."""
 
 from typing import Any, cast
 
