@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import queue, tree
+from threads.actions import limits, queue, tree
 from threads.actions.access import acting, usable_agent
 from threads.models import Message, Role, Turn
 from threads.refusals import Conflict, Invalid, NotFound
@@ -47,7 +47,8 @@ def regenerate(
             raise Invalid(_("Only an answer can be regenerated."), "message")
         name = usable_agent(agent or thread.agent, user.pk).name
         guest = "" if name == thread.agent else name
-        turn = Turn(thread=thread, user_id=user.pk, number=thread.seq, agent=guest)
+        limits.admit(user.pk)
+        turn = Turn(thread=thread, user_id=user.pk, number=thread.seq, agent=guest, admitted=True)
         answer = queue.new_answer(turn)
         tree.make_way(change, old, answer)
         queue.start(change, turn, answer=answer)
@@ -60,7 +61,8 @@ def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
         last = change.thread.messages.branch().last()
         if last is None or last.status not in UNFINISHED:
             raise Conflict(_("The last answer did not fail, so there is nothing to retry."))
-        turn = Turn(thread=change.thread, user_id=user.pk, number=change.thread.seq)
+        limits.admit(user.pk)
+        turn = Turn(thread=change.thread, user_id=user.pk, number=change.thread.seq, admitted=True)
         answer = queue.new_answer(turn)
         if not last.parts:
             tree.make_way(change, last, answer)

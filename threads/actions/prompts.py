@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from sessions_core.ports import Outcome
-from threads.actions import queue, tree
+from threads.actions import limits, queue, tree
 from threads.actions.access import Actor, acting, usable_agent
 from threads.actions.attachments import attach
 from threads.actions.mentions import check_mentions
@@ -70,6 +70,7 @@ def prompt(
                 attachments=attach(change.thread, user.pk, attachments or ()),
             )
             usable_agent(change.thread.agent, user.pk)
+            limits.admit(user.pk)
             if replaces is not None:
                 _replace(change, replaces, message, if_busy, same_files=attachments is None)
             _submit(change, message, if_busy)
@@ -110,7 +111,7 @@ def _replace(
 def _submit(change: Change, message: Message, if_busy: IfBusy) -> None:
     thread = change.thread
     thread.preview = thread.preview or Truncator(" ".join(message.text[:400].split())).chars(PREVIEW_LENGTH)
-    message.turn = turn = Turn(thread=thread, user=message.author, number=thread.seq)
+    message.turn = turn = Turn(thread=thread, user=message.author, number=thread.seq, admitted=True)
     if thread.status == Thread.Status.IDLE:
         queue.start(change, turn, message)
     elif if_busy == IfBusy.INTERRUPT:
@@ -121,7 +122,7 @@ def _submit(change: Change, message: Message, if_busy: IfBusy) -> None:
     elif thread.turns.queued().count() >= MAX_QUEUED:
         raise Invalid(_("A thread queues at most %d prompts.") % MAX_QUEUED, "text")
     else:
-        turn.steers = if_busy == IfBusy.STEER
+        turn.steers, turn.admitted = if_busy == IfBusy.STEER, False
         turn.save()
         message.status = Message.Status.QUEUED
         change.save(message)

@@ -30,6 +30,7 @@ def claim_turn(change: Change, process_id: UUID, model: str) -> Claim | None:
     if (turn_id := ready.values_list("id", flat=True).first()) is None:
         return None
     ready.update(status=Turn.Status.RUNNING, owner=process_id, claimed_at=timezone.now(), model=model)
+    change.thread.notice = ""
     return Claim(str(change.thread.id), str(turn_id), change.thread.generation)
 
 

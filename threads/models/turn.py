@@ -16,6 +16,10 @@ class TurnQuerySet(models.QuerySet["Turn"]):
     def active(self) -> Self:
         return self.filter(status__in=ACTIVE)
 
+    def wanting_slot(self, user_id: int) -> Self:
+        """Those that count towards a user's concurrency limit."""
+        return self.filter(user_id=user_id, status__in=["ready", "running"], thread__parent=None)
+
     def queued(self) -> Self:
         return self.filter(status=Turn.Status.QUEUED).order_by("number")
 

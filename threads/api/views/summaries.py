@@ -2,12 +2,15 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import connection
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads import runtime
 from threads.actions.access import membership
+from threads.actions.limits import check_quotas
+from threads.actions.usage import record_summary
 from threads.api import responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.log.shapes import summary_shape
@@ -23,11 +26,14 @@ class ThreadSummary(ThreadEndpoint):
         return _answer(Summary.objects.filter(thread_id=thread_id).latest_on_branch())
 
     def post(self, request: Request, thread_id: str) -> Response:
-        summarize = async_to_sync(runtime.current().summarize)
+        check_quotas(self.user.pk)
+        summarize, asked_at = async_to_sync(runtime.current().summarize), timezone.now()
         connection.close()  # The model may take minutes.
         made = summarize(thread_id)
+        if summary := Summary.objects.filter(through_id=UUID(made.through)).first():
+            record_summary(summary, self.user.pk, asked_at)
         membership(thread_id, self.user)  # The caller may have been removed meanwhile.
-        return _answer(Summary.objects.filter(through_id=UUID(made.through)).first())
+        return _answer(summary)
 
 
 def _answer(summary: Summary | None) -> Response:

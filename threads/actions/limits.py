@@ -1,0 +1,96 @@
+"""Daily quotas, and each user's rate and concurrency. All three are counted in the database."""
+
+import math
+from datetime import datetime, time, timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Case, F, Q, Value, When
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from threads.log.change import Change
+from threads.log.frames import Commit, committed
+from threads.models import Pace, Quota, Turn
+from threads.refusals import QuotaExceeded, RateLimited
+
+MINUTE = timedelta(minutes=1)
+
+
+def admit(user_id: int) -> None:
+    """Count a request for a turn, or refuse it. Call it in the change, whose failure takes the count back."""
+    check_quotas(user_id)
+    if settings.AGENTSITE_USER_LIMITS:
+        _keep_pace(user_id)
+
+
+def check_quotas(user_id: int | None) -> None:
+    today = timezone.localdate()
+    if user_id is None or (quota := Quota.objects.used_up(user_id, today).first()) is None:
+        return
+    if quota.group_id is None:
+        detail = _("The daily quota of %(tokens)s tokens for %(name)s is used up. It lifts at %(time)s.")
+    elif quota.shared:
+        detail = _(
+            "The daily quota of %(tokens)s tokens that the group “%(name)s” shares is used up. "
+            "It lifts at %(time)s."
+        )
+    else:
+        detail = _(
+            "The daily quota of %(tokens)s tokens for each member of “%(name)s” is used up. "
+            "It lifts at %(time)s."
+        )
+    lifts = timezone.make_aware(datetime.combine(today + timedelta(days=1), time.min))
+    values = {"tokens": f"{quota.daily_tokens:,}", "name": quota, "time": f"{lifts:%H:%M %Z, %Y-%m-%d}"}
+    raise QuotaExceeded(detail % values, _seconds_until(lifts))
+
+
+def take_slot(change: Change, turn: Turn) -> bool:
+    """Whether a ready turn may run now. If not, its thread says why. A subagent runs in its parent's slot."""
+    if not settings.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
+        return True
+    if connection.features.has_select_for_update:  # SQLite has only one writer.
+        Pace.objects.select_for_update().get_or_create(user_id=turn.user_id)
+    ahead = Q(status=Turn.Status.RUNNING) | Q(ready_at__lt=turn.ready_at)
+    limit = settings.AGENTSITE_TURNS_AT_ONCE
+    if Turn.objects.wanting_slot(turn.user_id).filter(ahead).count() < limit:
+        return True
+    if turn.admitted:
+        change.thread.turns.filter(id=turn.id).update(admitted=False)
+    change.thread.notice = (
+        _("Waiting: the limit on one person's answers at once is %d. This one starts when another ends.")
+        % limit
+    )
+    return False
+
+
+def release_slot(change: Change, turn: Turn) -> None:
+    """Once a turn's end or pause is committed, wake those of its user that are next."""
+    if not settings.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
+        return
+    ready = Turn.objects.wanting_slot(turn.user_id).filter(status=Turn.Status.READY).order_by("ready_at")
+    # More than one, since turns that end at the same moment would all name the same.
+    threads = ready.values_list("thread_id", "thread__generation")[: settings.AGENTSITE_TURNS_AT_ONCE]
+    for thread_id, generation in threads:
+        hint = Commit(str(thread_id), generation, (), turn_ready=True)
+        transaction.on_commit(partial(committed.send, Change, commit=hint))
+
+
+def _keep_pace(user_id: int) -> None:
+    """A minute begins with the first turn after the last one is over."""
+    now, limit = timezone.now(), settings.AGENTSITE_TURNS_PER_MINUTE
+    over = Q(since__lte=now - MINUTE)
+    while not Pace.objects.filter(over | Q(turns__lt=limit), user_id=user_id).update(
+        turns=Case(When(over, then=1), default=F("turns") + 1),
+        since=Case(When(over, then=Value(now)), default=F("since")),
+    ):
+        pace, _created = Pace.objects.get_or_create(user_id=user_id)
+        if pace.turns >= limit:
+            seconds = _seconds_until(pace.since + MINUTE)
+            detail = _("The rate limit of %(limit)d turns a minute is reached. It lifts in %(seconds)d s.")
+            raise RateLimited(detail % {"limit": limit, "seconds": seconds}, seconds)
+
+
+def _seconds_until(moment: datetime) -> int:
+    return max(1, math.ceil((moment - timezone.now()).total_seconds()))

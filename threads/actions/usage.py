@@ -1,0 +1,79 @@
+"""Records what was used, in the transaction that ends or pauses a turn, so that no ending escapes it."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from sessions_core.model import Usage
+from sessions_core.ports import Outcome
+from threads.actions import estimates
+from threads.log.change import Change
+from threads.log.transactions import writing
+from threads.models import Message, Summary, Thread, Turn, UsageRecord
+from threads.models.providers import prices_of
+
+PRICED_TOKENS = 1_000_000
+
+
+def record_turn(change: Change, turn: Turn, answer: Message, outcome: Outcome | Usage) -> None:
+    """Count the run that is ending, before the turn leaves its status. A pause has only a `Usage`."""
+    reason, used = (outcome.reason, outcome.usage) if isinstance(outcome, Outcome) else ("", outcome)
+    if turn.claimed_at is None:
+        return
+    records = UsageRecord.objects.filter(turn=turn.id)
+    if turn.status != Turn.Status.RUNNING:
+        records.update(reason=reason)
+        return
+    now, kind = timezone.now(), "subagent" if change.thread.parent_id else "turn"
+    record = records.filter(day=timezone.localdate(now)).first() or UsageRecord(
+        user_id=turn.user_id, thread=turn.thread_id, turn=turn.id, kind=kind
+    )
+    if _has_unreported(answer, reason, used):
+        reported, used = used, _at_least_the_estimate(change.thread, turn, answer, used)
+        record.estimated |= used != reported
+    turn.count(used)
+    record.model, record.reason = turn.model, reason
+    record.seconds += max((now - turn.claimed_at).total_seconds(), 0)
+    _add(record, used)
+
+
+def record_summary(summary: Summary, user_id: int, asked_at: datetime) -> None:
+    """One that was already stored costs nothing."""
+    if summary.created_at < asked_at:
+        return
+    record = UsageRecord(
+        user_id=user_id,
+        thread=summary.thread_id,
+        kind=UsageRecord.Kind.SUMMARY,
+        model=summary.model,
+        estimated=True,
+        seconds=(summary.created_at - asked_at).total_seconds(),
+    )
+    used = estimates.of_summary(summary)
+    with writing():
+        _add(record, used)
+
+
+def _has_unreported(answer: Message, reason: str, reported: Usage) -> bool:
+    if reason == "error":  # A request that failed before its first token is free.
+        in_mid_step = bool(answer.parts) and answer.parts[-1]["type"] != "tool_result"
+        return in_mid_step or (bool(answer.parts) and reported == Usage())
+    return reported == Usage()
+
+
+def _at_least_the_estimate(thread: Thread, turn: Turn, answer: Message, reported: Usage) -> Usage:
+    """The estimate covers the whole turn, of which the runs before a pause are counted already."""
+    whole = estimates.of_turn(thread, turn, answer)
+    return Usage(
+        max(reported.input_tokens, whole.input_tokens - turn.input_tokens),
+        max(reported.output_tokens, whole.output_tokens - turn.output_tokens),
+    )
+
+
+def _add(record: UsageRecord, used: Usage) -> None:
+    record.input_tokens += used.input_tokens
+    record.output_tokens += used.output_tokens
+    if prices := prices_of(record.model):
+        cost = (used.input_tokens * prices[0] + used.output_tokens * prices[1]) / PRICED_TOKENS
+        record.cost = (record.cost or 0) + cost
+    record.save()

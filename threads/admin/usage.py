@@ -1,0 +1,103 @@
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import ChangeList
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext_lazy as _
+
+from threads.admin import usage_charts, usage_csv
+from threads.models import UsageRecord
+
+PERIODS = {"1": _("Today"), "7": _("7 days"), "30": _("30 days"), "365": _("A year"), "all": _("All")}
+
+
+class PeriodFilter(admin.SimpleListFilter):
+    """Thirty days unless asked, so that the page never sums the whole table by accident."""
+
+    title, parameter_name = _("period"), "days"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> list[tuple[str, Any]]:
+        return list(PERIODS.items())
+
+    def value(self) -> str:
+        return super().value() or "30"
+
+    def choices(self, changelist: ChangeList) -> Iterator[Any]:
+        _unfiltered, *periods = super().choices(changelist)
+        return iter(periods)
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if (days := self.value()) not in PERIODS:
+            raise IncorrectLookupParameters
+        if days == "all":
+            return queryset
+        return queryset.filter(day__gt=timezone.localdate() - timedelta(int(days)))
+
+
+@admin.register(UsageRecord)
+class UsageAdmin(admin.ModelAdmin[UsageRecord]):
+    """The charts and the export show what the list's search and filters select."""
+
+    list_display = ["created_at", "user", "model", "kind", "input_tokens", "output_tokens", "estimated"]
+    list_display += ["time", "cost"]
+    list_filter = [PeriodFilter, "kind", "estimated"]
+    list_select_related = ["user"]
+    list_per_page = 50
+    search_fields = ["user__username", "model"]
+    search_help_text = _("A username or a model.")
+    ordering = ["-day", "-id"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    @admin.display(description=_("seconds"), ordering="seconds")
+    def time(self, record: UsageRecord) -> float:
+        return round(record.seconds, 1)
+
+    def get_urls(self) -> list[URLPattern]:
+        export = path("export/", self.admin_site.admin_view(self.export), name="threads_usagerecord_export")
+        return [export, *super().get_urls()]
+
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        response = super().changelist_view(request, {"title": _("Usage"), **(extra_context or {})})
+        if isinstance(response, TemplateResponse) and (context := response.context_data) and "cl" in context:
+            records = context["cl"].queryset
+            days = usage_charts.by_day(records)
+            context["total"] = usage_charts.total(records)
+            context["days"], context["peak"] = days, max([0, *(day.tokens for day in days)])
+            context["users"] = usage_charts.largest(records, "user__username")
+            context["models"] = usage_charts.largest(records, "model")
+        return response
+
+    def export(self, request: HttpRequest) -> StreamingHttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        try:
+            records = self.get_changelist_instance(request).queryset
+        except IncorrectLookupParameters:
+            raise BadRequest("The list of usage has no such filter.") from None
+        disposition = content_disposition_header(True, f"usage-{timezone.localdate()}.csv")
+        return StreamingHttpResponse(
+            usage_csv.blocks(records),
+            content_type="text/csv; charset=utf-8",
+            headers={"Content-Disposition": disposition},
+        )
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: UsageRecord | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: UsageRecord | None = None) -> bool:
+        return False
