@@ -1,1 +1,1 @@
-"""Threads as files."""
+"""Threads as files, on their way out and in."""

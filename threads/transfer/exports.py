@@ -28,7 +28,7 @@ def as_markdown(thread: Thread) -> Iterator[bytes]:
         yield f"## {message.role.capitalize()}\n\n{overlay(message).text}\n\n".encode()
 
 
-def as_json(thread: Thread) -> Iterator[bytes]:
+def as_json(thread: Thread, **extra: object) -> Iterator[bytes]:
     """The whole tree, one message a line: the active branch in order, then the rest by age."""
     head = {
         "format": FORMAT,
@@ -38,6 +38,7 @@ def as_json(thread: Thread) -> Iterator[bytes]:
             "id": str(thread.id),
             "title": thread.title,
             "agent": thread.agent,
+            "instructions": thread.instructions,
             "parent": thread.parent_id,
             "plan": thread.plan,
             "compaction": thread.compaction,
@@ -46,6 +47,7 @@ def as_json(thread: Thread) -> Iterator[bytes]:
         },
         "members": members_shape(thread),
         "summaries": [summary_shape(summary) for summary in thread.summaries.order_by("id")],
+        **extra,
     }
     yield orjson.dumps(head).removesuffix(b"}") + b',"messages":['
     messages = thread.messages.select_related("author", "turn")

@@ -1,0 +1,28 @@
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.axe import violations
+from tests.threads.transfer.samples import claude, encoded
+
+
+def test_history_comes_in_and_goes_out_on_the_settings_page(tabs, site):
+    user = site.create_user()
+    page = tabs.open(user).page
+    page.goto(f"http://127.0.0.1:{user.port}/accounts/settings/")
+
+    def send(content):
+        page.get_by_label("The export").set_input_files({"name": "a", "mimeType": "", "buffer": content})
+        page.get_by_role("button", name="Import").click()
+
+    # Padded, so that the server takes it for a large body.
+    send(encoded([claude("Q", "A"), {"title": "<b>Torn</b>", "mapping": 7}]) + b" " * 5 * 2**20)
+    expect(page.locator("#import-status")).to_contain_text("Threads added: 1.")
+    expect(page.locator("#import-notes")).to_contain_text("<b>Torn</b>")
+    assert violations(page) == []
+    send(b'[{"name": "Cu')
+    expect(page.locator("#import-status")).to_contain_text("cut off")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download all").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert b"Bread" in archive.read(archive.namelist()[1])

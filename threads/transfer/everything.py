@@ -1,0 +1,95 @@
+"""All of one person's threads and their files, as a zip that is made while it is sent."""
+
+import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import IO
+from uuid import UUID
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import orjson
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import connection
+from django.utils import timezone
+
+from threads.log.shapes import ratings_shape, time_shape
+from threads.log.transactions import reading
+from threads.models import Attachment, Member, ProjectMember, Role
+from threads.transfer.exports import FORMAT, VERSION, as_json
+from threads.transfer.unpacking import FILES, MANIFEST, SUBAGENTS
+
+BLOCK_BYTES = 2**18
+
+
+class Outlet(io.RawIOBase):
+    """Holds what the zip has written until it is sent."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._held += data
+        return memoryview(data).nbytes
+
+    def drain(self) -> Iterator[bytes]:
+        if self._held:
+            block, self._held = bytes(self._held), bytearray()
+            yield block
+
+
+def zip_of(user: AbstractBaseUser) -> Iterator[bytes]:
+    outlet = Outlet()
+    with ZipFile(outlet, "w", ZIP_DEFLATED) as archive:
+        for name, blocks in _entries(user):
+            # A slow client must not hold one of the pool's connections.
+            if connection.vendor != "sqlite" and not connection.in_atomic_block:
+                connection.close()
+            with archive.open(name, "w", force_zip64=True) as member:
+                for block in blocks:
+                    member.write(block)
+                    yield from outlet.drain()
+    yield from outlet.drain()
+
+
+def _entries(user: AbstractBaseUser) -> Iterator[tuple[str, Iterable[bytes]]]:
+    yield MANIFEST, [_manifest(user)]
+    owned = Member.objects.filter(user_id=user.pk, role=Role.OWNER, thread__deleted_at=None)
+    written: set[UUID] = set()
+    for member_id in list(owned.order_by("id").values_list("id", flat=True)):
+        with tempfile.SpooledTemporaryFile(2**22) as spool:
+            with reading():
+                if (member := owned.select_related("thread").filter(id=member_id).first()) is None:
+                    continue
+                thread, marks = member.thread, {"pinned": member.pinned, "archived": member.archived}
+                extra = {"marks": marks, "ratings": ratings_shape(member), "project": thread.project_id}
+                spool.writelines(as_json(thread, exported_by=user.get_username(), **extra))
+                attachments = [file for file in thread.attachments.all() if file.id not in written]
+            spool.seek(0)
+            yield f"{SUBAGENTS if thread.parent_id else 'threads/'}{thread.id}.json", _blocks(spool)
+        written.update(attachment.id for attachment in attachments)
+        yield from _files(attachments)
+
+
+def _files(attachments: Iterable[Attachment]) -> Iterator[tuple[str, Iterable[bytes]]]:
+    for attachment in attachments:
+        try:
+            content = attachment.file.storage.open(str(attachment.file.name))
+        except FileNotFoundError:
+            continue
+        with content:
+            yield f"{FILES}{attachment.id}", _blocks(content)
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, BLOCK_BYTES), b"")
+
+
+def _manifest(user: AbstractBaseUser) -> bytes:
+    owned = ProjectMember.objects.filter(user_id=user.pk, role=Role.OWNER).select_related("project")
+    projects = [
+        {"id": project.id, "name": project.name, "instructions": project.instructions}
+        for project in (member.project for member in owned.order_by("id"))
+    ]
+    head = {"format": FORMAT, "version": VERSION, "exported_at": time_shape(timezone.now())}
+    return orjson.dumps({**head, "exported_by": user.get_username(), "projects": projects})

@@ -1,0 +1,70 @@
+"""ChatGPT: a tree in `mapping`, in which each thought, tool call and result is a node of its own."""
+
+import re
+
+from sessions_core.parts import Part
+from threads.actions.importing import Conversation, Node
+from threads.transfer import values
+from threads.transfer.values import Object, mapping, moment, text
+
+# Between U+E200 and U+E201 stands a reference to something that the export doesn't show.
+_REFERENCE = re.compile("\ue200([^\ue200\ue201]*)\ue201|【\\d+(?::\\d+)?†[^【】]*】|[\ue200-\ue206]")
+_ENTITY = re.compile('entity\ue202\\["[^"]*", ?"([^"]*)"')
+
+
+def recognises(record: Object) -> bool:
+    return "mapping" in record and ("title" in record or "current_node" in record)
+
+
+def read(record: Object) -> Conversation:
+    return Conversation(
+        "chatgpt",
+        text(record.get("conversation_id")) or text(record.get("id")),
+        text(record.get("title")),
+        [_node(key, entry) for key, entry in values.keyed_messages(record["mapping"]).items()],
+        leaf=values.key(record.get("current_node")),
+        created_at=moment(record.get("create_time")),
+        active_at=moment(record.get("update_time")),
+        archived=record.get("is_archived") is True,
+    )
+
+
+def _node(key: str, entry: Object) -> Node:
+    message = mapping(entry.get("message"))
+    metadata, role = mapping(message.get("metadata")), mapping(message.get("author")).get("role")
+    node = Node(key, values.key(entry.get("parent")), created_at=moment(message.get("create_time")))
+    if role in ("user", "assistant", "tool") and not metadata.get("is_visually_hidden_from_conversation"):
+        node.role = "user" if role == "user" else "assistant"
+        node.parts, node.model = _parts(message, role), text(metadata.get("model_slug"))
+    return node
+
+
+def _parts(message: Object, role: str) -> list[Part]:
+    content = mapping(message.get("content"))
+    kind, body = content.get("content_type"), _plain(_body(content))
+    if kind in ("user_editable_context", "model_editable_context", "reasoning_recap"):
+        return []
+    if kind == "thoughts":
+        thoughts = [text(thought.get("content")) for thought in values.objects(content.get("thoughts"))]
+        return values.written("reasoning", _plain("\n\n".join(thoughts)))
+    if role == "tool":
+        return [values.result("", body)]
+    if role == "assistant" and text(message.get("recipient")) not in ("", "all"):
+        return [values.call("", message["recipient"], {"input": body})]
+    return values.written("text", body)
+
+
+def _body(content: Object) -> str:
+    pieces = [_piece(piece) for piece in values.items(content.get("parts"))]
+    return "\n\n".join(filter(None, pieces)) or text(content.get("text")) or text(content.get("result"))
+
+
+def _piece(piece: object) -> str:
+    if mapping(piece).get("content_type") == "image_asset_pointer":
+        return "[image]"
+    return text(piece) or text(mapping(piece).get("text"))
+
+
+def _plain(marked: str) -> str:
+    """A reference to a person, a place or the like stands for a word of the sentence, which stays."""
+    return _REFERENCE.sub(lambda found: name[1] if (name := _ENTITY.match(found[1] or "")) else "", marked)

@@ -1,0 +1,99 @@
+"""Our own export. Anyone can write one, so it is rebuilt field by field, and no id in it grants anything."""
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from sessions_core.parts import Mention, Part
+from threads.actions.attachments import MAX_ATTACHMENTS
+from threads.actions.importing import Conversation, Node
+from threads.actions.mentions import MAX_MENTIONS
+from threads.models import Message
+from threads.transfer import values
+from threads.transfer.exports import FORMAT, VERSION
+from threads.transfer.unpacking import FILES
+from threads.transfer.values import Broken, Object, mapping, moment, objects, text
+
+Status = Message.Status
+FINISHED = (Status.COMPLETE, Status.CANCELLED, Status.INTERRUPTED, Status.FAILED)
+
+
+def recognises(record: Object) -> bool:
+    return record.get("format") == FORMAT and "thread" in record
+
+
+def read(record: Object) -> Conversation:
+    if record.get("version") != VERSION:
+        raise Broken(_("It was exported by a newer version of agentsite."))
+    thread, marks = mapping(record["thread"]), mapping(record.get("marks"))
+    messages = [m for m in values.listed_messages(record.get("messages")) if m.get("status") != Status.QUEUED]
+    messages.sort(key=lambda message: _number(message.get("version")))
+    nodes = [_node(message) for message in messages]
+    authors = {text(message.get("author")) for message in messages if message.get("role") == "user"}
+    exporter = text(record.get("exported_by")) or (authors.pop() if len(authors) == 1 else None)
+    for node, message in zip(nodes, messages, strict=True):
+        node.by_importer = bool(exporter) and message.get("author") == exporter
+    leaf = None
+    if nodes:
+        leaf = max(zip(nodes, messages, strict=True), key=lambda pair: _number(pair[1].get("position")))[0]
+        leaf.plan = _plan(thread.get("plan")) or None
+    return Conversation(
+        FORMAT,
+        text(thread.get("id")),
+        text(thread.get("title")),
+        nodes,
+        leaf=leaf.key if leaf else None,
+        created_at=moment(thread.get("created_at")),
+        active_at=moment(thread.get("active_at")),
+        agent=text(thread.get("agent")),
+        instructions=text(thread.get("instructions"))[: settings.AGENTSITE_PROMPT_CHARACTERS],
+        pinned=marks.get("pinned") is True,
+        archived=marks.get("archived") is True,
+    )
+
+
+def _number(value: object) -> int:
+    return value if isinstance(value, int) else -1
+
+
+def _node(message: Object) -> Node:
+    key, role, status = values.key(message.get("id")), text(message.get("role")), text(message.get("status"))
+    if key is None or role not in Message.Role.values:
+        raise Broken(_("One of its messages has no id or no role."))
+    error, files = mapping(message.get("error")), objects(message.get("attachments"))[:MAX_ATTACHMENTS]
+    return Node(
+        key,
+        values.key(message.get("parent")),
+        role,
+        [part for found in objects(message.get("parts")) for part in _part(found)],
+        moment(message.get("created_at")),
+        text(message.get("model")),
+        status=status if status in FINISHED else Status.INTERRUPTED,
+        error={name: text(error.get(name)) for name in ("code", "detail")} if error else None,
+        mentions=[_mention(mention) for mention in objects(message.get("mentions"))[:MAX_MENTIONS]],
+        files=[(FILES + text(file.get("id")), text(file.get("name"))) for file in files],
+    )
+
+
+def _part(part: Object) -> list[Part]:
+    match part.get("type"):
+        case "text" | "reasoning" as kind:
+            return [{"type": kind, "text": text(part.get("text"))}]
+        case "tool_call":
+            return [values.call(part.get("id"), part.get("name"), part.get("arguments"))]
+        case "tool_result":
+            return [values.result(part.get("id"), part.get("content"), part.get("is_error"))]
+    return []
+
+
+def _mention(mention: Object) -> Mention:
+    """Its summary is never None, which would have the next turn summarise the thread that it names."""
+    thread, title, summary = (text(mention.get(name)) for name in ("thread", "title", "summary"))
+    return {"thread": thread, "title": title, "summary": summary}
+
+
+def _plan(plan: object) -> list[dict[str, str]]:
+    return [
+        {"content": text(entry.get("content")), "status": entry["status"]}
+        for entry in objects(plan)
+        if entry.get("status") in ("pending", "in_progress", "completed")
+    ]

@@ -1,0 +1,89 @@
+"""Takes values from an export, where any of them may be missing or of the wrong type."""
+
+import json
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from sessions_core.parts import DeltaKind, Part
+from sessions_core.text import storable
+
+Object = dict[str, Any]
+
+EARLIEST = datetime(1971, 1, 1, tzinfo=UTC)
+LATEST_SECONDS = 10**11
+"""A larger number counts milliseconds."""
+
+
+class Broken(Exception):
+    """A conversation can't be read, for the reason given."""
+
+
+def text(value: object) -> str:
+    return storable(value) if isinstance(value, str) else ""
+
+
+def key(value: object) -> str | None:
+    return str(value) if isinstance(value, int) else text(value) or None
+
+
+def mapping(value: object) -> Object:
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def objects(value: object) -> list[Object]:
+    return [item for item in items(value) if isinstance(item, dict)]
+
+
+def listed_messages(value: object) -> list[Object]:
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise Broken(_("Its messages are not in the form that its source writes."))
+    return value
+
+
+def keyed_messages(value: object) -> dict[str, Object]:
+    messages = listed_messages(list(value.values()) if isinstance(value, dict) else None)
+    return dict(zip(map(text, mapping(value)), messages, strict=True))
+
+
+def moment(value: object) -> datetime | None:
+    """From ISO 8601, seconds or milliseconds. A time to come, which would pin a thread on top, is now."""
+    try:
+        if isinstance(value, str) and not value.replace(".", "", 1).isdigit():
+            found = datetime.fromisoformat(value)
+            found = found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
+        elif isinstance(value, str | int | Decimal):
+            number = float(value)
+            found = datetime.fromtimestamp(number / 1000 if number > LATEST_SECONDS else number, UTC)
+        else:
+            return None
+    except (ValueError, OverflowError, OSError):
+        return None
+    return min(found, timezone.now()) if found >= EARLIEST else None
+
+
+def written(kind: DeltaKind, value: object) -> list[Part]:
+    return [{"type": kind, "text": text(value)}] if text(value).strip() else []
+
+
+def joined(value: object) -> str:
+    """A string, or the text of a list of blocks."""
+    return text(value) or "\n\n".join(filter(None, (text(block.get("text")) for block in objects(value))))
+
+
+def call(id: object, name: object, arguments: object) -> Part:
+    if not isinstance(arguments, str):
+        arguments = json.dumps(arguments or {}, ensure_ascii=False, default=float)
+    return {"type": "tool_call", "id": text(id), "name": text(name), "arguments": text(arguments)}
+
+
+def result(id: object, content: object, is_error: object = False) -> Part:
+    failed = is_error is True
+    return {"type": "tool_result", "id": text(id), "name": "", "content": joined(content), "is_error": failed}
