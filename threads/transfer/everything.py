@@ -4,7 +4,7 @@ import io
 import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import IO
+from typing import IO, Any
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
