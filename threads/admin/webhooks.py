@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 from threads.actions.addresses import clean_url
 from threads.actions.deliveries import redeliver
 from threads.actions.webhooks import create_webhook, require_room
+from threads.admin.lists import LongListAdmin
 from threads.models import Delivery, Webhook
 from threads.models.webhook import Occasion
 from threads.refusals import Refusal
@@ -84,13 +85,12 @@ class WebhookAdmin(admin.ModelAdmin[Webhook]):
 
 
 @admin.register(Delivery)
-class DeliveryAdmin(admin.ModelAdmin[Delivery]):
+class DeliveryAdmin(LongListAdmin[Delivery]):
     list_display = ["created_at", "webhook", "event", "status", "attempts", "last_result", "due_at"]
     list_filter = ["status", "event"]
     list_select_related = ["webhook"]
     search_fields = ["webhook__url", "webhook__user__username"]
     ordering = ["-id"]
-    show_full_result_count = False
     fields = readonly_fields = ["id", "webhook", "event", "status", "results", "due_at", "created_at"]
     actions = ["send_again"]
 
