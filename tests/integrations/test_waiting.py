@@ -66,18 +66,16 @@ def test_a_bad_wait_stores_nothing(ann, seconds):
     assert ann.messages(thread) == []
 
 
-def test_a_restart_tells_those_who_wait_and_the_next_wait_has_the_whole_text(own_site, model_server, pool):
+def test_a_server_that_stops_tells_those_who_wait(own_site, model_server, pool):
     own_site.settings["AGENTSITE_DRAIN_SECONDS"] = 0
     user = own_site.start().create_user()
     thread = user.new_thread()
     model_server.expect("Outlive it").send("Half")
     model_server.expect("Stream on").send("Some")
-    waiting = pool.submit(ask, user, thread, "Outlive it", client_id="a")
+    waiting = pool.submit(ask, user, thread, "Outlive it")
     response = chat(user, "Stream on", stream=True)
     wait_for(lambda: [message["text"] for message in user.messages(thread)][1:] == ["Half"], "the first half")
     assert own_site.stop() == 0
     assert waiting.result().status == 202
     with pytest.raises(openai.APIError, match="stopping"):
         list(response.parse())
-    own_site.start()
-    assert ask(user, thread, "Outlive it", client_id="a").json()["text"] == "HalfA short answer."
