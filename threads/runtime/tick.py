@@ -34,7 +34,6 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 2.0
 SWEEP_SECONDS = 600.0
-EXPIRY_PAUSE_SECONDS = 0.2
 
 
 async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
@@ -117,7 +116,7 @@ class Tick:
 
     async def expire(self) -> None:
         while await self.lanes.upkeep(expire_threads):
-            await asyncio.sleep(EXPIRY_PAUSE_SECONDS)
+            pass
 
     async def sweep(self) -> None:
         while await self.lanes.upkeep(prune_deliveries):
