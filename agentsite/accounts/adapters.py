@@ -23,6 +23,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("settings")
 
+    def is_reauthentication_required(self, **context: Any) -> bool:
+        """Somebody who has only single sign-on has nothing to be asked for, and would be shut out."""
+        required = super().is_reauthentication_required(**context)
+        return bool(required and self.get_reauthentication_methods(self.request.user))
+
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:

@@ -1,7 +1,7 @@
 """Of django-allauth's pages, only those that the site uses: there is no sign-up page."""
 
 from allauth.account import views as allauth
-from allauth.urls import build_provider_urlpatterns
+from django.apps import apps
 from django.contrib.auth import views as auth
 from django.urls import include, path
 from django.views.generic import TemplateView
@@ -39,8 +39,9 @@ urlpatterns = [
         TemplateView.as_view(template_name="accounts/reset_done.html"),
         name="password_reset_complete",
     ),
-    path("2fa/", include("allauth.mfa.urls")),
+    path("2fa/", include("agentsite.accounts.two_factor_urls")),
     path("connections/", include("allauth.socialaccount.urls")),
     path("oidc/sso/login/", sign_in.leave_for_provider, name="single_sign_on"),
-    *build_provider_urlpatterns(),
 ]
+if apps.is_installed("allauth.socialaccount.providers.openid_connect"):
+    urlpatterns.append(path("", include("allauth.socialaccount.providers.openid_connect.urls")))

@@ -4,6 +4,8 @@ ACCOUNT_ADAPTER = "agentsite.accounts.adapters.AccountAdapter"
 ACCOUNT_FORMS = {"login": "agentsite.accounts.sign_in.SignInForm"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_RATE_LIMITS = {
     # Only failures count, since a whole team may share one address.
     "login": None,

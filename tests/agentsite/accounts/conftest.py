@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.live import live  # noqa: F401
 from tests.support.server import PASSWORD
 
 

@@ -16,6 +16,12 @@ def sign_in(client, username="ann", password=PASSWORD, path="/accounts/login/", 
     return client.post(path, {"username": username, "password": password}, **request)
 
 
+def sign_in_and_confirm(client):
+    """Sensitive pages ask for the password again."""
+    sign_in(client)
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+
+
 def is_signed_in(client):
     return client.get("/api/v1/threads/").status_code == 200
 
@@ -24,9 +30,9 @@ def code_of(secret):
     return format_hotp_value(hotp_value(secret, int(time.time()) // 30))
 
 
-def turn_on_two_factor(username="ann"):
+def turn_on_two_factor():
     """Returns the app's secret, and the recovery codes."""
-    sign_in(client := Client(), username)
+    sign_in_and_confirm(client := Client())
     secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
     page = client.post("/accounts/2fa/totp/activate/", {"code": code_of(secret)}, follow=True)
     return secret, page.context["unused_codes"]

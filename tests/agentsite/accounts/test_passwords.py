@@ -4,7 +4,7 @@ from django.test import Client
 
 from agentsite.accounts.models import User
 from agentsite.settings.parsers import mail_url
-from tests.agentsite.accounts.steps import is_signed_in, sign_in
+from tests.agentsite.accounts.steps import is_signed_in, sign_in, sign_in_and_confirm
 from tests.support.server import PASSWORD
 
 NEW = " another long phrase "
@@ -20,7 +20,7 @@ def reset_with(text):
 
 
 def test_a_change_needs_the_old_password_and_signs_out_other_browsers(client, ann):
-    sign_in(client)
+    sign_in_and_confirm(client)
     sign_in(other := Client())
     form = {"oldpassword": "wrong", "password1": NEW, "password2": NEW}
     assert "errorlist" in client.post("/accounts/password/change/", form).text

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from agentsite.accounts.models import Token, User
 from agentsite.accounts.sockets import _sign_in
-from tests.agentsite.accounts.steps import is_signed_in, sign_in
+from tests.agentsite.accounts.steps import is_signed_in, sign_in, sign_in_and_confirm
 from tests.support.live import Tab
 from threads.actions.threads import create_thread
 from threads.live.commands import COMMANDS
@@ -78,7 +78,7 @@ def test_deleting_needs_a_fresh_password_and_the_username(client, ann):
     Token.issue(ann)
     client.force_login(ann)
     assert client.post(DELETE, {"confirmation": "ann"}).url.startswith("/accounts/reauthenticate/")
-    sign_in(client := Client())
+    sign_in_and_confirm(client := Client())
     assert "not your username" in client.post(DELETE, {"confirmation": "bob"}).text
     assert "is deleted" in client.post(DELETE, {"confirmation": "ann"}, follow=True).text
     assert [rows.count() for rows in (User.objects, Token.objects, Thread.objects.existing())] == [0, 0, 0]
@@ -87,7 +87,7 @@ def test_deleting_needs_a_fresh_password_and_the_username(client, ann):
 def test_the_last_active_superuser_stays(client, ann):
     User.objects.update(is_staff=True, is_superuser=True)
     User.objects.create_superuser("owner", is_active=False)
-    sign_in(client)
+    sign_in_and_confirm(client)
     assert "only superuser" in client.post(DELETE, {"confirmation": "ann"}).text
     User.objects.update(is_active=True)
     assert client.post(DELETE, {"confirmation": "ann"}).url == "/accounts/login/"

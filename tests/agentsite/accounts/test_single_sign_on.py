@@ -3,7 +3,7 @@ import requests
 from django.test import Client
 
 from agentsite.accounts.models import User
-from tests.agentsite.accounts.steps import is_signed_in, sign_in, turn_on_two_factor
+from tests.agentsite.accounts.steps import is_signed_in, sign_in_and_confirm, turn_on_two_factor
 from tests.support.identity_provider import CLIENT_ID, CLIENT_SECRET, identity_provider
 
 START = "/accounts/oidc/sso/login/"
@@ -36,7 +36,7 @@ def test_a_stranger_gets_no_account_even_with_a_members_name_and_address(provide
 
 
 def test_a_connected_account_signs_in_and_still_needs_its_second_factor(provider, client, ann):
-    sign_in(client)
+    sign_in_and_confirm(client)
     assert "Team ID" in arrive(client, process="connect").text
     assert arrive(Client()).wsgi_request.user == ann
     turn_on_two_factor()

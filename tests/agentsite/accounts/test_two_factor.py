@@ -12,7 +12,8 @@ ASK = "/accounts/2fa/authenticate/"
 
 
 def gets_in_with(*codes, path="/accounts/login/"):
-    assert sign_in(client := Client(), path=path).url == ASK
+    client = Client()
+    assert sign_in(client, path=path).url == ASK
     assert not is_signed_in(client)
     for code in codes:
         client.post(ASK, {"code": code})
