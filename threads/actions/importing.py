@@ -123,8 +123,8 @@ def graft(
         if added:
             Message.objects.bulk_create(added.values())
             index_messages(thread, added.values())
-            times = [thread.active_at, active_at, *(message.created_at for message in added.values())]
-            thread.active_at = max(filter(None, times))
+            latest = active_at or max(message.created_at for message in added.values())
+            thread.active_at = max(latest, thread.active_at or latest)
             thread.preview = thread.preview or _preview(families[0][0].parts)
             change.emit("branch.changed")
     return len(added)

@@ -63,7 +63,7 @@ def test_the_wrapping_makes_no_difference(ann, content):
     assert texts(ann, "Bread") == ["Q", "A"]
 
 
-@pytest.mark.parametrize("block", [5, 13, 17, 4096])
+@pytest.mark.parametrize("block", [13, 17, 29, 4096])
 def test_nul_and_lone_surrogates_are_replaced_wherever_a_block_ends(ann, monkeypatch, block):
     monkeypatch.setattr(records, "BLOCK", block)
     bring(ann, [claude("a\0\ud800é\udc00😀\\ud800\\😀" * 20)])

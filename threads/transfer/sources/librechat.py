@@ -17,10 +17,9 @@ def read(record: Object) -> Conversation:
     found: list[tuple[Object, str | None]] = [(message, None) for message in top]
     nodes: list[Node] = []
     for number, (message, above) in enumerate(found):
-        previous = nodes[-1].key if nodes else None
         node = Node(
             values.key(message.get("messageId")) or str(number),
-            above or values.key(message.get("parentMessageId", previous)),
+            above or values.key(message.get("parentMessageId")),
             "user" if message.get("isCreatedByUser") is True else "assistant",
             _parts(message),
             moment(message.get("createdAt")),
@@ -28,7 +27,8 @@ def read(record: Object) -> Conversation:
         )
         nodes.append(node)
         found.extend((child, node.key) for child in values.objects(message.get("children")))
-    if record.get("branches") is False and len(nodes) == len(top):
+    linear = record.get("branches") is False or not any("parentMessageId" in message for message in top)
+    if linear and len(nodes) == len(top):
         for parent, child in pairwise(nodes):
             child.parent = parent.key
     return Conversation("librechat", text(record.get("conversationId")), text(record.get("title")), nodes)
