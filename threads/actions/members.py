@@ -24,7 +24,7 @@ def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -
         user = named_user(username)
         newly_direct = not members.filter(user_id=user.pk).exclude(direct_role="").exists()
         member, _new = members.update_or_create(
-            user=user,
+            user_id=user.pk,
             defaults={"direct_role": role},
             create_defaults={"direct_role": role, "role": role, "active_at": change.thread.active_at},
         )
