@@ -87,7 +87,9 @@ def delete_project(project_id: UUID | str, actor: Actor) -> None:
 
 def set_project_member(project_id: UUID | str, actor: Actor, username: str, role: Role) -> ProjectMember:
     with _changing_members(project_id, actor, Role.OWNER) as project:
-        member, _new = project.members.update_or_create(user=named_user(username), defaults={"role": role})
+        member, _new = project.members.update_or_create(
+            user_id=named_user(username).pk, defaults={"role": role}
+        )
         _require_an_owner(project)
     return member
 
