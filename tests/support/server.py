@@ -1,12 +1,15 @@
 """A real `agentsite serve` in a process of its own."""
 
+import atexit
 import contextlib
 import os
 import secrets
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -62,6 +65,8 @@ class Site:
         return (self.folder / "server.log").read_text()
 
     def start(self, *arguments):
+        if self.settings["AGENTSITE_DATA_DIR"] == self.data_dir and not self.data_dir.exists():
+            shutil.copytree(_prepared_folder(), self.data_dir)
         with (self.folder / "server.log").open("a") as log:
             self.process = subprocess.Popen(
                 [*self.command, "serve", "--port", str(self.port), *arguments],
@@ -117,6 +122,18 @@ _CREATE_USER = """
 from agentsite.accounts.models import Token, User
 print(Token.issue(User.objects.create(username={0!r}, password={1!r}, is_staff={2}, is_superuser={2})))
 """
+
+
+@cache
+def _prepared_folder():
+    """A data folder with the schema and the static files, which would take each new site seconds to make."""
+    site = Site(tempfile.mkdtemp(prefix="agentsite-prepared-"))
+    atexit.register(shutil.rmtree, site.folder, ignore_errors=True)
+    steps = "from agentsite import schema; schema.bring_up_to_date(); import agentsite.asgi"
+    made = site.run("shell", "--no-imports", "-c", steps)
+    assert made.returncode == 0, made.stderr
+    (site.data_dir / "secret_key").unlink()
+    return site.data_dir
 
 
 @cache
