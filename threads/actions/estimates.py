@@ -19,6 +19,7 @@ def of_turn(thread: Thread, turn: Turn, answer: Message) -> Usage:
     before = thread.messages.branch().exclude(id__in=own)
     agent = Agent.objects.filter(name=turn.agent or thread.agent).first()
     preamble = [agent.instructions if agent else "", thread.project.instructions if thread.project else ""]
+    preamble.append(thread.instructions)
     if thread.compaction:
         before = before.filter(position__gt=thread.compaction["position"])
         preamble.append(thread.compaction["text"])

@@ -15,6 +15,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
 from threads.admin import usage_charts, usage_csv
+from threads.admin.lists import LongListAdmin
 from threads.models import UsageRecord
 
 PERIODS = {"1": _("Today"), "7": _("7 days"), "30": _("30 days"), "365": _("A year"), "all": _("All")}
@@ -44,7 +45,7 @@ class PeriodFilter(admin.SimpleListFilter):
 
 
 @admin.register(UsageRecord)
-class UsageAdmin(admin.ModelAdmin[UsageRecord]):
+class UsageAdmin(LongListAdmin[UsageRecord]):
     """The charts and the export show what the list's search and filters select."""
 
     list_display = ["created_at", "user", "model", "kind", "input_tokens", "output_tokens", "estimated"]
@@ -55,10 +56,8 @@ class UsageAdmin(admin.ModelAdmin[UsageRecord]):
     search_fields = ["user__username", "model"]
     search_help_text = _("A username or a model.")
     ordering = ["-day", "-id"]
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
 
-    @admin.display(description=_("seconds"), ordering="seconds")
+    @admin.display(description=_("seconds"))
     def time(self, record: UsageRecord) -> float:
         return round(record.seconds, 1)
 

@@ -31,8 +31,8 @@ def test_the_database_allows_one_active_turn_in_a_thread(thread, owner):
     ("outcome", "status"),
     [
         (Outcome("end_turn", usage=Usage(3, 4)), "complete"),
-        (Outcome("max_tokens"), "complete"),
-        (Outcome("error", Failure("down", "No answer.")), "failed"),
+        (Outcome("max_tokens", usage=Usage(5, 6)), "complete"),
+        (Outcome("error", Failure("down", "No answer."), Usage(700, 80)), "failed"),
     ],
 )
 def test_finishing_ends_the_message_and_then_the_turn(thread, owner, outcome, status):
