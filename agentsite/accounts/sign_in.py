@@ -23,7 +23,7 @@ class SignInForm(LoginForm):  # type: ignore[misc]
         return "username" if field_name == "login" else field_name
 
     def clean_login(self) -> str:
-        return User.normalize_username(self.cleaned_data["login"])
+        return User.normalize_username(str(self.cleaned_data["login"]))
 
 
 class SignInView(LoginView):  # type: ignore[misc]

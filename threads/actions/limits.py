@@ -27,7 +27,10 @@ def admit(user_id: int) -> None:
 
 def check_quotas(user_id: int | None) -> None:
     today = timezone.localdate()
-    if user_id is None or (quota := Quota.objects.used_up(user_id, today).first()) is None:
+    # The sums take milliseconds to compose, which a site without quotas should not pay on each prompt.
+    if user_id is None or not Quota.objects.exists():
+        return
+    if (quota := Quota.objects.used_up(user_id, today).first()) is None:
         return
     if quota.group_id is None:
         detail = _("The daily quota of %(tokens)s tokens for %(name)s is used up. It lifts at %(time)s.")

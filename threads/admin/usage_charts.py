@@ -46,7 +46,7 @@ def by_day(records: QuerySet[UsageRecord]) -> list[Bar]:
 
 
 def largest(records: QuerySet[UsageRecord], by: str) -> list[Bar]:
-    rows = _grouped(records, by).order_by("-tokens", by)[:MOST_ROWS]
+    rows = _grouped(records, by).order_by(F("tokens").desc(), by)[:MOST_ROWS]
     return _scaled([_bar(row[by] or _("Deleted accounts"), row) for row in rows])
 
 
@@ -56,7 +56,8 @@ def _sums() -> dict[str, Count | Sum]:
 
 
 def _grouped(records: QuerySet[UsageRecord], by: str) -> QuerySet[UsageRecord, Any]:
-    return records.values(by).annotate(**_sums())
+    rows: QuerySet[UsageRecord, Any] = records.values(by).annotate(**_sums())
+    return rows
 
 
 def _bar(label: str, sums: dict[str, Any]) -> Bar:

@@ -91,7 +91,7 @@ class DeliveryAdmin(LongListAdmin[Delivery]):
     list_select_related = ["webhook"]
     search_fields = ["webhook__url", "webhook__user__username"]
     ordering = ["-id"]
-    fields = readonly_fields = ["id", "webhook", "event", "status", "results", "due_at", "created_at"]
+    fields = readonly_fields = ("id", "webhook", "event", "status", "results", "due_at", "created_at")
     actions = ["send_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Delivery]:

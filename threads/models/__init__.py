@@ -2,8 +2,8 @@ from threads.models.agent import Agent
 from threads.models.attachment import Attachment
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
-from threads.models.limits import Pace, Quota
 from threads.models.imports import Import, Origin
+from threads.models.limits import Pace, Quota
 from threads.models.link import Link
 from threads.models.mcp import McpServer, McpTool
 from threads.models.member import Member
@@ -31,8 +31,8 @@ __all__ = [
     "McpTool",
     "Member",
     "Message",
-    "Pace",
     "Origin",
+    "Pace",
     "Process",
     "Project",
     "ProjectMember",

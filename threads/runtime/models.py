@@ -96,7 +96,7 @@ class Unusable:
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         raise ModelError(self.code, self.detail)
-        yield  # type: ignore[unreachable]
+        yield
 
 
 class Models:

@@ -32,7 +32,7 @@ def start_import(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Import:
     job = begin_import(user, asdict(Report()))
     try:
         with _on_disk(file) as content:
-            command = [sys.executable, "-P", "-m", "threads.transfer", str(job.id), get_language()]
+            command = [sys.executable, "-P", "-m", "threads.transfer", str(job.id), get_language() or "en"]
             child = subprocess.Popen(command, stdin=content)
     except OSError:
         mark_dead(job.id)

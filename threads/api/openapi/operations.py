@@ -28,7 +28,7 @@ class EndpointSchema(AutoSchema):
     def get_tags(self) -> list[str]:
         return ["OpenAI-compatible" if self.path.startswith("/v1/") else re.split("[/.]", self.path)[3]]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]  # As drf-spectacular calls it.
         said = inspect.getdoc(getattr(self.view, self.method.lower()))
         role = getattr(self.view, "needs", {}).get(self.method)
         return " ".join(filter(None, [said, role and f"The least role is {role}."]))
