@@ -1,3 +1,5 @@
+import io
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -24,6 +26,8 @@ class Command(BaseCommand):
         parser.add_argument("--user", required=True, help="who will own the threads")
 
     def handle(self, *, file: Path, user: str, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # A title may not fit the locale.
         schema.bring_up_to_date()
         if (owner := User.objects.filter(username=User.normalize_username(user)).first()) is None:
             raise CommandError(f"There is no user {user!r}.")
