@@ -59,7 +59,10 @@ def held(live):
 
 def objects():
     gc.collect()
-    return Counter(type(found).__qualname__ for found in gc.get_objects())
+    # asyncio keeps cancelled timers, each with its context, until about a hundred have gathered.
+    cancelled = [timer for timer in asyncio.get_running_loop()._scheduled if timer.cancelled()]
+    spent = {id(kept) for timer in cancelled for kept in (timer, timer._context)}
+    return Counter(type(found).__qualname__ for found in gc.get_objects() if id(found) not in spent)
 
 
 async def test_open_prompt_close_cycles_leave_nothing_behind(live, owner):
