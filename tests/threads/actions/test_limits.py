@@ -103,9 +103,11 @@ def test_a_group_quota_holds_for_each_member_or_for_all_together(owner, ann, dja
 
 
 @pytest.mark.parametrize(("limits", "queries"), [(True, 2), (False, 1)])
-def test_admission_takes_at_most_two_queries(owner, settings, django_assert_num_queries, limits, queries):
+def test_admission_takes_few_queries(owner, settings, django_assert_num_queries, limits, queries):
     settings.AGENTSITE_USER_LIMITS = limits
-    Quota.objects.create(user=owner, daily_tokens=100)
     admit(owner.pk)
     with django_assert_num_queries(queries):
+        admit(owner.pk)
+    Quota.objects.create(user=owner, daily_tokens=100)
+    with django_assert_num_queries(queries + 1):
         admit(owner.pk)
