@@ -104,7 +104,7 @@ def test_a_group_quota_holds_for_each_member_or_for_all_together(owner, ann, dja
 
 @pytest.mark.parametrize(("limits", "queries"), [(True, 2), (False, 1)])
 def test_admission_takes_few_queries(owner, settings, django_assert_num_queries, limits, queries):
-    settings.AGENTSITE_USER_LIMITS = limits
+    settings.AGENTSITE_USER_LIMITS, settings.AGENTSITE_TURNS_PER_MINUTE = limits, 3
     admit(owner.pk)
     with django_assert_num_queries(queries):
         admit(owner.pk)
