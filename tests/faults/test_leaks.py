@@ -15,6 +15,7 @@ from tests.support.live import Tab, eventually
 from threads.live.sse import _events
 
 CYCLES = int(os.environ.get("LEAK_CYCLES", 100))
+HALF = CYCLES // 2
 WARM_UP = 10
 SPENT_CURSORS = 8 * 200
 """sqlite3 keeps a weak reference to each cursor, and clears them every 200 on each lane's connection."""
@@ -77,9 +78,11 @@ async def test_open_prompt_close_cycles_leave_nothing_behind(live, owner):
         return objects(), threading.active_count(), process.num_fds(), process.memory_info().rss / 2**20
 
     objects_before, threads_before, files_before, memory_before = await after(WARM_UP)
-    objects_after, threads_after, files_after, memory_after = await after(CYCLES)
-    grown = (objects_after - objects_before).most_common(5)
-    print(f"{CYCLES} cycles: RSS {memory_before:.1f} to {memory_after:.1f} MiB; objects gained: {grown}")
+    objects_midway, *_ = await after(HALF)
+    objects_after, threads_after, files_after, memory_after = await after(HALF)
+    # A leak grows in both halves. A cache of the interpreter's, refilled at some moment, grows in one.
+    grown = ((objects_midway - objects_before) & (objects_after - objects_midway)).most_common(5)
+    print(f"{CYCLES} cycles: RSS {memory_before:.1f} to {memory_after:.1f} MiB; gained in each half: {grown}")
     assert threads_after <= threads_before
     assert files_after <= files_before
-    assert all(count < (SPENT_CURSORS if kind == "ReferenceType" else CYCLES / 2) for kind, count in grown)
+    assert all(count < (SPENT_CURSORS if kind == "ReferenceType" else HALF / 2) for kind, count in grown)
