@@ -14,7 +14,7 @@ from sessions_core.ports import Outcome, Pause, Question
 from threads.actions import prompts, questions, steps, threads, turns
 from threads.log.change import Change, changing
 
-MODEL = "a sample, written by hand"
+MODEL = "a scripted sample"
 
 
 class Script:
