@@ -1,0 +1,1 @@
+"""What `make bench` runs. No test depends on a time that is measured here."""
