@@ -6,7 +6,7 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run demo test chaos lint format vendor pin
+.PHONY: help run demo test chaos bench lint format vendor pin
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,6 +23,9 @@ test: $(VENV)/.dev ## Run the tests on SQLite, then on a throwaway PostgreSQL an
 
 chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is lost; ARGS="--kills 100 --seed 1 --cluster"
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
+
+bench: $(VENV)/.dev ## Measure speed and size against their limits; ARGS="streams --streams 50", or ARGS=--help
+	$(SCRATCH) $(BIN)/python -m tests.benchmarks $(ARGS)
 
 lint: $(VENV)/.dev ## Check style, types, the direction of imports and the migrations
 	$(BIN)/ruff check .
