@@ -95,7 +95,7 @@ def _begin(source: Thread, user: AbstractBaseUser) -> Thread:
             agent=source.agent if usable else DEFAULT_AGENT,
             deleted_at=timezone.now(),
         )
-        fork.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER)
+        fork.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER, began=True)
         index_title(fork)
     return fork
 

@@ -87,6 +87,7 @@ def thread_for(user: AbstractBaseUser, conversation: Conversation) -> tuple[Thre
             user_id=user.pk,
             role=Role.OWNER,
             direct_role=Role.OWNER,
+            began=True,
             pinned=conversation.pinned,
             archived=conversation.archived,
         )

@@ -37,7 +37,7 @@ def create_thread(
     agent = usable_agent(agent or DEFAULT_AGENT, user.pk).name
     with writing():
         thread = Thread.objects.create(title=title, agent=agent)
-        member = thread.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER)
+        member = thread.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER, began=True)
         if project is not None:
             move_thread(thread.id, user, project)
             thread.refresh_from_db()

@@ -1,6 +1,6 @@
 """The thread list, searched. Its order is a ranking, so its cursor is a count."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,8 +13,10 @@ from threads.models import Member, Thread
 
 def search_page(request: Request, members: QuerySet[Member], text: str, limit: int, cursor: str) -> Response:
     offset = read_cursor(cursor, _count)
+    # Unlike IN, this is asked of each thread that matches, and never lists all of a person's threads.
+    threads = Thread.objects.filter(Exists(members.filter(thread=OuterRef("id"))))
     with reading():
-        matches = find(Thread.objects.filter(id__in=members.values("thread_id")), text, limit + 1, offset)
+        matches = find(threads, text, limit + 1, offset, reader=request.user.pk)
         found = members.filter(thread__in=[match.thread for match in matches]).order_by()
         shapes = {member.thread_id: thread_shape(member) for member in found}
     results = [shapes[match.thread.id] | {"match": match.shape()} for match in matches[:limit]]

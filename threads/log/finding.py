@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 from threads.log.overlay import overlay
 from threads.log.shapes import Shape
 from threads.log.transactions import reading
-from threads.models import Message, SearchEntry, Thread
+from threads.models import Message, SearchEntry, Thread, Turn
 from threads.search.indexing import written_text
 from threads.search.ranking import Ranked, rank
 from threads.search.snippets import Segment, snippet
 from threads.search.words import Query
 
 MAX_STREAMING = 100
+MAX_IDS = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +33,17 @@ class Match:
         }
 
 
-def find(threads: QuerySet[Thread], text: str, limit: int, offset: int = 0) -> list[Match]:
-    """Those of `threads` that hold every word of `text`, best first, each once."""
+def find(
+    threads: QuerySet[Thread], text: str, limit: int, offset: int = 0, *, reader: int | None = None
+) -> list[Match]:
+    """Those of `threads` that hold every word of `text`, best first, each once.
+
+    Name a `reader` who is a member of them all, and the threads that they began cost nothing unless they match.
+    """
     query = Query.parse(text)
     with reading():
-        ranked, streaming = _search(threads, query)
-        page = ranked[offset : offset + limit]
+        ranked, streaming = _search(threads, reader, query, offset + limit)
+        page = ranked[offset:]
         entries = SearchEntry.objects.select_related("thread", "message").defer("terms")
         shown = entries.in_bulk([entry_id for _, entry_id in page if entry_id])
     matches = []
@@ -51,18 +57,20 @@ def find(threads: QuerySet[Thread], text: str, limit: int, offset: int = 0) -> l
 
 def find_ids(threads: QuerySet[Thread], text: str) -> list[UUID]:
     with reading():
-        return [thread_id for thread_id, _ in _search(threads, Query.parse(text))[0]]
+        return [thread_id for thread_id, _ in _search(threads, None, Query.parse(text), MAX_IDS)[0]]
 
 
-def _search(threads: QuerySet[Thread], query: Query) -> tuple[list[Ranked], dict[UUID, Message]]:
+def _search(
+    threads: QuerySet[Thread], reader: int | None, query: Query, count: int
+) -> tuple[list[Ranked], dict[UUID, Message]]:
     if not query.words:
         return [], {}
     # `parent=None` or `deleted_at=None` would let SQLite start from those indexes, and visit every thread.
     threads = threads.exclude(deleted_at__isnull=False).exclude(parent__isnull=False)
-    active = threads.exclude(status=Thread.Status.IDLE).order_by("-active_at")
+    active = threads.filter(id__in=Turn.objects.active().values("thread_id")).order_by("-active_at")
     answers = Message.objects.streaming().filter(
         thread_id__in=list(active.values_list("id", flat=True)[:MAX_STREAMING])
     )
     streaming = {answer.thread_id: overlay(answer) for answer in answers.select_related("thread")}
     texts = {thread_id: written_text(answer.parts) for thread_id, answer in streaming.items()}
-    return rank(threads, query, texts), streaming
+    return rank(threads, reader, query, texts, count), streaming

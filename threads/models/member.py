@@ -25,6 +25,9 @@ class Member(models.Model):
         blank=True,
         help_text=_("The role that they hold apart from the project's."),
     )
+    began = models.BooleanField(
+        default=False, help_text=_("They began the thread, so the search index has it on their shelf.")
+    )
     # The thread's own, copied so that one index gives a person's list in order.
     active_at = models.DateTimeField(null=True, blank=True)
     pinned = models.BooleanField(default=False)
@@ -37,7 +40,16 @@ class Member(models.Model):
         verbose_name = _("member")
         verbose_name_plural = _("members")
         constraints = [models.UniqueConstraint(fields=["thread", "user"], name="one_role_per_member")]
-        indexes = [models.Index(fields=["user", "-active_at"], name="member_list")]
+        indexes = [
+            models.Index(fields=["user", "-active_at"], name="member_list"),
+            models.Index(
+                fields=["user", "-active_at"], condition=models.Q(pinned=True), name="member_pinned"
+            ),
+            models.Index(
+                fields=["user", "-active_at"], condition=models.Q(archived=True), name="member_archived"
+            ),
+            models.Index(fields=["user", "thread"], condition=models.Q(began=False), name="member_joined"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"

@@ -1,72 +1,132 @@
 """Asks the database's full-text index: the one part of a search that differs between the two databases."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import heapq
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat, StrIndex
+from django.db.models.lookups import GreaterThan
 
-from threads.models import SearchEntry, Thread
+from threads.models import Member, SearchEntry, Thread
 from threads.search.terms import Field, term
 from threads.search.words import Query
 
-WINDOW = 2_000
-"""How many entries one lookup considers, latest first."""
+BATCH = 500
+"""How many entries are read at first. Each further read takes `GROWTH` times as many."""
+GROWTH = 4
 SHELVES_AT_ONCE = 50
+ERA_BITS = 13
+"""PostgreSQL's index holds each entry's era, `id >> 13`, beside its words."""
+ERAS_AT_ONCE = 128
 
 # CROSS JOIN makes SQLite walk the index from its latest row, and stop at the limit.
 _SQLITE = """
     SELECT e.id, e.thread_id
     FROM threads_search CROSS JOIN threads_searchentry e ON e.id = threads_search.rowid
-    WHERE threads_search MATCH %s AND +e.thread_id IN ({threads}) ORDER BY threads_search.rowid DESC LIMIT %s
+    WHERE threads_search MATCH %s AND threads_search.rowid < %s AND {within}
+    ORDER BY threads_search.rowid DESC LIMIT %s
 """
-# MATERIALIZED keeps the limit from tempting PostgreSQL into walking the table backwards.
+# MATERIALIZED keeps a limit or an order from tempting PostgreSQL into walking the table.
 _POSTGRESQL = """
     WITH e AS MATERIALIZED (
-        SELECT id, thread_id FROM threads_searchentry WHERE threads_search_vector(terms) @@ %s::tsquery
+        SELECT id, thread_id, shelf FROM threads_searchentry
+        WHERE threads_search_vector(terms) @@ %s::tsquery AND {eras}
     )
-    SELECT id, thread_id FROM e WHERE thread_id IN ({threads}) ORDER BY id DESC LIMIT %s
+    SELECT id, thread_id::text FROM e WHERE id < %s AND {within} LIMIT %s
 """
+_NO_BOUND = 2**63 - 1
 
 
-class Hits(NamedTuple):
-    """A thread's entries that match."""
-
-    number: int
-    latest: int
+class Hit(NamedTuple):
+    entry_id: int
+    thread: str
+    """Its id as the database spells it. Most hits are only counted, and never need it parsed."""
 
 
 class Scope:
-    """The part of the index that holds some threads."""
+    """The part of the index that holds some threads. It may hold others of the same reader's too.
 
-    def __init__(self, threads: QuerySet[Thread]) -> None:
-        self._ids = threads.order_by().values("id")
-        titles = SearchEntry.objects.filter(source__in=self._ids)
-        self._shelves = list(titles.values_list("shelf", flat=True).distinct())
+    With a `reader`, who must be a member of them all, the threads on their own shelf are never listed.
+    """
 
-    def look_up(self, field: Field, query: Query) -> dict[UUID, Hits]:
-        """The threads with an entry that holds every word."""
-        found: dict[UUID, Hits] = {}
-        for start in range(0, len(self._shelves), SHELVES_AT_ONCE):
-            threads, parameters = self._ids.query.sql_with_params()
-            entries = (_SQLITE if connection.vendor == "sqlite" else _POSTGRESQL).format(threads=threads)
-            expression = _expression(self._shelves[start : start + SHELVES_AT_ONCE], field, query)
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    f"SELECT thread_id, count(*), max(id) FROM ({entries}) hits GROUP BY thread_id",
-                    [expression, *parameters, WINDOW],
-                )
-                found |= {UUID(str(id)): Hits(number, latest) for id, number, latest in cursor.fetchall()}
-        return found
+    def __init__(self, threads: QuerySet[Thread], reader: int | None) -> None:
+        joined = Member.objects.filter(user_id=reader or 0, began=False).values("thread_id")
+        elsewhere = threads.order_by().values("id") if reader is None else joined
+        titles = SearchEntry.objects.filter(source__in=elsewhere)
+        shelves = set(titles.values_list("shelf", flat=True).distinct())
+        self._shelves = sorted(shelves if reader is None else shelves | {reader})
+        self._within, self._parameters = "TRUE", list[Any]()
+        if shelves - {reader}:
+            ids, parameters = elsewhere.query.sql_with_params()
+            self._within = f"(e.shelf = %s OR e.thread_id IN ({ids}))"
+            self._parameters = [-1 if reader is None else reader, *parameters]
+
+    def look_up(self, query: Query, *fields: Field) -> Iterator[Hit]:
+        """The entries that hold every word, latest first. They are read only as they are asked for."""
+        read = self._read_sqlite if connection.vendor == "sqlite" else self._read_postgresql
+        groups = [
+            self._shelves[n : n + SHELVES_AT_ONCE] for n in range(0, len(self._shelves), SHELVES_AT_ONCE)
+        ]
+        yield from heapq.merge(*(read(_expression(group, fields, query)) for group in groups), reverse=True)
+
+    def _read_sqlite(self, expression: str) -> Iterator[Hit]:
+        before, limit = _NO_BOUND, BATCH
+        while True:
+            hits = _hits(_SQLITE.format(within=self._within), expression, before, *self._parameters, limit)
+            yield from hits
+            if len(hits) < limit:
+                return
+            before, limit = hits[-1].entry_id, limit * GROWTH
+
+    def _read_postgresql(self, expression: str) -> Iterator[Hit]:
+        """A GIN index has no order. Where it holds many hits, they are read by era, the latest first."""
+
+        def read(before: int = _NO_BOUND, eras: range | None = None, limit: int | None = None) -> list[Hit]:
+            among = f"ARRAY[id >> {ERA_BITS}] && ARRAY{list(eras)}::bigint[]" if eras else "TRUE"
+            sql = _POSTGRESQL.format(eras=among, within=self._within)
+            return sorted(_hits(sql, expression, before, *self._parameters, limit), reverse=True)
+
+        if len(hits := read(limit=BATCH * GROWTH)) < BATCH * GROWTH:
+            yield from hits
+            return
+        end, span = (SearchEntry.objects.aggregate(last=Max("id"))["last"] >> ERA_BITS) + 1, 2
+        while end > span and span <= ERAS_AT_ONCE:
+            yield from read(eras=range(end - span, end))
+            end, span = end - span, span * GROWTH
+        yield from read(before=end << ERA_BITS)
 
 
-def _expression(shelves: Sequence[int], field: Field, query: Query) -> str:
+def holding(thread_ids: Collection[UUID], word: Query) -> set[UUID]:
+    """Those that have this one word anywhere. It reads their entries, so it is quick for a common word."""
+    terms = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
+    anywhere = Q()
+    for field in Field:
+        ending = Value(term("", field, word.words[0]) + ("" if word.prefix else " "))
+        wanted = Concat(Value(" "), "shelf", ending, output_field=TextField())
+        anywhere |= Q(GreaterThan(StrIndex(terms, wanted), 0))
+    entries = SearchEntry.objects.filter(anywhere, thread=OuterRef("id"))
+    return set(Thread.objects.filter(Exists(entries), id__in=thread_ids).values_list("id", flat=True))
+
+
+def _hits(sql: str, *parameters: Any) -> list[Hit]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return list(map(Hit._make, cursor.fetchall()))
+
+
+def _expression(shelves: Sequence[int], fields: Sequence[Field], query: Query) -> str:
     quote, star, both, either = ('"', "*", " AND ", " OR ")
     if connection.vendor != "sqlite":
         quote, star, both, either = ("'", ":*", " & ", " | ")
 
-    def operand(shelf: int, word: str) -> str:
+    def operand(shelf: int, field: Field, word: str) -> str:
         return f"{quote}{term(shelf, field, word)}{quote}{star if word == query.prefix else ''}"
 
-    return either.join(f"({both.join(operand(shelf, word) for word in query.words)})" for shelf in shelves)
+    return either.join(
+        f"({both.join(operand(shelf, field, word) for word in query.words)})"
+        for shelf in shelves
+        for field in fields
+    )

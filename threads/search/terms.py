@@ -20,7 +20,7 @@ class Field(StrEnum):
     MESSAGE = "m"
 
 
-def term(shelf: int, field: Field, word: str) -> str:
+def term(shelf: int | str, field: Field, word: str) -> str:
     """It holds no character that either database would split at or read as an operator."""
     plain = word if word.isalnum() else _SYNTAX.sub(lambda sign: f"_{ord(sign[0]):02x}", word)
     return f"{shelf}{field}{plain}"

@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from tests.support.stored import Running, answering, new_thread, share
 from threads.actions.branches import regenerate
-from threads.actions.members import remove_member
+from threads.actions.members import remove_member, set_member
 from threads.actions.prompts import prompt
 from threads.actions.threads import delete_thread, purge_deleted
 from threads.log.change import changing
 from threads.log.finding import find
-from threads.models import Message, SearchEntry, Thread
-from threads.search import lookup
+from threads.models import Member, Message, Role, SearchEntry, Thread
+from threads.search import lookup, ranking
 from threads.search.indexing import index_messages
 
 TEXT = (
@@ -24,7 +24,11 @@ TEXT = (
 
 
 def search(user, text):
-    return find(Thread.objects.filter(members__user=user), text, 50)
+    """Naming the reader only saves work, so every search is made both ways."""
+    threads = Thread.objects.filter(members__user=user)
+    matches = find(threads, text, 50, reader=user.pk)
+    assert matches == find(threads, text, 50)
+    return matches
 
 
 def found(user, text):
@@ -176,12 +180,60 @@ def test_tokens_write_nothing_to_the_index(owner, thread):
 
 
 def test_other_peoples_matches_crowd_nothing_out(owner, ann, monkeypatch):
-    monkeypatch.setattr(lookup, "WINDOW", 2)
+    monkeypatch.setattr(lookup, "BATCH", 1)
     monkeypatch.setattr(lookup, "SHELVES_AT_ONCE", 1)
     shared, own = told(owner, "common"), told(ann, "common")
     share(shared, owner, ann)
     told(owner, "common", "common", "common")
     assert found(ann, "common") == [own, shared]
+
+
+@pytest.fixture
+def narrow(monkeypatch):
+    """A few messages are then more than one window, one read and one era."""
+    monkeypatch.setattr(ranking, "WINDOW", 2)
+    monkeypatch.setattr(ranking, "CHECKED_AT_ONCE", 2)
+    monkeypatch.setattr(lookup, "BATCH", 1)
+    monkeypatch.setattr(lookup, "ERA_BITS", 1)
+    monkeypatch.setattr(lookup, "ERAS_AT_ONCE", 8)
+
+
+def test_older_matches_follow_the_latest_window_and_none_is_left_out(owner, narrow):
+    threads = [told(owner, *["walrus"] * times) for times in (3, 1, 1, 2, 1, 1, 4)][::-1]
+    assert found(owner, "walrus") == found(owner, "wal") == threads
+    pages = [find(Thread.objects.all(), "walrus", 2, offset) for offset in range(0, 10, 2)]
+    assert [str(match.thread.id) for page in pages for match in page] == threads
+
+
+def test_spread_words_are_found_however_many_later_messages_hold_one_of_them(owner, narrow):
+    spread = [told(owner, "red", "foxes"), told(owner, "fox", title="Red"), told(owner, "red", title="Fox")]
+    told(owner, "reddish", "fox")
+    told(owner, "red", "outfox")
+    for word in ("red", "fox"):
+        told(owner, word, word, word)
+    assert sorted(found(owner, "red fox")) == sorted(found(owner, "red fo")) == spread
+
+
+def test_matches_in_threads_that_were_not_asked_for_crowd_nothing_out(owner, narrow):
+    wanted, *_ = [told(owner, "walrus") for _ in range(6)]
+    (match,) = find(Thread.objects.filter(id=wanted), "walrus", 1, reader=owner.pk)
+    assert str(match.thread.id) == wanted
+
+
+def test_who_began_a_thread_finds_it_only_while_a_member(owner, ann):
+    thread = told(owner, "walrus")
+    set_member(thread, owner, "ann", Role.OWNER)
+    remove_member(thread, ann, "owner")
+    assert (found(owner, "walrus"), found(ann, "walrus")) == ([], [thread])
+    set_member(thread, ann, "owner", Role.VIEWER)
+    assert found(owner, "walrus") == [thread]
+
+
+def test_the_migration_marks_who_began_each_thread(owner, ann):
+    share(told(owner, "walrus"), owner, ann)
+    Member.objects.update(began=False)
+    import_module("threads.migrations.0014_search_at_volume").mark_who_began(apps, None)
+    assert Member.objects.get(began=True).user == owner
 
 
 @pytest.mark.parametrize("way", ["bulk", "migration"])

@@ -1,0 +1,63 @@
+from django.apps.registry import Apps
+from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+
+WORDS = "threads_search_vector(terms)"
+ERA = "(ARRAY[id >> 13])"
+
+
+def mark_who_began(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    titles = apps.get_model("threads", "SearchEntry").objects
+    on_their_shelf = titles.filter(source=models.OuterRef("thread_id"), shelf=models.OuterRef("user_id"))
+    apps.get_model("threads", "Member").objects.filter(models.Exists(on_their_shelf)).update(began=True)
+
+
+def add_eras(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    _index(editor, f"{WORDS}, {ERA}")
+
+
+def remove_eras(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    _index(editor, WORDS)
+
+
+def _index(editor: BaseDatabaseSchemaEditor, columns: str) -> None:
+    if editor.connection.vendor == "postgresql":
+        editor.execute("DROP INDEX threads_search")
+        editor.execute(
+            f"CREATE INDEX threads_search ON threads_searchentry USING gin ({columns})"
+            " WITH (gin_pending_list_limit = 256)"
+        )
+
+
+class Migration(migrations.Migration):
+    dependencies = [("threads", "0013_imports")]
+
+    operations = [
+        migrations.AddField(
+            model_name="member",
+            name="began",
+            field=models.BooleanField(
+                default=False, help_text="They began the thread, so the search index has it on their shelf."
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="member",
+            index=models.Index(
+                condition=models.Q(pinned=True), fields=["user", "-active_at"], name="member_pinned"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="member",
+            index=models.Index(
+                condition=models.Q(began=False), fields=["user", "thread"], name="member_joined"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="member",
+            index=models.Index(
+                condition=models.Q(archived=True), fields=["user", "-active_at"], name="member_archived"
+            ),
+        ),
+        migrations.RunPython(add_eras, remove_eras),
+        migrations.RunPython(mark_who_began, migrations.RunPython.noop),
+    ]
