@@ -6,7 +6,14 @@ export const apiUrl = (path) => `${config.base}api/v1/${path}`;
 export const threadPath = (id, rest = "") => `threads/${encodeURIComponent(id)}/${rest}`;
 export const projectPath = (id, rest = "") => `projects/${encodeURIComponent(id)}/${rest}`;
 
+/** A second navigation would abort the first: several requests can fail at once, and signing out closes the socket. */
+let leaving = false;
+addEventListener("submit", ({ target }) => (leaving ||= target.getAttribute("action") === config.logout));
+addEventListener("pageshow", ({ persisted }) => (leaving &&= !persisted));
+
 export function signInAgain() {
+  if (leaving) return;
+  leaving = true;
   location.assign(`${config.login}?next=${encodeURIComponent(location.pathname)}`);
 }
 
