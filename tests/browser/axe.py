@@ -12,6 +12,8 @@ COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
 def violations(page):
+    # After a click, a page can show its text before its styles and scripts have come.
+    page.wait_for_load_state()
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {SOURCE} }}")
     found = []

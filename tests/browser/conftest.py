@@ -1,32 +1,19 @@
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browser.chromium import launched, sign_in
 from tests.browser.tab import Tab
 from tests.support.client import PATIENCE
-
-# The headless shell is the same engine without the browser's own windows, which cost more than a test does.
-PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-QUIET = [
-    "--disable-gpu",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-pings",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
 
 
 # Playwright keeps an event loop running in this thread, which must be gone before any asyncio test starts.
 @pytest.fixture(scope="package")
 def chromium():
-    path = next(filter(None, map(shutil.which, PROGRAMS)), None)
-    assert path, "The browser tests need Chromium on PATH."
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+    with launched() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="package")
@@ -54,6 +41,28 @@ class Tabs:
 
     def open(self, user, thread=None, root="", **options):
         url = f"http://127.0.0.1:{user.port}{root}"
+        return Tab(self._new_page(user, url, options), url).visit(thread)
+
+    def at(self, user, path, **options):
+        """A tab that goes straight to a path."""
+        url = f"http://127.0.0.1:{user.port}"
+        page = self._new_page(user, url, options)
+        page.goto(url + path)
+        return Tab(page, url)
+
+    def stranger(self, url):
+        """A blank page of somebody who is not signed in to the site at `url`."""
+        return self._new_page(None, url, {})
+
+    def close(self):
+        while self.contexts:
+            self.contexts.pop().close()
+
+    def expect_loss_of_access(self):
+        """A request that is under way, such as for a list of members, can cross a removal or a deletion."""
+        self.tolerated.append("status of 404")
+
+    def _new_page(self, user, url, options):
         context = self.chromium.new_context(storage_state=self.cookies.get(user), **options)
         self.contexts.append(context)
         context.set_default_timeout(PATIENCE * 1000)
@@ -62,26 +71,31 @@ class Tabs:
         page = context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
-        if user not in self.cookies:
-            page.goto(f"{url}/")
-            page.locator("[name=username]").fill(user.username)
-            page.locator("[name=password]").fill(user.password)
-            page.keyboard.press("Enter")
-            page.wait_for_url(f"{url}/")
+        if user and user not in self.cookies:
+            sign_in(context, user, url)
             self.cookies[user] = context.storage_state()
-        return Tab(page, url).visit(thread)
+        return page
 
     def _note_if_foreign(self, address, site_url):
         if not address.startswith(f"{site_url}/"):
             self.faults.append(f"a request outside the site: {address}")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Closes a test's tabs before any fixture takes its site or its data away, which they would report."""
+    try:
+        return (yield)
+    finally:
+        if "tabs" in item.funcargs:
+            item.funcargs["tabs"].close()
+
+
 @pytest.fixture
 def tabs(chromium, cookies):
     tabs = Tabs(chromium, cookies)
     yield tabs
-    for context in tabs.contexts:
-        context.close()
+    tabs.close()
     assert [fault for fault in tabs.faults if not any(part in fault for part in tabs.tolerated)] == []
 
 

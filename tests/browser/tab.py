@@ -1,5 +1,7 @@
 """The chat page, as a person uses it."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.client import wait_for
@@ -21,14 +23,23 @@ class Tab:
 
     @property
     def thread(self):
-        self.page.wait_for_url("**/t/*/")
-        return self.page.url.split("/")[-2]
+        expect(self.page).to_have_url(re.compile("/t/[^/]+/$"))
+        return self.page.evaluate("location.pathname").split("/")[-2]
 
     def visit(self, thread=None):
         self.page.goto(f"{self.url}/t/{thread}/" if thread else f"{self.url}/")
         if thread:
             expect(self.page.locator("[data-phase=live], .gone")).to_be_visible()
         return self
+
+    def forget_sign_in(self):
+        """Leaves the page first, or one of its requests could be refused and send it elsewhere."""
+        self.page.goto("about:blank")
+        self.page.context.clear_cookies()
+
+    def wait_until(self, condition, what):
+        """Playwright runs a test's handlers only during a call to the page, so each look makes one."""
+        return wait_for(lambda: self.page.evaluate("true") and condition(), what)
 
     def say(self, text):
         self.box.fill(text)

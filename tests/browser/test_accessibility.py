@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.support.client import wait_for
 from tests.support.model_server import DEFAULT_ANSWER
 
 PHONE = {"width": 390, "height": 780}
@@ -14,7 +15,7 @@ LISTEN = """() => {
 
 
 def expect_heard(tab, *lines):
-    expect(tab.page.locator(".announcements p").last).to_have_text(lines[-1])
+    wait_for(lambda: lines[-1] in tab.page.evaluate("heard"), "an announcement")
     assert tab.page.evaluate("heard") == list(lines)
 
 
@@ -87,5 +88,5 @@ def test_nothing_moves_for_those_who_ask(tabs, ann, model_server):
     tab.say("Hold still")
     expect(tab.page.locator(".answer .pulse")).to_have_css("animation-name", "pulse")
     tab.page.emulate_media(reduced_motion="reduce")
-    assert tab.page.evaluate("document.getAnimations().length") == 0
+    wait_for(lambda: tab.page.evaluate("document.getAnimations().length") == 0, "every animation to end")
     reply.finish()

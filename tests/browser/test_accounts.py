@@ -15,7 +15,8 @@ def test_from_a_token_through_single_sign_on_and_two_factor_to_leaving(tabs, own
         }
         tabs.tolerated.append(f"outside the site: {provider.url}/authorize")
         user = own_site.start().create_user()
-        page = tabs.open(user).page
+        tab = tabs.open(user)
+        page = tab.page
 
         def follow(role, name, then):
             page.get_by_role(role, name=name).click()
@@ -38,7 +39,7 @@ def test_from_a_token_through_single_sign_on_and_two_factor_to_leaving(tabs, own
         follow("button", "Activate", "Unused codes")
         recovery = page.get_by_label("Unused codes").input_value().split()
 
-        page.context.clear_cookies()
+        tab.forget_sign_in()
         page.goto(f"{own_site.url}/accounts/delete/")
         follow("button", "Continue with Team ID", "enter an authenticator code")
         page.locator("[name=code]").fill(recovery[0])

@@ -13,8 +13,7 @@ def root(site):
 
 
 def open_admin(tabs, user, path=""):
-    tab = tabs.open(user)
-    tab.page.goto(f"{tab.url}/admin/{path}")
+    tab = tabs.at(user, f"/admin/{path}")
     return tab.page, f"{tab.url}/admin/"
 
 

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.client import wait_for
 from tests.support.model_server import DEFAULT_ANSWER, DEFAULT_SUMMARY
 
 MARKUP = "<img src=x onerror=alert(1)> **not bold**"
@@ -145,7 +146,7 @@ def test_a_long_thread_shows_its_gauge_and_the_summary_where_it_was_compacted(ta
     tab.expect_finished(DEFAULT_ANSWER)
     share = ann.get(f"threads/{thread}/")["context"]["used"] / 8000
     gauge = tab.page.get_by_role("meter", name="Context used")
-    assert int(gauge.get_attribute("aria-valuenow")) == pytest.approx(100 * share, abs=0.5)
+    wait_for(lambda: abs(int(gauge.get_attribute("aria-valuenow")) - 100 * share) <= 0.5, "the gauge")
 
     tab.say("more " * 3000)
     tab.expect_finished(DEFAULT_ANSWER, DEFAULT_ANSWER)

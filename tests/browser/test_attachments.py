@@ -51,8 +51,8 @@ def test_a_prompt_waits_for_its_uploads_and_a_failed_one_says_so(tabs, ann):
     tabs.tolerated.append("ERR_FAILED")
     tab, held = tabs.open(ann), []
     tab.page.route("**/attachments/", lambda route: held.append(route))
-    with tab.page.expect_request("**/attachments/"):
-        choose(tab, {"slow.txt": b"Slow"})
+    choose(tab, {"slow.txt": b"Slow"})
+    tab.wait_until(lambda: held, "the upload")
     tab.box.fill("Too early")
     tab.box.press("Enter")
     expect(tab.page.get_by_role("progressbar", name="Uploading slow.txt")).to_be_visible()

@@ -34,13 +34,11 @@ def test_axe_notices_a_button_without_a_name(tabs, owner):
     assert any("button-name" in line for line in violations(page))
 
 
-def test_the_pages_around_signing_in(tabs, owner):
+def test_the_pages_around_signing_in(tabs, site):
     tabs.tolerated += ["status of 403", "status of 404"]
-    tab = tabs.open(owner)
-    page, found = tab.page, []
-    page.context.clear_cookies()
+    page, found = tabs.stranger(site.url), []
     for path in ("/nothing-here", "/accounts/login/"):
-        page.goto(tab.url + path)
+        page.goto(site.url + path)
         found += violations(page)
     for expected, forget_csrf in ((".errorlist", False), ("h1:has-text('Not allowed')", True)):
         page.locator("[name=username]").fill("nobody")
@@ -113,8 +111,8 @@ def test_search_shortcuts_an_edit_and_a_file(tabs, owner, samples):
     assert found + violations(page) == []
 
 
-def test_a_public_link(tabs, owner, samples):
-    page = tabs.open(owner).page
+def test_a_public_link(tabs, site, owner, samples):
+    page = tabs.stranger(site.url)
     page.goto(owner.post(f"threads/{samples['shared']}/link/")["url"])
     expect(page.get_by_role("table")).to_be_visible()
     assert violations(page) == []
@@ -140,10 +138,9 @@ def test_a_phone_and_its_drawer(tabs, owner, samples):
 
 
 def test_the_admin(tabs, owner, samples):
-    tab = tabs.open(owner)
-    found = []
+    tab = tabs.at(owner, "/admin/")
+    found = violations(tab.page)
     for path in (
-        "",
         "threads/thread/",
         f"threads/thread/{samples['approval']}/change/",
         "threads/thread/sessions/",

@@ -4,9 +4,7 @@ from tests.support.model_server import DEFAULT_ANSWER
 
 
 def test_the_first_load_is_under_150_kb(tabs, ann, answered):
-    thread = answered()
-    tabs.open(ann)  # Signing in warms that tab's cache; the next one starts cold.
-    tab = tabs.open(ann, thread)
+    tab = tabs.open(ann, answered())
     sizes = tab.page.evaluate(
         """() => performance.getEntries()
           .filter((entry) => entry.encodedBodySize && !entry.name.includes("/api/"))
@@ -28,11 +26,12 @@ def test_the_page_works_under_a_strict_content_security_policy(tabs, ann, answer
 
 
 def test_staff_get_a_link_to_the_admin_and_can_sign_out(tabs, site, ann):
+    tabs.tolerated += ["WebSocket", "status of 401"]  # The page's own requests can cross the signing out.
     expect(tabs.open(ann).page.get_by_role("link", name="Admin", exact=True)).to_have_count(0)
     page = tabs.open(site.create_user(staff=True)).page
     expect(page.get_by_role("link", name="Admin", exact=True)).to_have_attribute("href", "/admin/")
     page.get_by_role("button", name="Sign out").click()
-    page.wait_for_url("**/login/**")
+    expect(page.locator("[name=password]")).to_be_visible()
 
 
 def test_the_page_works_under_a_sub_path(tabs, own_site):

@@ -13,10 +13,11 @@ def test_each_thread_keeps_its_draft_through_a_reload_until_it_is_sent(tabs, ann
 
 
 def test_a_draft_is_its_writers_alone_and_signing_out_erases_it(tabs, ann, bob):
+    tabs.tolerated += ["WebSocket", "status of 401"]  # The page's own requests can cross the signing out.
     tab = tabs.open(ann)
 
     def sign_in(user):
-        tab.page.context.clear_cookies()
+        tab.forget_sign_in()
         tab.visit()
         tab.page.locator("[name=username]").fill(user.username)
         tab.page.locator("[name=password]").fill(user.password)

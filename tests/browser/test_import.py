@@ -7,9 +7,7 @@ from tests.threads.transfer.samples import claude, encoded
 
 
 def test_history_comes_in_and_goes_out_on_the_settings_page(tabs, site):
-    user = site.create_user()
-    page = tabs.open(user).page
-    page.goto(f"http://127.0.0.1:{user.port}/accounts/settings/")
+    page = tabs.at(site.create_user(), "/accounts/settings/").page
 
     def send(content):
         page.get_by_label("The export").set_input_files({"name": "a", "mimeType": "", "buffer": content})

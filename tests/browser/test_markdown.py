@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.client import wait_for
+
 HOSTILE = [
     "<script>alert(1)</script>",
     "<img src=x onerror=alert(1)>",
@@ -44,6 +46,10 @@ lazily
 
     code
 """
+
+# The label changes back after a moment, which a look from outside could miss.
+NOTE_NEXT_LABEL = """(button) =>
+  new MutationObserver(() => (window.label ??= button.textContent)).observe(button, { childList: true })"""
 
 GROW = """async ([text, step]) => {
   const { GrowingMarkdown } = await import("/static/threads/js/markdown/growing.js");
@@ -98,8 +104,10 @@ def test_code_is_highlighted_and_can_be_copied(tabs, ann, answered):
     thread = answered("```python\nimport this\n```")
     tab = tabs.open(ann, thread, permissions=["clipboard-read", "clipboard-write"])
     expect(tab.answers.locator(".hljs-keyword")).to_have_text("import")
-    tab.answers.get_by_role("button", name="Copy").click()
-    expect(tab.answers.get_by_role("button")).to_have_text("Copied")
+    button = tab.answers.get_by_role("button", name="Copy")
+    button.evaluate(NOTE_NEXT_LABEL)
+    button.click()
+    assert wait_for(lambda: tab.page.evaluate("window.label"), "another label") == "Copied"
     assert tab.page.evaluate("navigator.clipboard.readText()") == "import this"
 
 

@@ -21,9 +21,7 @@ def heading(tab):
 
 
 def open_project(tabs, user, project, **options):
-    tab = tabs.open(user, **options)
-    tab.page.goto(f"{tab.url}/p/{project}/")
-    return tab
+    return tabs.at(user, f"/p/{project}/", **options)
 
 
 def choose(tab, option):
@@ -32,7 +30,7 @@ def choose(tab, option):
 
 
 def test_two_people_work_in_a_new_project_until_one_is_removed(tabs, site, bob):
-    tabs.tolerated.append("404")  # A fetch of the project's threads can cross the removal.
+    tabs.expect_loss_of_access()
     hers, his = tabs.open(site.create_user()), tabs.open(bob)
     hers.page.get_by_role("button", name="New project").click()
     hers.dialog.get_by_label("Name").fill("Trip")
@@ -52,6 +50,7 @@ def test_two_people_work_in_a_new_project_until_one_is_removed(tabs, site, bob):
     expect(hers.page.get_by_role("main").locator(link)).to_be_visible()
 
     his.page.go_back()
+    expect(heading(his)).to_have_text("Trip")
     his.box.fill("Not finished yet")
     hers.dialog.get_by_role("button", name=f"Remove {bob.username}").click()
     expect(heading(his)).to_have_text("This project isn’t available")
@@ -112,13 +111,13 @@ def test_refused_instructions_stay_in_their_dialog(tabs, ann, project):
 
 
 def test_deleting_a_project_keeps_its_threads(tabs, ann, project, answered):
-    tabs.tolerated.append("404")  # A fetch of the project's threads can cross the deletion.
+    tabs.expect_loss_of_access()
     thread = answered()
     ann.patch(f"threads/{thread}/", project=project)
     tab = open_project(tabs, ann, project)
     choose(tab, "Delete")
     tab.dialog.get_by_role("button", name="Delete").click()
-    tab.page.wait_for_url(f"{tab.url}/")
+    expect(tab.page).to_have_url(f"{tab.url}/")
     expect(folder(tab)).to_have_count(0)
     expect(tab.row(thread)).to_be_visible()
 

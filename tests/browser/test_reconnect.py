@@ -48,10 +48,27 @@ def test_a_prompt_that_never_left_survives_a_reload(tabs, ann, answered):
     expect(tab.prompts).to_have_text(["The opening question", "Stuck in the tab"])
 
 
-def test_a_tab_whose_person_was_signed_out_goes_to_sign_in(tabs, ann):
+def test_a_tab_whose_person_was_signed_out_goes_to_sign_in(tabs, ann, answered):
     tabs.tolerated += ["WebSocket", "status of 401"]
-    tab = tabs.open(ann)
-    expect(tab.box).to_be_visible()
-    tab.page.context.clear_cookies()
-    tab.page.evaluate("wire.socket.close()")
-    tab.page.wait_for_url("**/login/?next=*")
+    thread = answered()
+    tab = tabs.open(ann, thread)
+    # In one step, since any request of the page's own may send it away once the cookie is gone.
+    tab.page.expose_function("forget", tab.page.context.clear_cookies)
+    tab.page.evaluate("void forget().then(() => wire.socket.close())")
+    expect(tab.page).to_have_url(f"{tab.url}/accounts/login/?next=%2Ft%2F{thread}%2F")
+
+
+REFUSED_TWICE = """async () => {
+  const { request } = await import("/static/threads/js/api.js");
+  let navigations = 0;
+  navigation.onnavigate = (event) => (navigations++, event.preventDefault());
+  await Promise.allSettled([request("GET", "refused/"), request("GET", "refused/")]);
+  return navigations;
+}"""
+
+
+def test_requests_that_are_refused_together_lead_to_sign_in_once(tabs, ann):
+    tabs.tolerated.append("status of 401")
+    page = tabs.open(ann).page
+    page.route("**/refused/", lambda route: route.fulfill(status=401, json={}))
+    assert page.evaluate(REFUSED_TWICE) == 1

@@ -3,9 +3,8 @@ from playwright.sync_api import expect
 from tests.browser.axe import violations
 
 
-def test_the_api_reference_leads_from_a_route_to_its_fields(site, ann, tabs):
-    page = tabs.open(ann).page
-    page.goto(f"{site.url}/api/v1/docs/")
+def test_the_api_reference_leads_from_a_route_to_its_fields(ann, tabs):
+    page = tabs.at(ann, "/api/v1/docs/").page
     route = page.locator("#post_threads_thread_id_messages")
     route.get_by_text("POST /api/v1/threads/{thread_id}/messages/").click()
     expect(route.get_by_role("row", name="wait integer")).to_contain_text("maximum: 600")

@@ -15,6 +15,7 @@ def shared(ann, bob, answered):
 
 
 def test_people_see_who_is_here_and_typing_until_one_leaves(tabs, ann, bob, shared):
+    tabs.expect_loss_of_access()
     hers, his = tabs.open(ann, shared), tabs.open(bob, shared)
     for tab, other in [(hers, bob), (his, ann)]:
         expect(tab.page.locator(".present")).to_have_attribute("aria-label", re.compile(other.username))
@@ -26,7 +27,7 @@ def test_people_see_who_is_here_and_typing_until_one_leaves(tabs, ann, bob, shar
     his.header.get_by_role("button", name="Share").click()
     his.dialog.get_by_role("button", name="Leave").click()
     his.dialog.get_by_role("button", name="Leave now").click()
-    his.page.wait_for_url(f"{his.url}/")
+    expect(his.page).to_have_url(f"{his.url}/")
     expect(his.row(shared)).to_have_count(0)
     expect(hers.page.locator(".present")).to_have_count(0)
 
@@ -58,8 +59,10 @@ def test_a_thread_is_pinned_archived_deleted_and_restored(tabs, ann, bob, shared
 
     hers.choose("Delete")
     hers.dialog.get_by_role("button", name="Delete").click()
+    undo = hers.page.get_by_role("button", name="Undo")
+    undo.hover()  # A toast stays while the pointer is on it.
     expect(his.page.get_by_role("heading", name="This chat was deleted")).to_be_visible()
-    hers.page.get_by_role("button", name="Undo").click()
+    undo.click()
     for tab in (hers, his):
         tab.expect_finished("Old.")
 
@@ -70,8 +73,7 @@ def test_a_link_shows_safe_markdown_to_a_stranger_until_it_is_revoked(tabs, ann,
     hers.dialog.get_by_role("button", name="Create link").click()
     url = hers.dialog.get_by_role("textbox", name="Read-only link").input_value()
 
-    page = tabs.open(ann).page
-    page.context.clear_cookies()
+    page = tabs.stranger(hers.url)
     page.goto(url)
     expect(page.locator(".answer strong")).to_have_text("Bold")
     expect(page.locator(".answer")).to_contain_text("<script>alert(1)</script>")
@@ -82,18 +84,18 @@ def test_a_link_shows_safe_markdown_to_a_stranger_until_it_is_revoked(tabs, ann,
 
 
 def test_a_projects_member_is_marked_in_its_threads_and_may_leave_it(tabs, ann, bob, answered):
+    tabs.expect_loss_of_access()
     project, thread = ann.post("projects/", name="Left behind")["id"], answered()
     ann.post(f"projects/{project}/members/", username=bob.username, role="viewer")
     ann.patch(f"threads/{thread}/", project=project)
-    hers, his = tabs.open(ann, thread), tabs.open(bob)
+    hers, his = tabs.open(ann, thread), tabs.at(bob, f"/p/{project}/")
     hers.header.get_by_role("button", name="Share").click()
     row = hers.dialog.get_by_role("listitem").filter(has_text=bob.username)
     expect(row).to_contain_text("From the project")
     expect(row.get_by_role("button")).to_have_count(0)
 
-    his.page.goto(f"{his.url}/p/{project}/")
     his.header.get_by_role("button", name="Share").click()
     his.dialog.get_by_role("button", name="Leave").click()
     his.dialog.get_by_role("button", name="Leave now").click()
-    his.page.wait_for_url(f"{his.url}/")
+    expect(his.page).to_have_url(f"{his.url}/")
     expect(row).to_have_count(0)

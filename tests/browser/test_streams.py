@@ -36,6 +36,7 @@ def test_two_threads_stream_in_one_tab_and_stop_ends_only_one(tabs, ann, model_s
     apples, pears = model_server.expect("about apples"), model_server.expect("about pears")
     tab = tabs.open(ann)
     tab.say("Talk about apples")
+    expect(tab.stop).to_be_visible()
     apple_thread = tab.thread
     tab.page.get_by_role("link", name="New chat", exact=True).click()
     expect(tab.prompts).to_have_count(0)
@@ -51,7 +52,7 @@ def test_two_threads_stream_in_one_tab_and_stop_ends_only_one(tabs, ann, model_s
     tab.stop.click()
     pears.wait_closed()
     tab.expect_finished("Pears")
-    expect(tab.page.get_by_text("Stopped", exact=True)).to_be_visible()
+    expect(tab.scroller.get_by_text("Stopped", exact=True)).to_be_visible()
     expect(tab.row(pear_thread).get_by_label("Answering")).to_be_hidden()
 
     apples.send(" keep")

@@ -4,6 +4,7 @@ from tests.support.model_server import DEFAULT_ANSWER, SUMMARY_MODEL
 
 
 def test_two_people_chat_in_one_thread_until_one_is_removed(tabs, ann, bob, answered):
+    tabs.expect_loss_of_access()
     thread = answered("Old.")
     hers, his = tabs.open(ann, thread), tabs.open(bob)
     hers.header.get_by_role("button", name="Share").click()
@@ -49,7 +50,7 @@ def test_a_delete_reaches_every_tab_and_leaves_the_draft_readable(tabs, ann, ans
     other.box.fill("Not finished yet")
     tab.choose("Delete")
     tab.dialog.get_by_role("button", name="Delete").click()
-    tab.page.wait_for_url(f"{tab.url}/")
+    expect(tab.page).to_have_url(f"{tab.url}/")
     expect(other.page.get_by_role("heading", name="This chat was deleted")).to_be_visible()
     expect(other.page.get_by_text("Not finished yet")).to_be_visible()
     expect(other.row(thread)).to_have_count(0)

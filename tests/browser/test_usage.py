@@ -11,8 +11,7 @@ def test_usage_is_charted_and_exported_and_a_quota_refuses_the_next_prompt(tabs,
     chat.say("Count this")
     chat.expect_finished("Counted")
 
-    page = tabs.open(user).page
-    page.goto(f"{chat.url}/admin/threads/usagerecord/?q={user.username}")
+    page = tabs.at(user, f"/admin/threads/usagerecord/?q={user.username}").page
     expect(page.get_by_role("img", name="Tokens by day")).to_be_visible()
     expect(page.locator(".usage").get_by_role("rowheader", name=user.username)).to_be_visible()
     assert violations(page) == []

@@ -104,16 +104,16 @@ def test_scroll_follows_an_answer_only_from_the_bottom(tabs, ann, model_server):
     reply = model_server.expect("at length").send(f"{LONG}\n\nFirst end.")
     tab = tabs.open(ann)
     tab.say("Write at length")
-    expect(tab.page.get_by_text("First end.")).to_be_in_viewport()
+    expect(tab.scroller.get_by_text("First end.")).to_be_in_viewport()
 
     tab.scroll_to(100)
     reply.send(f"\n\n{LONG}\n\nSecond end.")
-    expect(tab.page.get_by_text("Second end.")).to_be_attached()
+    expect(tab.scroller.get_by_text("Second end.")).to_be_attached()
     assert tab.scroll_top() == 100
 
     tab.page.get_by_role("button", name="Go to the latest message").click()
     reply.send(f"\n\n{LONG}\n\nThird end.").finish()
-    expect(tab.page.get_by_text("Third end.")).to_be_in_viewport()
+    expect(tab.scroller.get_by_text("Third end.")).to_be_in_viewport()
 
 
 def test_older_messages_load_on_scroll_without_moving_the_page(tabs, ann):
@@ -128,4 +128,4 @@ def test_older_messages_load_on_scroll_without_moving_the_page(tabs, ann):
 
     tab.scroll_to(0)
     expect(tab.prompts).to_have_text(prompts)
-    expect(tab.page.get_by_text(first_shown, exact=True)).to_be_in_viewport()
+    expect(tab.scroller.get_by_text(first_shown, exact=True)).to_be_in_viewport()
