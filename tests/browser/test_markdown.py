@@ -140,8 +140,9 @@ READ = """async ([text, step]) => {
   const markdown = new GrowingMarkdown(grown);
   for (let end = step; end < text.length; end += step) markdown.update(text.slice(0, end), false);
   markdown.update(text, true);
-  const read = (root) => [...root.querySelectorAll("p, pre, ol, ul, li, table, th, td")]
-    .map((e) => [e.tagName, e.matches("ol, ul, table") ? e.getAttribute("start") : e.textContent]);
+  const containers = "ol, ul, table, blockquote";
+  const read = (root) => [...root.querySelectorAll(":not(tbody, .lines)")]
+    .map((e) => [e.tagName, e.matches(containers) ? e.getAttribute("start") : e.textContent]);
   return [longest, read(grown), read(whole)];
 }"""
 
@@ -152,8 +153,14 @@ READ = """async ([text, step]) => {
         ("````\n", "  line {0} **\n\n\n```\n", "````\n"),
         ("", "{0}. item **{0}**\n     - nested\n", ""),
         ("| a | b |\n|---|--:|\n", "| row {0} | `x` |\n", ""),
+        ("", "- loose item number {0}\n\n", ""),
+        ("- loose\n\n  by its first item\n", "- tight item number {0}\n", ""),
+        ("", "Word {0} has **two words**, `a b`, snake_case, [1] and [a link](https://example.com/). ", "\n"),
+        ("", "Line {0} costs $5 * 2\n", ""),
+        ("", "这是第{0}个很长的句子没有任何空格。", "\n"),
+        ("", "> Quoted {0}\n>\n> ```\n> a\n>\n> b\n> ```\n>\n", ""),
     ],
-    ids=["fence", "list", "table"],
+    ids=["fence", "list", "table", "loose", "loose once", "paragraph", "lines", "no spaces", "quotation"],
 )
 def test_only_the_end_of_one_huge_block_is_lexed_again(tabs, ann, head, line, end):
     body = "".join(line.format(number) for number in range(3, 500))
@@ -161,6 +168,41 @@ def test_only_the_end_of_one_huge_block_is_lexed_again(tabs, ann, head, line, en
     longest, grown, whole = tabs.open(ann).page.evaluate(READ, [text, 131])
     assert longest < 2000 < len(text) / 4
     assert grown == whole
+
+
+def test_the_end_of_a_long_block_can_still_change_its_start(tabs, ann):
+    page = tabs.open(ann).page
+    words, items = "some words " * 300, "- an item\n" * 300
+    spans = [("*", "*"), ("__", "__"), ("~~", "~~"), ("`", "`"), ("[", "](https://example.com/)")]
+    texts = [f"{words}{start}{words}end{end} {words}" for start, end in spans]
+    texts += [f"{words}\n===\n", f"{words}| b\n-|-\n", f"{items}\n- loose", f"{items}\n{items}"]
+    for text in texts:
+        _, grown, whole = page.evaluate(READ, [text, 131])
+        assert grown == whole
+
+
+PLACES = """async ([text, step]) => {
+  const { GrowingMarkdown } = await import("/static/threads/js/markdown/growing.js");
+  const root = Object.assign(document.createElement("div"), { className: "markdown" });
+  document.querySelector(".welcome").replaceChildren(root);
+  const markdown = new GrowingMarkdown(root);
+  for (let end = step; end < text.length; end += step) markdown.update(text.slice(0, end), false);
+  markdown.update(text, true);
+  const origin = root.getBoundingClientRect();
+  const places = [...root.querySelectorAll("strong")].map((word) => word.getBoundingClientRect())
+    .map(({ x, y }) => [x - origin.x, y - origin.y]);
+  return [root.querySelectorAll(".lines, .huge").length, places.flat()];
+}"""
+
+
+def test_a_huge_block_is_laid_out_in_parts_and_the_same_however_it_arrived(tabs, ann):
+    page = tabs.open(ann).page
+    paragraph = "".join(f"Sentence **{number}** goes on for a while. " for number in range(500))
+    table = "| a | b |\n|---|---|\n" + "".join(f"| {'x' * (n % 9)} | **{n}** |\n" for n in range(300))
+    for text, parts in ((paragraph, 2), (table, 1)):
+        grown, whole = (page.evaluate(PLACES, [text, step]) for step in (331, len(text)))
+        assert grown[0] == whole[0] == parts
+        assert grown[1] == pytest.approx(whole[1], abs=1)
 
 
 def test_maths_is_typeset_and_prices_and_mistakes_stay_text(tabs, ann, answered):

@@ -10,8 +10,9 @@ export function useAnnouncements(view) {
     return view.watch(() => {
       const { messages, question } = view.state;
       if (before.seq !== null) {
-        for (const answer of endedSince(before.messages, messages)) announce(ending(answer));
-        if (question && question.id !== before.question?.id) announce(asking(question));
+        // Putting an answer into words takes a render, which this frame has no time for.
+        for (const answer of endedSince(before.messages, messages)) setTimeout(() => announce(ending(answer)));
+        if (question && question.id !== before.question?.id) setTimeout(() => announce(asking(question)));
       }
       before = view.state;
     });

@@ -1,4 +1,5 @@
 import { highlightWithin } from "./code.js";
+import { divideParagraph, divideTable } from "./divide.js";
 import { LongBlock, cutLong } from "./long-block.js";
 import { lex, renderBlocks } from "./render.js";
 
@@ -35,6 +36,11 @@ export class GrowingMarkdown {
     // marked alters the source of some half-written blocks, such as "- "; the next update settles them.
     if (!source.endsWith(rest)) count = 0;
 
+    // A line of "=" makes a heading of a whole paragraph, also of its settled start.
+    if (this.#long && (tokens[0].type !== this.#long.type || (count > 0 && !this.#long.agreesWith(tokens[0])))) {
+      return this.#startOver(text, finished);
+    }
+
     for (const node of this.#open) node.remove();
     this.#open = [];
     if (count > 0) {
@@ -44,12 +50,20 @@ export class GrowingMarkdown {
       this.#long = null;
       if (continued) highlightWithin(continued);
       highlightWithin(blocks);
+      for (const block of [continued, ...blocks.children]) {
+        if (block?.tagName === "P") divideParagraph(block);
+        if (block?.tagName === "TABLE") divideTable(block);
+      }
       this.#root.append(blocks);
       this.#settled = source.slice(0, source.length - rest.length);
     }
     if (count < tokens.length) {
-      const shortened = this.#settleStartOf(tokens[count], source);
+      const cut = cutLong(tokens[count]);
+      const shortened = cut && this.#unsettled(source).startsWith(cut.piece);
+      if (shortened && this.#long?.agreesWith(cut.token) === false) return this.#startOver(text, finished);
+      if (shortened) this.#settle(cut);
       this.#open = this.#append(shortened ? lex(this.#unsettled(source)) : tokens.slice(count));
+      if (this.#long?.type === "table") divideTable(this.#long.element);
     }
   }
 
@@ -57,13 +71,11 @@ export class GrowingMarkdown {
     return (this.#long?.head ?? "") + source.slice(this.#settled.length);
   }
 
-  #settleStartOf(token, source) {
-    const cut = cutLong(token);
-    if (!cut || !this.#unsettled(source).startsWith(cut.piece)) return false;
+  #settle(cut) {
     this.#settled += cut.piece.slice(this.#long?.head.length);
-    const [element] = this.#append(lex(cut.piece));
-    this.#long ??= new LongBlock(token.type, cut.head, element);
-    return true;
+    const [element] = this.#append([cut.token]);
+    this.#long ??= new LongBlock(cut, element);
+    if (this.#long.type === "paragraph") divideParagraph(this.#long.element);
   }
 
   #append(tokens) {
@@ -73,6 +85,11 @@ export class GrowingMarkdown {
     return nodes;
   }
 
+  #startOver(text, finished) {
+    this.#clear();
+    this.update(text, finished);
+  }
+
   #clear() {
     this.#root.replaceChildren();
     this.#settled = "";
@@ -80,10 +97,13 @@ export class GrowingMarkdown {
   }
 }
 
-/** Until its first line is whole, the last block may yet join the one before it: "2" becomes "2. item". */
+const LONG_LINE = 200;
+
+/** Until its first line is whole or long, the last block may yet join the one before it: "2" becomes "2. item". */
 function countFinished(tokens) {
   const blockBefore = (end) => tokens.findLastIndex((token, index) => index < end && token.type !== "space");
   const last = blockBefore(tokens.length);
-  const standsAlone = last < tokens.length - 1 || tokens[last]?.raw.includes("\n");
+  const { type, raw = "" } = tokens[last] ?? {};
+  const standsAlone = last < tokens.length - 1 || raw.includes("\n") || (type === "paragraph" && raw.length > LONG_LINE);
   return Math.max(standsAlone ? last : blockBefore(last), 0);
 }
