@@ -13,6 +13,8 @@ SESSION_SETTINGS = {
     "tcp_user_timeout": 5000,
     # Requests that wait for a locked thread give their connections back.
     "lock_timeout": 8000,
+    # The planner overrates a search's cost by the size of the site, and would compile each one.
+    "jit": "off",
 }
 
 
@@ -23,7 +25,8 @@ def sqlite(folder: Path, durability: str) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "agentsite.sqlite3",
         "OPTIONS": {
-            "init_command": f"PRAGMA journal_mode=WAL; PRAGMA {syncing}",
+            # The server checkpoints in the background, so a commit should do it only as a last resort.
+            "init_command": f"PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=16000; PRAGMA {syncing}",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

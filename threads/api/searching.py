@@ -11,14 +11,17 @@ from threads.log.transactions import reading
 from threads.models import Member, Thread
 
 
-def search_page(request: Request, members: QuerySet[Member], text: str, limit: int, cursor: str) -> Response:
+def search_page(
+    request: Request, reader: int, members: QuerySet[Member], text: str, limit: int, cursor: str
+) -> Response:
+    """`members` are some of the reader's own."""
     offset = read_cursor(cursor, _count)
     # Unlike IN, this is asked of each thread that matches, and never lists all of a person's threads.
     threads = Thread.objects.filter(Exists(members.filter(thread=OuterRef("id"))))
     with reading():
-        matches = find(threads, text, limit + 1, offset, reader=request.user.pk)
-        found = members.filter(thread__in=[match.thread for match in matches]).order_by()
-        shapes = {member.thread_id: thread_shape(member) for member in found}
+        matches = find(threads, text, limit + 1, offset, reader=reader)
+        found = Member.objects.filter(user_id=reader, thread__in=[match.thread for match in matches])
+        shapes = {member.thread_id: thread_shape(member) for member in found.select_related("thread")}
     results = [shapes[match.thread.id] | {"match": match.shape()} for match in matches[:limit]]
     return page(request, results, "cursor", offset + limit if len(matches) > limit else None)
 

@@ -38,7 +38,7 @@ def find(
 ) -> list[Match]:
     """Those of `threads` that hold every word of `text`, best first, each once.
 
-    Name a `reader` who is a member of them all, and the threads that they began cost nothing unless they match.
+    With a `reader`, who is a member of them all, the threads that they began cost nothing unless they match.
     """
     query = Query.parse(text)
     with reading():

@@ -13,15 +13,17 @@ def mark_who_began(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 def add_eras(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
-    _index(editor, f"{WORDS}, {ERA}")
+    # The function's high cost would have each lookup start a parallel worker, which takes 10 ms.
+    _index(editor, f"{WORDS}, {ERA}", "PARALLEL RESTRICTED")
 
 
 def remove_eras(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
-    _index(editor, WORDS)
+    _index(editor, WORDS, "PARALLEL SAFE")
 
 
-def _index(editor: BaseDatabaseSchemaEditor, columns: str) -> None:
+def _index(editor: BaseDatabaseSchemaEditor, columns: str, parallel: str) -> None:
     if editor.connection.vendor == "postgresql":
+        editor.execute(f"ALTER FUNCTION threads_search_vector {parallel}")
         editor.execute("DROP INDEX threads_search")
         editor.execute(
             f"CREATE INDEX threads_search ON threads_searchentry USING gin ({columns})"
@@ -49,7 +51,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="member",
             index=models.Index(
-                condition=models.Q(began=False), fields=["user", "thread"], name="member_joined"
+                condition=models.Q(began=False), fields=["user", "thread", "began"], name="member_joined"
             ),
         ),
         migrations.AddIndex(

@@ -48,7 +48,10 @@ class Member(models.Model):
             models.Index(
                 fields=["user", "-active_at"], condition=models.Q(archived=True), name="member_archived"
             ),
-            models.Index(fields=["user", "thread"], condition=models.Q(began=False), name="member_joined"),
+            # SQLite prefers it to `member_list` only if it holds every column that the query names.
+            models.Index(
+                fields=["user", "thread", "began"], condition=models.Q(began=False), name="member_joined"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Case, Exists, Max, OuterRef, QuerySet, TextField, Value, When
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 
@@ -99,16 +99,26 @@ class Scope:
         yield from read(before=end << ERA_BITS)
 
 
-def holding(thread_ids: Collection[UUID], word: Query) -> set[UUID]:
-    """Those that have this one word anywhere. It reads their entries, so it is quick for a common word."""
-    terms = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
-    anywhere = Q()
-    for field in Field:
-        ending = Value(term("", field, word.words[0]) + ("" if word.prefix else " "))
-        wanted = Concat(Value(" "), "shelf", ending, output_field=TextField())
-        anywhere |= Q(GreaterThan(StrIndex(terms, wanted), 0))
-    entries = SearchEntry.objects.filter(anywhere, thread=OuterRef("id"))
+def threads_holding(thread_ids: Collection[UUID], word: Query) -> set[UUID]:
+    """Those that have this one word anywhere, by reading their entries."""
+    entries = SearchEntry.objects.filter(_holds(word), thread=OuterRef("id"))
     return set(Thread.objects.filter(Exists(entries), id__in=thread_ids).values_list("id", flat=True))
+
+
+def hits_holding(hits: Sequence[Hit], word: Query) -> list[Hit]:
+    """Those that have this one word too, by reading their entries."""
+    entries = SearchEntry.objects.filter(_holds(word), id__in=[hit.entry_id for hit in hits])
+    ids = set(entries.values_list("id", flat=True))
+    return [hit for hit in hits if hit.entry_id in ids]
+
+
+def _holds(word: Query) -> GreaterThan:
+    def ending(field: Field) -> Value:
+        return Value(term("", field, word.words[0]) + ("" if word.prefix else " "))
+
+    in_its_field = Case(When(message=None, then=ending(Field.TITLE)), default=ending(Field.MESSAGE))
+    wanted = Concat(Value(" "), "shelf", in_its_field, output_field=TextField())
+    return GreaterThan(StrIndex(Concat(Value(" "), "terms", Value(" "), output_field=TextField()), wanted), 0)
 
 
 def _hits(sql: str, *parameters: Any) -> list[Hit]:

@@ -16,7 +16,7 @@ from threads.models import Role
 
 
 class Growing:
-    """Each step adds a person, a project, a thread that they share, and a turn of theirs in the team's thread."""
+    """Each step adds a person, a project, a thread that they share, and a turn in the team's thread."""
 
     def __init__(self, team):
         self.team, self.owner = team, team.owner.user

@@ -29,7 +29,8 @@ class ThreadList(Endpoint):
             **{mark: query[mark] for mark in Marks.__annotations__ if query[mark] is not None}
         )
         if query["search"].strip():
-            return search_page(request, members, query["search"], query["limit"], query.get("cursor", "0"))
+            cursor = query.get("cursor", "0")
+            return search_page(request, self.user.pk, members, query["search"], query["limit"], cursor)
         if "cursor" in query:
             members = members.filter(read_cursor(query["cursor"], _past))
         limit = query["limit"]
