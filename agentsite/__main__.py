@@ -3,17 +3,22 @@
 import os
 import sys
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from agentsite import loading
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agentsite.settings")
-    try:
-        settings.INSTALLED_APPS  # noqa: B018  (the first read loads the settings)
-    except ImproperlyConfigured as mistake:
-        sys.exit(f"agentsite: {mistake}")
+    with loading.for_good():
+        try:
+            settings.INSTALLED_APPS  # noqa: B018  (the first read loads the settings)
+        except ImproperlyConfigured as mistake:
+            sys.exit(f"agentsite: {mistake}")
+        django.setup()
     execute_from_command_line()
 
 

@@ -38,14 +38,14 @@ def with_static_files(application: Application) -> Application:
 
 def collect(sources: dict[str, Path], root: Path) -> Path:
     """A folder under `root` with `sources` and their compressed copies, named for its content."""
-    contents = {name: path.read_bytes() for name, path in sorted(sources.items())}
     digest = hashlib.sha256()
-    for name, content in contents.items():
+    for name, path in sorted(sources.items()):
+        content = path.read_bytes()
         digest.update(f"{name}:{len(content)}:".encode() + content)
     folder = root / digest.hexdigest()[:16]
     with FileLock(root.with_suffix(".lock")):
         if not folder.exists():
-            _write(contents, root / "unfinished").rename(folder)
+            _write(sources, root / "unfinished").rename(folder)
         folder.touch()
         # The release before this one may still be serving from its folder.
         for old in sorted(root.iterdir(), key=lambda path: path.stat().st_mtime)[:-KEPT_VERSIONS]:
@@ -54,13 +54,13 @@ def collect(sources: dict[str, Path], root: Path) -> Path:
     return folder
 
 
-def _write(contents: dict[str, bytes], folder: Path) -> Path:
+def _write(sources: dict[str, Path], folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     compressor = Compressor(quiet=True, use_brotli=False, use_zstd=False)
-    for name, content in contents.items():
+    for name, source in sources.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        shutil.copyfile(source, path)
         if compressor.should_compress(name):
             compressor.compress(str(path))
     return folder

@@ -7,8 +7,11 @@ import signal
 import socket
 import threading
 import time
+from importlib import import_module
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
+
+from agentsite import loading
 
 logger = logging.getLogger(__name__)
 
@@ -42,10 +45,13 @@ def supervise(listener: socket.socket, count: int, hosts: list[str]) -> None:
 
 def _work(listener: socket.socket, hosts: list[str]) -> None:
     # Imported here, because only a worker has a use for the application and the reactor.
-    from django.conf import settings
+    with loading.for_good():
+        from django.conf import settings
 
-    from agentsite.asgi import application
-    from agentsite.server import Server
+        from agentsite.asgi import application
+        from agentsite.server import Server
+
+        import_module(settings.ROOT_URLCONF)  # Or the first request would wait for it.
 
     settings.ALLOWED_HOSTS = hosts
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()

@@ -40,6 +40,7 @@ from threads.runtime.tools import python_tools
 logger = logging.getLogger(__name__)
 
 HAND_OVER_SECONDS = 3.0
+WARM_AFTER_SECONDS = 1.0
 
 
 class Runtime:
@@ -78,11 +79,11 @@ class Runtime:
         with suppress(*PASSING_FAULTS):
             await self.tick.beat()
         committed.connect(self._hear)
-        for service in (self.journal.run(), self.hints.run(), self.tick.run(), self.models.warm()):
+        for service in (self.journal.run(), self.hints.run(), self.tick.run(), self._warm()):
             self._services.start(service)
+        self._services.start(self.hints.run_lists())
         self._services.start(self.presence.run())
         self._services.start(every(0, self.courier.dispatch_when_woken))
-        self._services.start(asyncio.to_thread(python_tools))
         self._services.start(every(TICK_SECONDS, self._measure))
 
     async def stop(self, grace_seconds: float) -> None:
@@ -121,6 +122,12 @@ class Runtime:
             }
             for session, refs in self.registry.live()
         ]
+
+    async def _warm(self) -> None:
+        """Imports hold the interpreter's lock, so the first requests go first. A turn loads what it needs."""
+        await asyncio.sleep(WARM_AFTER_SECONDS)
+        await asyncio.to_thread(python_tools)
+        await self.models.warm()
 
     async def _measure(self) -> None:
         live = self.registry.live()

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from agentsite import metrics, schema
+from agentsite import loading, metrics, schema
 from agentsite.accounts import first_run
 from agentsite.workers import supervise
 from sessions_core.providers import ModelSpec
@@ -52,8 +52,9 @@ class Command(BaseCommand):
                 supervise(listener, workers, settings.ALLOWED_HOSTS)
             return
         # Importing these installs a reactor and collects the static files, which `--help` should not do.
-        from agentsite.asgi import application
-        from agentsite.server import Server
+        with loading.for_good():
+            from agentsite.asgi import application
+            from agentsite.server import Server
 
         Server(application, listener, on_ready=greet).run()
 
