@@ -1,14 +1,19 @@
 """Daphne, plus what it lacks: a start-up step, limits on bodies, back-pressure and a graceful end."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
+import struct
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from daphne import server as daphne  # Installs Twisted's asyncio reactor.
+from agentsite.reactor import loop
+
+# isort: split
+from daphne import server as daphne
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
@@ -21,10 +26,13 @@ logger = logging.getLogger(__name__)
 
 MESSAGE_BYTES = 4 * 2**20
 BLOCKED_SECONDS = 30
-# Daphne looks every 2 s, so a half-open link is dropped within 10 + 2 + 15 s.
-PING_INTERVAL, PING_TIMEOUT = 10, 15
+# Daphne looks every 2 s, so a half-open link is dropped within 15 + 2 + 12 s.
+PING_INTERVAL, PING_TIMEOUT = 15, 12
 GOODBYE_SECONDS = 2
 SERVICE_RESTART = 1012
+WHOLE_TEXT = 0x81
+YOUNG_OBJECTS = 5_000
+"""At Python's default, the tokens that wait for one commit would set off a collection."""
 
 
 class _BoundedFactory(HTTPFactory):  # type: ignore[misc]
@@ -59,13 +67,14 @@ class Server(daphne.Server):  # type: ignore[misc]
         self._on_ready = on_ready
 
     def run(self) -> None:
+        gc.set_threshold(YOUNG_OBJECTS)
         super().run()
         self._life.result()
 
     # Start and end
 
     def _begin(self) -> None:
-        self._life = daphne.twisted_loop.create_task(self._live())
+        self._life = loop.create_task(self._live())
 
     async def _live(self) -> None:
         told_to_stop = asyncio.Event()
@@ -117,7 +126,7 @@ class Server(daphne.Server):  # type: ignore[misc]
             return super().create_application(protocol, scope)
         inbox = Inbox(spool)
         application = self._front(scope, inbox.get, partial(self.handle_reply, protocol))
-        self.connections[protocol]["application_instance"] = daphne.twisted_loop.create_task(application)
+        self.connections[protocol]["application_instance"] = loop.create_task(application)
         return inbox
 
     # Sending
@@ -125,12 +134,11 @@ class Server(daphne.Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: Message) -> None:
         """The ASGI `send`. It waits while the peer is behind, so a slow viewer costs one buffer."""
         kind = message["type"]
-        if kind == "websocket.send" and protocol.state != protocol.STATE_CONNECTING:
+        if kind == "websocket.send" and "text" in message and protocol.state != protocol.STATE_CONNECTING:
             if protocol.valve.shut:
                 await protocol.valve.wait()
             if protocol.state == protocol.STATE_OPEN:
-                text = message.get("text")
-                protocol.sendMessage(message["bytes"] if text is None else text.encode(), text is None)
+                protocol.transport.write(_text_frame(message["text"].encode()))
             return
         if kind == "websocket.accept":
             protocol.valve = Valve(protocol.transport.abortConnection, BLOCKED_SECONDS)
@@ -140,6 +148,15 @@ class Server(daphne.Server):  # type: ignore[misc]
         elif kind == "http.response.body" and not protocol.finished and protocol.channel:
             await _pace_body(protocol, last=not message.get("more_body"))
         await super().handle_reply(protocol, message)
+
+
+def _text_frame(data: bytes) -> bytes:
+    """RFC 6455, 5.2. Autobahn's way to it costs ten times as much, mostly for log lines that are off."""
+    if len(data) < 126:
+        return struct.pack("!BB", WHOLE_TEXT, len(data)) + data
+    if len(data) < 2**16:
+        return struct.pack("!BBH", WHOLE_TEXT, 126, len(data)) + data
+    return struct.pack("!BBQ", WHOLE_TEXT, 127, len(data)) + data
 
 
 async def _pace_body(request: WebRequest, *, last: bool) -> None:

@@ -1,11 +1,14 @@
 """A credential names what signed a connection in, so that a long-lived one can be checked again."""
 
+import json
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
+from django.db import connection
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from agentsite.accounts.models import Token, User
@@ -25,7 +28,7 @@ def of_session(session_key: str | None) -> str:
 def still_valid(credentials: Collection[str]) -> set[str]:
     """Those of `credentials` that would sign their holder in now. Three queries at most."""
     token_ids = [text for text in _after(TOKEN, credentials) if text.isdecimal()]
-    tokens = Token.valid().filter(pk__in=token_ids).values_list("pk", flat=True)
+    tokens = Token.valid().filter(pk__in=_as_one_value(token_ids, "bigint")).values_list("pk", flat=True)
     return {*map(of_token, tokens), *map(of_session, _valid_session_keys(_after(SESSION, credentials)))}
 
 
@@ -34,14 +37,23 @@ def _after(prefix: str, credentials: Collection[str]) -> list[str]:
 
 
 def _valid_session_keys(keys: list[str]) -> Iterator[str]:
-    rows = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+    rows = Session.objects.filter(pk__in=_as_one_value(keys, "text"), expire_date__gt=timezone.now())
     claims = {key: _claim(data) for key, data in rows.values_list("pk", "session_data")}
-    users = User.objects.filter(pk__in={user_id for user_id, _ in claims.values() if user_id}, is_active=True)
+    user_ids = list({user_id for user_id, _ in claims.values() if user_id})
+    users = User.objects.filter(pk__in=_as_one_value(user_ids, "bigint"), is_active=True)
     current = {(str(pk), _auth_hash(password)) for pk, password in users.values_list("pk", "password")}
     return (key for key, claim in claims.items() if claim in current)
 
 
-# The tick asks about the same sessions every two seconds; these two would be most of its work.
+# The tick asks about every open tab every two seconds; without these three, that would be most of its work.
+
+
+def _as_one_value(keys: list[str], sql_type: str) -> RawSQL | list[str]:
+    """For an `in` lookup, which would compile each key of a plain list by itself."""
+    if not keys:
+        return keys
+    rows = "json_each(%s)" if connection.vendor == "sqlite" else "json_array_elements_text(%s::json)"
+    return RawSQL(f"SELECT CAST(value AS {sql_type}) FROM {rows}", [json.dumps(keys)])
 
 
 @lru_cache(maxsize=16384)

@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import resource
+import signal
 import sys
 from pathlib import Path
 
@@ -28,6 +29,7 @@ SCENARIOS = {
 def main():
     options = parse_options()
     allow_many_sockets()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwinds, so that no server is left running.
     print(hardware(), flush=True)
     missed = False
     for name in options.scenarios or SCENARIOS:

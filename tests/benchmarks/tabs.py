@@ -68,13 +68,14 @@ class Tab:
 
 
 @asynccontextmanager
-async def opened(server, threads):
+async def opened(server, threads, headers_by_thread=None):
     """A tab for each of `threads`, which has got its snapshot."""
     turnstile, listeners = asyncio.Semaphore(OPENING_AT_ONCE), []
 
     async def open_one(thread):
+        headers = headers_by_thread[thread] if headers_by_thread else server.headers
         async with turnstile:
-            socket = await client.ws_connect(f"ws://127.0.0.1:{server.port}/ws/")
+            socket = await client.ws_connect(f"ws://127.0.0.1:{server.port}/ws/", headers=headers)
             await socket.send_json({"type": "open", "thread": thread})
             while (frame := await socket.receive_json(timeout=PATIENCE_SECONDS))["type"] != "snapshot":
                 assert frame["type"] != "error", frame
@@ -82,9 +83,7 @@ async def opened(server, threads):
         listeners.append(asyncio.create_task(tab.listen()))
         return tab
 
-    async with aiohttp.ClientSession(
-        headers=server.headers, connector=aiohttp.TCPConnector(limit=0)
-    ) as client:
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as client:
         try:
             yield await asyncio.gather(*map(open_one, threads))
         finally:

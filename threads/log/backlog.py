@@ -1,7 +1,5 @@
 """What a viewer needs to be current: the events after their cursor, or else a snapshot."""
 
-from collections.abc import Collection
-from itertools import islice
 from uuid import UUID
 
 from threads.log.frames import Frame, frame
@@ -60,13 +58,3 @@ def _replay(thread: Thread, after: int) -> list[Frame] | None:
             return None
         frames.append(Frame(seq, type, text))
     return frames if len(frames) == thread.seq - after else None
-
-
-def read_heads(thread_ids: Collection[str]) -> dict[str, tuple[int, int]]:
-    """The seq and the generation of each of these threads that still exists."""
-    heads: dict[str, tuple[int, int]] = {}
-    remaining = iter(thread_ids)
-    while batch := list(islice(remaining, 900)):
-        rows = Thread.objects.existing().filter(id__in=batch).values_list("id", "seq", "generation")
-        heads |= {str(id): (seq, generation) for id, seq, generation in rows}
-    return heads

@@ -20,8 +20,9 @@ from threads.actions.retention import expire_threads
 from threads.actions.threads import purge_deleted
 from threads.actions.turns import take_over
 from threads.actions.uploads import sweep_uploads
-from threads.log.backlog import read_heads
+from threads.log.heads import read_heads
 from threads.log.pruning import prune_events
+from threads.log.transactions import checkpoint
 from threads.models import Turn
 from threads.refusals import NotFound
 from threads.runtime.audience import Audience
@@ -64,7 +65,7 @@ class Tick:
             every(TICK_SECONDS, self.mend_turns),
             every(TICK_SECONDS, self.mend_feeds, self.check_credentials),
             every(TICK_SECONDS, self.courier.dispatch),
-            every(TICK_SECONDS, self.tidy),
+            every(TICK_SECONDS, self.tidy, self.checkpoint),
             every(SWEEP_SECONDS, self.expire, self.sweep),
         )
 
@@ -113,6 +114,9 @@ class Tick:
             more = True
             while more:
                 more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline
+
+    async def checkpoint(self) -> None:
+        await self.lanes.upkeep(checkpoint)
 
     async def expire(self) -> None:
         while await self.lanes.upkeep(expire_threads):

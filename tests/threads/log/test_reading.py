@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -7,7 +9,8 @@ from tests.support.viewer import look, watching
 from threads.actions.prompts import prompt
 from threads.actions.threads import delete_thread
 from threads.log import backlog, pages
-from threads.log.backlog import Ended, read_backlog, read_heads
+from threads.log.backlog import Ended, read_backlog
+from threads.log.heads import read_heads
 from threads.log.overlay import overlay
 from threads.log.pages import read_page
 from threads.models import Message, Thread
@@ -65,6 +68,15 @@ def test_a_long_backlog_gives_way_to_a_snapshot(thread, owner, monkeypatch, limi
     monkeypatch.setattr(backlog, limit, 3)
     converse(thread, owner, 1)
     assert types(read_backlog(thread, owner.pk, 0)) == ["snapshot"]
+
+
+def test_the_heads_of_any_number_of_threads_take_one_query(thread, owner, django_assert_num_queries):
+    converse(thread, owner, 1)
+    stored = Thread.objects.get(id=thread)
+    with django_assert_num_queries(1):
+        heads = read_heads([thread, *(str(uuid4()) for _ in range(2000))])
+    assert heads == {thread: (stored.seq, stored.generation)}
+    assert read_heads([]) == {}
 
 
 def test_a_deleted_thread_has_neither_head_nor_backlog(thread, owner):
