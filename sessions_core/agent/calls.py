@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from sessions_core.agent.steps import result_of
 from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.ports import Question, Superseded
-from sessions_core.text import storable
+from sessions_core.text import storable, storable_json
 from sessions_core.tools.tool import Ask, Call, Policy, Tool, ToolError
 
 logger = logging.getLogger(__name__)
@@ -94,15 +94,9 @@ class Toolbox:
 
 def _parse(text: str) -> dict[str, object]:
     try:
-        arguments = json.loads(text.strip() or "{}")
-        # An escape can spell what no database stores.
-        arguments = json.loads(storable(json.dumps(arguments, ensure_ascii=False)), object_hook=_without_nul)
+        arguments = storable_json(json.loads(text.strip() or "{}"))
     except (ValueError, RecursionError) as error:
         raise ToolError(f"The arguments are no JSON: {error}.") from None
     if not isinstance(arguments, dict):
         raise ToolError("The arguments must be a JSON object.")
     return arguments
-
-
-def _without_nul(fields: dict[str, object]) -> dict[str, object]:
-    return {name: storable(value) if isinstance(value, str) else value for name, value in fields.items()}

@@ -1,6 +1,6 @@
 import pytest
 
-from sessions_core.text import storable
+from sessions_core.text import storable, storable_json
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,7 @@ from sessions_core.text import storable
 )
 def test_only_what_no_database_can_hold_is_replaced(text, stored):
     assert storable(text) == stored
+
+
+def test_every_string_in_json_is_made_storable():
+    assert storable_json({"a\x00": [["b\x00"], 1, None]}) == {"a\ufffd": [["b\ufffd"], 1, None]}

@@ -6,27 +6,24 @@ from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
-from sessions_core.text import storable
+from sessions_core.text import MAX_DEPTH, storable_json
 from threads.refusals import Invalid
 
 T = TypeVar("T")
-
-MAX_DEPTH = 200
 
 
 def parse_json(data: str | bytes) -> dict[str, Any]:
     """One JSON object, in which every string is fit to store."""
     try:
         text = data if isinstance(data, str) else data.decode("utf-8-sig")
-        parsed = json.loads(text, parse_float=_finite, parse_constant=_finite)
+        parsed = storable_json(json.loads(text, parse_float=_finite, parse_constant=_finite))
     except RecursionError:
-        raise _too_deep() from None
+        raise Invalid(_("JSON may nest at most %d deep.") % MAX_DEPTH) from None
     except ValueError as error:
         raise Invalid(_("That is no JSON in UTF-8: %s") % error) from None
     if not isinstance(parsed, dict):
         raise Invalid(_("The JSON must be an object."))
-    cleaned: dict[str, Any] = _clean(parsed, MAX_DEPTH)
-    return cleaned
+    return parsed
 
 
 def optional(fields: dict[str, Any], name: str, kind: type[T]) -> T | None:
@@ -47,19 +44,3 @@ def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise ValueError(_("a number is out of range"))
     return number
-
-
-def _clean(value: Any, depth: int) -> Any:
-    if isinstance(value, str):
-        return storable(value)
-    if not isinstance(value, dict | list):
-        return value
-    if depth == 0:
-        raise _too_deep()
-    if isinstance(value, list):
-        return [_clean(item, depth - 1) for item in value]
-    return {storable(key): _clean(item, depth - 1) for key, item in value.items()}
-
-
-def _too_deep() -> Invalid:
-    return Invalid(_("JSON may nest at most %d deep.") % MAX_DEPTH)
