@@ -1,5 +1,6 @@
 import contextlib
 import http.client
+import json
 import os
 import subprocess
 import sys
@@ -67,3 +68,15 @@ def test_a_viewer_that_never_reads_is_dropped_and_its_sender_released(impatient,
         wait_for(lambda: sent(impatient, viewer) == flood.PIECES, "the sender to be released")
         with pytest.raises((ConnectionError, http.client.IncompleteRead, ConnectionClosedError)):
             read_all()
+
+
+def test_frames_of_every_length_class_arrive_whole(site):
+    with site.create_user().socket() as socket:
+
+        def pong(padding):
+            socket.send(json.dumps({"type": "ping", "ref": "x" * padding}))
+            return socket.recv(30)
+
+        bare = len(pong(0))
+        for length in (125, 126, 2**16 - 1, 2**16):
+            assert len(pong(length - bare)) == length
