@@ -66,7 +66,7 @@ class Script:
     @contextmanager
     def _turn(self) -> Iterator[Change]:
         with changing(self.id) as change:
-            turns.claim_turn(change, uuid4(), MODEL)
+            turns.claim_turn(change, change.thread.turns.active().get(), uuid4(), MODEL)
             yield change
 
 

@@ -52,7 +52,7 @@ class Running:
 
     def __init__(self, thread, process=PROCESS):
         with changing(thread) as change:
-            self.claim = turns.claim_turn(change, process, "scripted:model")
+            self.claim = turns.claim_turn(change, turns.ready_turn(change), process, "scripted:model")
         self.message_id = str(Message.objects.streaming().get(thread_id=thread).id)
         self._writes = 0
 

@@ -11,7 +11,11 @@ from django.utils.translation import gettext as _
 from threads.log.change import Change, changing
 from threads.models import Agent, Member, Role
 from threads.models.ids import parse_id
+from threads.models.prepared import Prepared
 from threads.refusals import Forbidden, Invalid, NotFound
+
+_member = Prepared(lambda thread, user: Member.objects.filter(thread=thread, user=user))
+_usable_agent = Prepared(lambda name, user: Agent.objects.usable_by(user).filter(name=name))
 
 
 class Authority(Enum):
@@ -47,13 +51,13 @@ def acting(thread_id: UUID | str, actor: Actor, role: Role) -> Iterator[Change]:
     """Change a thread for someone. The check follows the lock, so a removal cannot slip between."""
     with changing(thread_id) as change:
         if not isinstance(actor, Authority):
-            if (member := change.thread.members.filter(user_id=actor.pk).first()) is None:
+            if (member := _member.first(change.thread.id, actor.pk)) is None:
                 raise NotFound
             require(member, role)
         yield change
 
 
 def usable_agent(name: str, user_id: int | None) -> Agent:
-    if (agent := Agent.objects.usable_by(user_id).filter(name=name).first()) is None:
+    if (agent := _usable_agent.first(name, user_id)) is None:
         raise Invalid(_("There is no agent “%s” that you may use. Pick another.") % name[:50], "agent")
     return agent

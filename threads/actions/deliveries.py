@@ -14,6 +14,7 @@ from threads.log.frames import encode
 from threads.log.shapes import Shape, time_shape
 from threads.log.transactions import writing
 from threads.models import Delivery, Member, Message, Turn, Webhook
+from threads.models.prepared import Prepared
 from threads.models.webhook import Occasion
 
 RETRY_AFTER = tuple(timedelta(seconds=seconds) for seconds in (5, 30, 300, 1800, 7200, 21_600, 57_600))
@@ -21,6 +22,12 @@ CLAIM_LASTS = timedelta(seconds=60)
 """Longer than any attempt. If its process dies, the delivery is due again after this."""
 KEEP_DELIVERIES = timedelta(days=7)
 PRUNE_BATCH = 200
+
+_listening = Prepared(
+    lambda thread: Webhook.objects.filter(
+        user__in=Member.objects.filter(thread=thread).values("user"), active=True
+    ).values_list("id", "events")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +52,7 @@ def _store(change: Change, event: Occasion, details: Shape) -> None:
     thread = change.thread
     if thread.parent_id:
         return
-    listening = Webhook.objects.filter(user__in=thread.members.values("user"), active=True)
-    if webhooks := [pk for pk, events in listening.values_list("id", "events") if event in events]:
+    if webhooks := [pk for pk, events in _listening(thread.id) if event in events]:
         now = timezone.now()
         data = {"thread": thread.id, "title": thread.title, **details}
         body = encode({"type": event.value, "timestamp": time_shape(now), "data": data})

@@ -6,16 +6,36 @@ from functools import partial
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Case, F, Q, Value, When
+from django.db.models import Case, Count, F, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from threads.log.change import Change
 from threads.log.frames import Commit, committed
 from threads.models import Pace, Quota, Turn
+from threads.models.prepared import Prepared
 from threads.refusals import QuotaExceeded, RateLimited
 
 MINUTE = timedelta(minutes=1)
+
+_used_up = Prepared(lambda user, day: Quota.objects.used_up(user, day).order_by("id")[:1])
+_ahead = Prepared(
+    lambda user, moment: (
+        Turn.objects.wanting_slot(user)
+        .filter(Q(status=Turn.Status.RUNNING) | Q(ready_at__lt=moment))
+        .values("user")
+        .annotate(number_ahead=Count("*"))
+        .values_list("number_ahead", flat=True)
+    )
+)
+_in_line = Prepared(
+    lambda user: (
+        Turn.objects.wanting_slot(user)
+        .filter(status=Turn.Status.READY)
+        .order_by("ready_at")
+        .values_list("thread_id", "thread__generation")
+    )
+)
 
 
 def admit(user_id: int) -> None:
@@ -27,10 +47,7 @@ def admit(user_id: int) -> None:
 
 def check_quotas(user_id: int | None) -> None:
     today = timezone.localdate()
-    # The sums take milliseconds to compose, which a site without quotas should not pay on each prompt.
-    if user_id is None or not Quota.objects.exists():
-        return
-    if (quota := Quota.objects.used_up(user_id, today).first()) is None:
+    if user_id is None or (quota := _used_up.first(user_id, today)) is None:
         return
     if quota.group_id is None:
         detail = _("The daily quota of %(tokens)s tokens for %(name)s is used up. It lifts at %(time)s.")
@@ -55,9 +72,8 @@ def take_slot(change: Change, turn: Turn) -> bool:
         return True
     if connection.features.has_select_for_update:  # SQLite has only one writer.
         Pace.objects.select_for_update().get_or_create(user_id=turn.user_id)
-    ahead = Q(status=Turn.Status.RUNNING) | Q(ready_at__lt=turn.ready_at)
     limit = settings.AGENTSITE_TURNS_AT_ONCE
-    if Turn.objects.wanting_slot(turn.user_id).filter(ahead).count() < limit:
+    if (_ahead.first(turn.user_id, turn.ready_at) or 0) < limit:
         return True
     if turn.admitted:
         change.thread.turns.filter(id=turn.id).update(admitted=False)
@@ -72,10 +88,8 @@ def release_slot(change: Change, turn: Turn) -> None:
     """Once a turn's end or pause is committed, wake those of its user that are next."""
     if not settings.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
         return
-    ready = Turn.objects.wanting_slot(turn.user_id).filter(status=Turn.Status.READY).order_by("ready_at")
     # More than one, since turns that end at the same moment would all name the same.
-    threads = ready.values_list("thread_id", "thread__generation")[: settings.AGENTSITE_TURNS_AT_ONCE]
-    for thread_id, generation in threads:
+    for thread_id, generation in _in_line(turn.user_id)[: settings.AGENTSITE_TURNS_AT_ONCE]:
         hint = Commit(str(thread_id), generation, (), turn_ready=True)
         transaction.on_commit(partial(committed.send, Change, commit=hint))
 

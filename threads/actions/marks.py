@@ -8,6 +8,11 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from threads.actions.access import acting
 from threads.log.change import Change
 from threads.models import Member, Role
+from threads.models.prepared import Prepared
+
+_up_to_date = Prepared(
+    lambda thread: Member.objects.filter(thread=thread, unread=False).values_list("id", "user")
+)
 
 
 class Marks(TypedDict, total=False):
@@ -32,6 +37,6 @@ def mark_unread(change: Change, author_id: int | None = None) -> None:
     """For every member but the author. A subagent's thread is in no list, and so has no marks."""
     if change.thread.parent_id:
         return
-    readers = change.thread.members.filter(unread=False)
-    if (readers if author_id is None else readers.exclude(user_id=author_id)).update(unread=True):
+    if readers := [id for id, user_id in _up_to_date(change.thread.id) if user_id != author_id]:
+        Member.objects.filter(id__in=readers).update(unread=True)
         change.relist = True

@@ -80,7 +80,7 @@ def prompt(
 def cancel(thread_id: UUID | str, actor: Actor, turn_id: str | None = None) -> None:
     """Stop the active turn, if it is the one named. Queued prompts go on."""
     with acting(thread_id, actor, Role.EDITOR) as change:
-        turn = change.thread.turns.active().first()
+        turn = queue.active_turn(change)
         if turn and turn_id in (None, str(turn.id)):
             queue.end(change, turn, Outcome("cancelled"))
             queue.start_next(change)

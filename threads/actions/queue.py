@@ -20,6 +20,7 @@ from threads.actions.usage import record_turn
 from threads.log.change import Change, changing
 from threads.log.overlay import overlay
 from threads.models import Message, Thread, Turn
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 
 STATUS_BY_REASON = {
@@ -28,10 +29,21 @@ STATUS_BY_REASON = {
     "error": Message.Status.FAILED,
 }
 
+_leaf = Prepared(
+    lambda thread: Message.objects.filter(thread=thread).branch().reverse().values_list("id", "position")[:1]
+)
+_streaming = Prepared(lambda thread: Message.objects.filter(thread=thread).streaming())
+_active = Prepared(lambda thread: Turn.objects.filter(thread=thread).active())
+_next = Prepared(lambda thread: Turn.objects.filter(thread=thread).queued()[:1])
+
+
+def active_turn(change: Change) -> Turn | None:
+    return _active.first(change.thread.id)
+
 
 def place(change: Change, *messages: Message) -> None:
     """Put messages at the end of the active branch."""
-    leaf_id, position = change.thread.messages.branch().values_list("id", "position").last() or (None, -1)
+    leaf_id, position = _leaf.first(change.thread.id) or (None, -1)
     for offset, message in enumerate(messages, 1):
         message.parent_id, message.position = leaf_id, (position or 0) + offset
         change.save(message)
@@ -58,7 +70,7 @@ def start(change: Change, turn: Turn, prompt: Message | None = None, answer: Mes
 
 
 def start_next(change: Change) -> None:
-    if turn := change.thread.turns.queued().first():
+    if turn := _next.first(change.thread.id):
         start(change, turn, turn.messages.get())
 
 
@@ -69,7 +81,8 @@ def revoke_claim(change: Change) -> None:
 
 
 def streaming_answer(change: Change) -> Message:
-    return overlay(change.thread.messages.streaming().get())
+    [answer] = _streaming(change.thread.id)
+    return overlay(answer)
 
 
 def extend(change: Change, answer: Message, parts: Sequence[Part]) -> None:
@@ -109,7 +122,7 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
 
 
 def cancel_active(change: Change) -> None:
-    if turn := change.thread.turns.active().first():
+    if turn := active_turn(change):
         end(change, turn, Outcome("cancelled"))
 
 

@@ -25,13 +25,17 @@ class Claim:
     generation: int
 
 
-def claim_turn(change: Change, process_id: UUID, model: str) -> Claim | None:
-    ready = change.thread.turns.filter(status=Turn.Status.READY)
-    if (turn_id := ready.values_list("id", flat=True).first()) is None:
-        return None
-    ready.update(status=Turn.Status.RUNNING, owner=process_id, claimed_at=timezone.now(), model=model)
+def ready_turn(change: Change) -> Turn | None:
+    turn = queue.active_turn(change)
+    return turn if turn and turn.status == Turn.Status.READY else None
+
+
+def claim_turn(change: Change, turn: Turn, process_id: UUID, model: str) -> Claim:
+    turn.status, turn.owner = Turn.Status.RUNNING, process_id
+    turn.claimed_at, turn.model = timezone.now(), model
+    turn.save(update_fields=["status", "owner", "claimed_at", "model"])
     change.thread.notice = ""
-    return Claim(str(change.thread.id), str(turn_id), change.thread.generation)
+    return Claim(str(change.thread.id), str(turn.id), change.thread.generation)
 
 
 @contextmanager
@@ -48,8 +52,9 @@ def claimed(claim: Claim) -> Iterator[Change]:
 
 
 def finish_turn(change: Change, outcome: Outcome) -> None:
-    queue.end(change, change.thread.turns.active().get(), outcome)
-    queue.start_next(change)
+    if turn := queue.active_turn(change):
+        queue.end(change, turn, outcome)
+        queue.start_next(change)
 
 
 def interrupt_turn(change: Change) -> None:

@@ -10,9 +10,12 @@ from threads.actions import estimates
 from threads.log.change import Change
 from threads.log.transactions import writing
 from threads.models import Message, Summary, Thread, Turn, UsageRecord
+from threads.models.prepared import Prepared
 from threads.models.providers import prices_of
 
 PRICED_TOKENS = 1_000_000
+
+_of_the_day = Prepared(lambda turn, day: UsageRecord.objects.filter(turn=turn, day=day))
 
 
 def record_turn(change: Change, turn: Turn, answer: Message, outcome: Outcome | Usage) -> None:
@@ -20,12 +23,11 @@ def record_turn(change: Change, turn: Turn, answer: Message, outcome: Outcome | 
     reason, used = (outcome.reason, outcome.usage) if isinstance(outcome, Outcome) else ("", outcome)
     if turn.claimed_at is None:
         return
-    records = UsageRecord.objects.filter(turn=turn.id)
     if turn.status != Turn.Status.RUNNING:
-        records.update(reason=reason)
+        UsageRecord.objects.filter(turn=turn.id).update(reason=reason)
         return
     now, kind = timezone.now(), "subagent" if change.thread.parent_id else "turn"
-    record = records.filter(day=timezone.localdate(now)).first() or UsageRecord(
+    record = _of_the_day.first(turn.id, timezone.localdate(now)) or UsageRecord(
         user_id=turn.user_id, thread=turn.thread_id, turn=turn.id, kind=kind
     )
     if _has_unreported(answer, reason, used):

@@ -14,10 +14,17 @@ from threads.log.shapes import SHOWN_FIELDS, message_shape, thread_shape
 from threads.log.transactions import writing
 from threads.models import Event, Member, Message, Thread
 from threads.models.ids import parse_id
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.search.indexing import index_messages, index_title
 
 LISTED_FIELDS = {"title", "preview", "status", "agent", "project", "active_at", "deleted_at"}
+
+_locked = Prepared(lambda id: Thread.objects.select_for_update(no_key=True).filter(id=id))
+_locked_at_once = Prepared(
+    lambda id: Thread.objects.select_for_update(no_key=True, nowait=True).filter(id=id)
+)
+_listing_members = Prepared(lambda thread: Member.objects.filter(thread=thread, active_at__isnull=False))
 
 
 class Change:
@@ -86,7 +93,8 @@ class Change:
         transaction.on_commit(partial(committed.send, Change, commit=commit))
 
     def _list(self) -> None:
-        for member in self.thread.members.filter(active_at__isnull=False):
+        for member in _listing_members(self.thread.id):
+            member.thread = self.thread
             if self.thread.deleted_at:
                 self.unlist(member.user_id)
             else:
@@ -96,12 +104,10 @@ class Change:
 @contextmanager
 def changing(thread_id: UUID | str, *, wait: bool = True, deleted_too: bool = False) -> Iterator[Change]:
     """Lock a thread and change it. With `wait=False`, a lock held elsewhere raises `OperationalError`."""
-    threads = Thread.objects.all() if deleted_too else Thread.objects.existing()
-    threads = threads.select_for_update(nowait=not wait, no_key=True)
     with writing():
-        try:
-            change = Change(threads.get(id=parse_id(thread_id)))
-        except Thread.DoesNotExist:
-            raise NotFound from None
+        thread = (_locked if wait else _locked_at_once).first(parse_id(thread_id))
+        if thread is None or (thread.deleted_at and not deleted_too):
+            raise NotFound
+        change = Change(thread)
         yield change
         change._close()

@@ -2,10 +2,34 @@
 
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import orjson
+from django.db.models import Aggregate, TextField
 
 from threads.models import Event, Message
+from threads.models.prepared import Prepared
+
+
+class _Joined(Aggregate):
+    """Many frames as one row, in any order. SQLite's driver would queue for the GIL at each."""
+
+    function = "STRING_AGG"
+    template = "%(function)s(%(expressions)s, ',')"
+    output_field = TextField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
+_deltas_after = Prepared(
+    lambda thread, seq: (
+        Event.objects.filter(thread=thread, seq__gt=seq, type="message.delta")
+        .values("thread")
+        .annotate(frames=_Joined("frame"))
+        .values_list("frames", flat=True)
+    )
+)
 
 
 def overlay(message: Message) -> Message:
@@ -15,8 +39,8 @@ def overlay(message: Message) -> Message:
     """
     if message.status != Message.Status.STREAMING:
         return message
-    events = Event.objects.filter(thread_id=message.thread_id, seq__gt=message.seq, type="message.delta")
-    deltas = [orjson.loads(text) for text in events.order_by("seq").values_list("frame", flat=True)]
+    frames = _deltas_after.first(message.thread_id, message.seq) or ""
+    deltas = sorted(orjson.loads(f"[{frames}]"), key=itemgetter("seq"))
     for (part, kind), run in groupby(deltas, itemgetter("part", "kind")):
         if part == len(message.parts):
             message.parts.append({"type": kind, "text": ""})

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
+from django.contrib.auth import get_user_model
 from django.db.models import Q
 from django.utils import timezone
 
@@ -17,12 +18,20 @@ from threads.actions.access import usable_agent
 from threads.actions.subagents import MAX_DEPTH, depth_of
 from threads.log.change import changing
 from threads.log.transactions import reading
-from threads.models import Agent, McpTool, Thread, Turn
+from threads.models import Agent, McpTool, Thread
+from threads.models.prepared import Prepared
 from threads.refusals import Refusal
 from threads.runtime import metrics
 from threads.runtime.models import Models
 from threads.runtime.storage import uncompacted, workspace_of
 from threads.runtime.tools import python_tools
+
+_username = Prepared(lambda id: get_user_model().objects.filter(pk=id).values_list("username", flat=True))
+_attached_tools = Prepared(
+    lambda agent, project: McpTool.objects.filter(
+        Q(server__agents=agent) | Q(server__projects=project)
+    ).values_list("id", flat=True)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +51,7 @@ class Jobs:
     def claim(self, thread_id: str) -> Job | None:
         with changing(thread_id, wait=False) as change:
             thread = change.thread
-            if (turn := thread.turns.filter(status=Turn.Status.READY).select_related("user").first()) is None:
+            if (turn := turns.ready_turn(change)) is None:
                 return None
             if not limits.take_slot(change, turn):
                 return None
@@ -54,9 +63,9 @@ class Jobs:
             except Refusal as refusal:
                 turns.finish_turn(change, Outcome("error", Failure(refusal.code, refusal.detail)))
                 return None
-            if (claim := turns.claim_turn(change, self.process_id, model.name)) is None:
-                return None
-        if turn.claimed_at is None:
+            resumed = turn.claimed_at is not None
+            claim = turns.claim_turn(change, turn, self.process_id, model.name)
+        if not resumed:
             metrics.queue_wait.observe(max((timezone.now() - turn.created_at).total_seconds(), 0))
         # Outside the lock, however long the thread is: whatever changes the branch now revokes the claim.
         with reading():
@@ -73,7 +82,7 @@ class Jobs:
             history,
             summary=summary,
             tools=tools,
-            call=Call(thread_id, turn.user.get_username() if turn.user else None),
+            call=Call(thread_id, _username.first(turn.user_id)),
             temperature=agent.temperature,
             max_tokens=agent.max_tokens,
             max_steps=agent.max_steps,
@@ -99,10 +108,9 @@ class Jobs:
         return [tool for tool in tools if tool.policy == Policy.ALLOW and tool.spec.name not in withheld]
 
     def _mcp_tools(self, thread: Thread, agent: Agent) -> Iterator[Tool]:
-        attached = Q(server__agents=agent)
-        if thread.project_id:
-            attached |= Q(server__projects=thread.project_id)
-        for stored in McpTool.objects.filter(attached).select_related("server").distinct().order_by("id"):
+        if not (attached := _attached_tools(agent.id, thread.project_id)):
+            return
+        for stored in McpTool.objects.filter(id__in=attached).select_related("server").order_by("id"):
             name = stored.qualified_name
 
             async def run(arguments: dict[str, Any], call: Call, stored: McpTool = stored) -> str:

@@ -8,18 +8,23 @@ from sessions_core import ports
 from sessions_core.model import Model
 from threads.actions.summaries import store_summary
 from threads.log.transactions import reading
-from threads.models import Agent, Message, Thread
+from threads.models import Agent, Member, Message, Thread
+from threads.models.ids import parse_id
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.runtime.files import files_of
 from threads.runtime.lanes import Lanes
 from threads.runtime.models import Models
+
+_existing = Prepared(lambda id: Thread.objects.existing().filter(id=id))
+_second_member = Prepared(lambda thread: Member.objects.filter(thread=thread).values_list("id")[1:2])
 
 
 def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
     """Prompts carry their authors' names where the thread has more than one person."""
     messages = list(messages)
     files = files_of(messages)
-    shared = len({m.author_id for m in messages if m.author_id}) > 1 or thread.members.count() > 1
+    shared = len({m.author_id for m in messages if m.author_id}) > 1 or bool(_second_member(thread.id))
     return [
         ports.Entry(
             str(message.id),
@@ -43,7 +48,7 @@ def uncompacted(thread: Thread) -> tuple[ports.Summary | None, list[ports.Entry]
 
 
 def existing(thread_id: str) -> Thread:
-    if (thread := Thread.objects.existing().filter(id=thread_id).first()) is None:
+    if (thread := _existing.first(parse_id(thread_id))) is None:
         raise NotFound
     return thread
 

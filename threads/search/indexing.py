@@ -5,15 +5,21 @@ Entries go with their message or thread, by cascade. Subagents' threads have non
 
 from collections.abc import Iterable
 
-from threads.models import Message, SearchEntry, Thread
+from threads.models import Member, Message, SearchEntry, Thread
+from threads.models.prepared import Prepared
 from threads.search.terms import Field, terms_of
 
 BATCH = 100
 
+_shelf = Prepared(lambda thread: SearchEntry.objects.filter(source=thread).values_list("shelf", flat=True))
+_first_member = Prepared(
+    lambda thread: Member.objects.filter(thread=thread).order_by("id").values_list("user", flat=True)[:1]
+)
+
 
 def index_title(thread: Thread) -> None:
     if not thread.parent_id:
-        shelf = _shelf(thread)
+        shelf = _shelf.first(thread.id)
         _store([_title(thread, _new_shelf(thread) if shelf is None else shelf)])
 
 
@@ -26,7 +32,7 @@ def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
     if thread.parent_id or not finished:
         return
     entries = []
-    if (shelf := _shelf(thread)) is None:
+    if (shelf := _shelf.first(thread.id)) is None:
         shelf = _new_shelf(thread)
         entries.append(_title(thread, shelf))
     for message in finished:
@@ -42,12 +48,8 @@ def written_text(parts: Iterable[dict[str, str]]) -> str:
     return "\n".join(part["text"] for part in parts if part["type"] == "text")
 
 
-def _shelf(thread: Thread) -> int | None:
-    return SearchEntry.objects.filter(source=thread.id).values_list("shelf", flat=True).first()
-
-
 def _new_shelf(thread: Thread) -> int:
-    return thread.members.order_by("id").values_list("user_id", flat=True).first() or 0
+    return _first_member.first(thread.id) or 0
 
 
 def _title(thread: Thread, shelf: int) -> SearchEntry:

@@ -18,7 +18,8 @@ UNSPACED = (
     "\u3005\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3"  # Kana, Hangul
     "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U000323af"  # Han
 )
-LETTER = rf"(?:[^\W_{UNSPACED}]|(?![{UNSPACED}])[{MARKS}])"
+LETTER = rf"(?:[a-z0-9]+|[^\W_{UNSPACED}]|(?![{UNSPACED}])[{MARKS}])"
+"""The first choice is only a short cut."""
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|({LETTER}+)((?:\+\+|#)(?!\w))?")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u00ad\ufe0f]")

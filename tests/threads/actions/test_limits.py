@@ -109,5 +109,5 @@ def test_admission_takes_few_queries(owner, settings, django_assert_num_queries,
     with django_assert_num_queries(queries):
         admit(owner.pk)
     Quota.objects.create(user=owner, daily_tokens=100)
-    with django_assert_num_queries(queries + 1):
+    with django_assert_num_queries(queries):
         admit(owner.pk)

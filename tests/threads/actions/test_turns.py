@@ -9,6 +9,7 @@ from tests.support.stored import PROCESS, Running, answering
 from tests.support.viewer import unchanged, watching
 from threads.actions import steps, turns
 from threads.actions.prompts import cancel, prompt
+from threads.log.change import changing
 from threads.log.deltas import Refused
 from threads.models import Turn
 
@@ -17,7 +18,8 @@ def test_a_turn_is_claimed_once(thread, owner):
     prompt(thread, owner, "Hi")
     with unchanged(thread, owner):
         assert Running(thread).claim
-        assert Running(thread, uuid4()).claim is None
+        with changing(thread) as change:
+            assert turns.ready_turn(change) is None
     assert Turn.objects.get().owner == PROCESS
 
 

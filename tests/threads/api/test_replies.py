@@ -18,7 +18,7 @@ def test_a_reply_goes_on_through_a_continued_turn_and_ignores_later_versions(tea
         turns.interrupt_turn(change)
     assert (read_reply(first.parent_id).text, read_reply(first.parent_id).reason) == ("One", "")
     with changing(team.thread.id) as change:
-        turns.claim_turn(change, uuid4(), "model")
+        turns.claim_turn(change, turns.ready_turn(change), uuid4(), "model")
         steps.add_parts(change, [{"type": "text", "text": " two"}])
         turns.finish_turn(change, Outcome("end_turn", usage=Usage(5, 2)))
     regenerate(team.thread.id, team.owner.user, str(first.id), None)

@@ -1,0 +1,1 @@
+from tests.support.stored import ann, owner, thread  # noqa: F401
