@@ -9,6 +9,7 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.layers import get_channel_layer
 from django.utils.translation import gettext as _
 
 from sessions_core.leases import Closed
@@ -48,10 +49,14 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     A handler only starts work, so that one slow thread never delays another on the same socket.
     """
 
+    channel_layer_alias = None
+    """Channels would start a task for each hint. `_pass_on_hints` and the feeds read the layer themselves."""
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self._user = scope["user"]
         self._signed_out = False
         self._opened: dict[str, Opened] = {}
+        self._hints = Background()
         self._feeds = Background()
         self._commands = Background()
         self._last_command: dict[str, asyncio.Task[None]] = {}
@@ -65,7 +70,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             with self._runtime.audience.admitted(scope["credential"], self._sign_out):
                 await super().__call__(scope, receive, send)
         finally:
-            await self.channel_layer.group_discard(user_group(self._user.pk), self.channel_name)
+            await self._hints.cancel()
             await self._feeds.cancel()
             await self._commands.wait()
 
@@ -74,11 +79,20 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
-        await self.channel_layer.group_add(user_group(self._user.pk), self.channel_name)
-        await self.accept()
+        self._hints.start(self._pass_on_hints())
 
-    async def unstored(self, hint: Fields) -> None:
-        await self.send(hint["text"])
+    async def _pass_on_hints(self) -> None:
+        """The user's own: they keep the thread list current."""
+        layer, group = get_channel_layer(), user_group(self._user.pk)
+        channel = await layer.new_channel()
+        await layer.group_add(group, channel)
+        try:
+            await self.accept()
+            while True:
+                for text in (await layer.receive(channel))["texts"]:
+                    await self.base_send({"type": "websocket.send", "text": text})
+        finally:
+            await layer.group_discard(group, channel)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._signed_out:  # A client can go on sending until it answers the close.
@@ -157,6 +171,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.send(frame("closed", thread_id, reason="error").text)
 
     def _forget(self, opened: Opened) -> None:
+        self._runtime.presence.leave(opened.feed)
         if self._opened.get(opened.feed.thread_id) is opened:
             del self._opened[opened.feed.thread_id]
 

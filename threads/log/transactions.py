@@ -2,21 +2,27 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
 # SQLite's writers poll for its one lock, with growing sleeps. Those of one process queue here instead.
+_sqlite_queue = threading.Lock()
 _sqlite_writer = threading.Lock()
 
 
 @contextmanager
-def writing() -> Iterator[None]:
+def writing(*, urgent: bool = False) -> Iterator[None]:
+    """On SQLite, an `urgent` writer waits only for the one that is writing now."""
     connection = connections[DEFAULT_DB_ALIAS]
-    queues = isinstance(connection, SQLite) and not connection.in_atomic_block
-    with _sqlite_writer if queues else nullcontext(), transaction.atomic():
-        yield
+    with ExitStack() as held:
+        if isinstance(connection, SQLite) and not connection.in_atomic_block:
+            if not urgent:
+                held.enter_context(_sqlite_queue)
+            held.enter_context(_sqlite_writer)
+        with transaction.atomic():
+            yield
 
 
 @contextmanager
@@ -38,3 +44,13 @@ def reading() -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
+
+
+def checkpoint() -> None:
+    """Move SQLite's log into its file, which waits for the disk. Otherwise a commit does, now and then."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    if isinstance(connection, SQLite):
+        with connection.cursor() as cursor:
+            # The log starts over only once it is all moved: a short second pass gets what came meanwhile.
+            for _ in range(2):
+                cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")

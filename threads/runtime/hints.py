@@ -13,6 +13,7 @@ logger = logging.getLogger(__name__)
 
 HINT_CHARACTERS = 50_000
 """A larger commit is only pointed at, so that what waits for a slow viewer stays small."""
+LIST_SECONDS = 0.2
 
 
 def thread_group(thread_id: str) -> str:
@@ -29,6 +30,8 @@ class Hints:
     def __init__(self) -> None:
         self._outbox: deque[tuple[str, dict[str, Any]]] = deque()
         self._woken = asyncio.Event()
+        self._entries: dict[int, list[str]] = {}
+        self._listed = asyncio.Event()
 
     def publish(self, commit: Commit) -> None:
         if frames := commit.frames:
@@ -37,7 +40,8 @@ class Hints:
                 thread_group(commit.thread_id), {"type": "events", "frames": frames if small else None}
             )
         for user_id, frame in commit.sidebar:
-            self.tell(user_group(user_id), frame)
+            self._entries.setdefault(user_id, []).append(frame.text)
+            self._listed.set()
 
     def tell(self, group: str, frame: Frame) -> None:
         """Pass on a frame that isn't stored."""
@@ -53,6 +57,16 @@ class Hints:
                     await layer.group_send(*self._outbox.popleft())
                 except Exception as error:
                     logger.warning("A hint was dropped: %s", error)
+
+    async def run_lists(self) -> None:
+        """Each tab hears of all its user's threads, so their entries go in batches."""
+        while True:
+            await self._listed.wait()
+            self._listed.clear()
+            entries, self._entries = self._entries, {}
+            for user_id, texts in entries.items():
+                self._post(user_group(user_id), {"type": "entries", "texts": texts})
+            await asyncio.sleep(LIST_SECONDS)
 
     def _post(self, group: str, message: dict[str, Any]) -> None:
         self._outbox.append((group, message))

@@ -128,22 +128,24 @@ class ReplyLost(Superseded):
 class Journal:
     """Merges each turn's neighbouring deltas, and commits all turns' together.
 
-    A part's first token goes at once. A thread that is locked, or whose text the database refuses, never
-    holds up another.
+    A part's first token goes at once, and the others keep to their round. A thread that is locked, or whose
+    text the database refuses, never holds up another.
     """
 
     def __init__(self, lanes: Lanes, publish: Callable[[Commit], None]) -> None:
         self.lanes = lanes
         self._publish = publish
         self._due: dict[Pen, None] = {}
+        self._urgent: dict[Pen, None] = {}
         self._woken = asyncio.Event()
-        self._urgent = asyncio.Event()
+        self._hurried = asyncio.Event()
 
     def schedule(self, pen: Pen, urgent: bool) -> None:
         self._due[pen] = None
         self._woken.set()
         if urgent:
-            self._urgent.set()
+            self._urgent[pen] = None
+            self._hurried.set()
 
     @asynccontextmanager
     async def saving(self, session: Session) -> AsyncIterator[None]:
@@ -155,15 +157,24 @@ class Journal:
     async def run(self) -> None:
         while True:
             await self._woken.wait()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(MERGE_SECONDS):
-                    await self._urgent.wait()
-            self._urgent.clear()
-            pens = list(self._due)
-            for start in range(0, len(pens), BATCH_THREADS):
-                await self._commit(pens[start : start + BATCH_THREADS])
-            if not self._due:
-                self._woken.clear()
+            round_at = time.monotonic() + MERGE_SECONDS
+            while self._due:
+                if await self._is_hurried_before(round_at):
+                    pens = [pen for pen in self._urgent if pen in self._due]
+                else:
+                    pens, round_at = list(self._due), time.monotonic() + MERGE_SECONDS
+                self._urgent.clear()
+                self._hurried.clear()
+                for start in range(0, len(pens), BATCH_THREADS):
+                    await self._commit(pens[start : start + BATCH_THREADS])
+            self._woken.clear()
+
+    async def _is_hurried_before(self, moment: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(moment - time.monotonic()):
+                await self._hurried.wait()
+                return time.monotonic() < moment
+        return False
 
     async def _commit(self, pens: list[Pen]) -> None:
         try:

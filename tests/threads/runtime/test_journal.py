@@ -76,6 +76,18 @@ async def test_streams_are_committed_together_and_parts_kept_apart(live, owner, 
     assert batches == [["Hm", "AB", "C"]]
 
 
+async def test_a_first_token_does_not_cut_short_the_merging_of_other_streams(live, owner, batches):
+    older, newer = await new_pen(live, owner), await new_pen(live, owner)
+    write(older, "A")
+    await older.flush()
+    write(older, "B")
+    write(newer, "First")
+    await newer.flush()
+    write(older, "C")
+    await older.flush()
+    assert batches == [["A"], ["First"], ["BC"]]
+
+
 async def test_a_token_is_not_shown_before_its_commit(live, owner, thread):
     tab = await live.tab(owner, thread)
     gate = live.runtime.lanes.journal = Gate(live.runtime.lanes.journal)
