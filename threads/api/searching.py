@@ -1,6 +1,6 @@
 """The thread list, searched. Its order is a ranking, so its cursor is a count."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,14 +12,13 @@ from threads.models import Member, Thread
 
 
 def search_page(
-    request: Request, reader: int, members: QuerySet[Member], text: str, limit: int, cursor: str
+    request: Request, reader: int, members: QuerySet[Member], text: str, limit: int, cursor: str, *, few: bool
 ) -> Response:
-    """`members` are some of the reader's own."""
+    """`members` are the reader's own: most of them, or a `few` that are quicker listed than sifted out."""
     offset = read_cursor(cursor, _count)
-    # Unlike IN, this is asked of each thread that matches, and never lists all of a person's threads.
-    threads = Thread.objects.filter(Exists(members.filter(thread=OuterRef("id"))))
+    among = Q(id__in=members.values("thread_id")) if few else Exists(members.filter(thread=OuterRef("id")))
     with reading():
-        matches = find(threads, text, limit + 1, offset, reader=reader)
+        matches = find(Thread.objects.filter(among), text, limit + 1, offset, reader=None if few else reader)
         found = Member.objects.filter(user_id=reader, thread__in=[match.thread for match in matches])
         shapes = {member.thread_id: thread_shape(member) for member in found.select_related("thread")}
     results = [shapes[match.thread.id] | {"match": match.shape()} for match in matches[:limit]]

@@ -27,6 +27,16 @@ def test_results_come_in_pages(team):
     assert team.owner.send("GET", "threads/?search=walrus&cursor=-1").status_code == 400
 
 
+def test_a_search_keeps_to_the_lists_filters(team):
+    pinned, other = (str(create_thread(team.owner.user).thread_id) for _ in range(2))
+    for id in (pinned, other):
+        prompt(id, team.owner.user, "walrus")
+    team.owner.send("PATCH", f"threads/{pinned}/marks/", {"pinned": True})
+    for value, expected in (("true", pinned), ("false", other)):
+        (result,) = team.owner.send("GET", f"threads/?search=walrus&pinned={value}").json()["results"]
+        assert result["id"] == expected
+
+
 def test_a_blank_search_is_the_list_and_a_nul_is_no_error(team):
     team.ask("Hi", "Hello")
     assert len(team.owner.send("GET", "threads/?search=%20").json()["results"]) == 1

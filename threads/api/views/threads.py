@@ -30,7 +30,10 @@ class ThreadList(Endpoint):
         )
         if query["search"].strip():
             cursor = query.get("cursor", "0")
-            return search_page(request, self.user.pk, members, query["search"], query["limit"], cursor)
+            few = "project" in query or any(query[mark] for mark in Marks.__annotations__)
+            return search_page(
+                request, self.user.pk, members, query["search"], query["limit"], cursor, few=few
+            )
         if "cursor" in query:
             members = members.filter(read_cursor(query["cursor"], _past))
         limit = query["limit"]
