@@ -47,6 +47,12 @@ def parse_options():
     add("--streams", type=count, help="answers at once, for streams, cluster and saturation (their own)")
     add("--tabs", type=count, help="open tabs, for fanout (200) and idle (2,000)")
     add("--messages", type=count, default=1_000_000, help="stored messages, for volume (1,000,000)")
+    add(
+        "--python",
+        type=os.path.abspath,
+        default=sys.executable,
+        help="of the install that start measures (this one)",
+    )
     options = parser.parse_intermixed_args()
     if unknown := [name for name in options.scenarios if name not in SCENARIOS]:
         parser.error(f"no scenario is called {unknown[0]}; choose from {', '.join(SCENARIOS)}")

@@ -47,8 +47,8 @@ def status_of(port, path):
 
 
 @contextmanager
-def python(*arguments, **options):
-    with subprocess.Popen([sys.executable, *map(str, arguments)], **options) as process:
+def python(*arguments, interpreter=sys.executable, **options):
+    with subprocess.Popen([interpreter, *map(str, arguments)], **options) as process:
         try:
             yield process
         finally:

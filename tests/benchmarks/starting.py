@@ -26,7 +26,10 @@ def start(options):
             threads, headers = populate(site, 1)
             site.stop()
         subprocess.run([sys.executable, "-m", "django", "startproject", "empty", folder], check=True)
-        rounds = [(*_empty_site(folder), *_product(site, threads, headers)) for _ in range(1 + ROUNDS)]
+        rounds = [
+            (*_empty_site(options.python, folder), *_product(options.python, site, threads, headers))
+            for _ in range(1 + ROUNDS)
+        ]
     bare_ready, bare_size, ready, first_token, size = map(median, zip(*rounds[1:], strict=True))
     yield Figure(
         "start to the first page", 1000 * ready, "ms", 1000 * bare_ready, 1000 * READY_RATIO * bare_ready
@@ -35,20 +38,24 @@ def start(options):
     yield Figure("memory after a turn with a hosted model", size / 1e6, "MB", bare_size / 1e6, MEGABYTES)
 
 
-def _empty_site(folder):
+def _empty_site(interpreter, folder):
     port, environment = free_port(), _compiling(os.environ | {"DJANGO_SETTINGS_MODULE": "empty.settings"})
     daphne = ("-m", "daphne", "--verbosity=0", f"--port={port}", "empty.asgi:application")
     began = time.monotonic()
-    with python(*daphne, cwd=folder, env=environment) as process:
+    with python(*daphne, interpreter=interpreter, cwd=folder, env=environment) as process:
         _await_page(process, port, "/admin/login/")
         return time.monotonic() - began, resident_bytes(process.pid)
 
 
-def _product(site, threads, headers):
+def _product(interpreter, site, threads, headers):
     serve = ("-m", "agentsite", "serve", f"--port={site.port}")
     began = time.monotonic()
     with python(
-        *serve, cwd=site.folder, env=_compiling(site.environment), stdout=subprocess.DEVNULL
+        *serve,
+        interpreter=interpreter,
+        cwd=site.folder,
+        env=_compiling(site.environment),
+        stdout=subprocess.DEVNULL,
     ) as process:
         _await_page(process, site.port, "/accounts/login/")
         ready = time.monotonic() - began

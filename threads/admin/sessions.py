@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from threads import runtime
 from threads.models import Process, Thread, Turn
 from threads.refusals import Unavailable
-from threads.runtime.heartbeat import SILENCE, busiest
+from threads.runtime.census import take_census
+from threads.runtime.heartbeat import SILENCE
 
 MOST_TURNS = 500
 
@@ -42,6 +43,5 @@ def _processes() -> dict[UUID, Process]:
     with suppress(Unavailable):
         here = runtime.current()
         if own := processes.get(here.heartbeat.id):
-            live = here.live_sessions()
-            own.sessions, own.session_count = busiest(live), len(live)
+            own.sessions, own.session_count = take_census(here.registry)
     return processes

@@ -23,6 +23,7 @@ from threads.log.frames import Commit, committed
 from threads.refusals import Conflict, ModelFailed, Unavailable
 from threads.runtime import metrics
 from threads.runtime.audience import Audience
+from threads.runtime.census import describe
 from threads.runtime.compaction import IdleCompaction
 from threads.runtime.courier import Courier
 from threads.runtime.heartbeat import Heartbeat
@@ -34,7 +35,7 @@ from threads.runtime.models import Models
 from threads.runtime.presence import Presence
 from threads.runtime.runner import Runner
 from threads.runtime.storage import Storage
-from threads.runtime.tick import TICK_SECONDS, Tick, every
+from threads.runtime.tick import Tick, every
 from threads.runtime.tools import python_tools
 
 logger = logging.getLogger(__name__)
@@ -70,9 +71,7 @@ class Runtime:
         jobs = Jobs(self.heartbeat.id, models, self.workspaces)
         self.runner = Runner(jobs, self.registry, self.journal, self._summarizer)
         self.courier = Courier(self.lanes)
-        self.tick = Tick(
-            self.lanes, self.heartbeat, self.runner, self.audience, self.live_sessions, self.courier
-        )
+        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience, self.registry, self.courier)
 
     async def start(self) -> None:
         # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
@@ -84,7 +83,6 @@ class Runtime:
         self._services.start(self.hints.run_lists())
         self._services.start(self.presence.run())
         self._services.start(every(0, self.courier.dispatch_when_woken))
-        self._services.start(every(TICK_SECONDS, self._measure))
 
     async def stop(self, grace_seconds: float) -> None:
         await self.runner.drain(grace_seconds)
@@ -112,27 +110,13 @@ class Runtime:
             raise Unavailable(_("The server is stopping. Try again in a moment.")) from None
 
     def live_sessions(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "id": str(session.id),
-                "thread": session.id.thread,
-                "state": session.state.value,
-                "refs": refs,
-                "generation": session.stream.generation,
-            }
-            for session, refs in self.registry.live()
-        ]
+        return [describe(*held) for held in self.registry.live()]
 
     async def _warm(self) -> None:
         """Imports hold the interpreter's lock, so the first requests go first. A turn loads what it needs."""
         await asyncio.sleep(WARM_AFTER_SECONDS)
         await asyncio.to_thread(python_tools)
         await self.models.warm()
-
-    async def _measure(self) -> None:
-        live = self.registry.live()
-        metrics.sessions.set(len(live))
-        metrics.leases.set(sum(refs for _session, refs in live))
 
     def _hear(self, commit: Commit, **signal: Any) -> None:
         with suppress(RuntimeError):  # The loop has closed; the next process's tick will find the change.

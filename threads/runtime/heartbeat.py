@@ -1,6 +1,5 @@
 """Tells the other processes that this one lives, and finds the turns of those that don't."""
 
-import heapq
 import os
 import socket
 import time
@@ -21,12 +20,6 @@ from threads.models import Process, Turn
 SILENCE = timedelta(seconds=10)
 LAPSE_SECONDS = 7.0
 """After so long without a beat of its own, a process can't tell whose silence it was."""
-MOST_SESSIONS = 200
-
-
-def busiest(sessions: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """As many as a process publishes: first those with a turn, then those with the most leases."""
-    return heapq.nlargest(MOST_SESSIONS, sessions, key=lambda live: (live["state"] == "busy", live["refs"]))
 
 
 class Heartbeat:
@@ -45,8 +38,8 @@ class Heartbeat:
         self._missed_beats = 0
         self._beat_at = time.monotonic()
 
-    def beat(self, sessions: Sequence[dict[str, Any]] = ()) -> None:
-        news = {"beat_at": Now(), "sessions": busiest(sessions), "session_count": len(sessions)}
+    def beat(self, busiest: Sequence[dict[str, Any]] = (), session_count: int = 0) -> None:
+        news = {"beat_at": Now(), "sessions": busiest, "session_count": session_count}
         patience, self._missed_beats = self._missed_beats, 3
         with writing():
             if not Process.objects.filter(id=self.id).update(**news):

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from sessions_core.registry import Registry
 from threads.actions.deliveries import prune_deliveries
 from threads.actions.projects import settle_abandoned
 from threads.actions.retention import expire_threads
@@ -26,6 +26,7 @@ from threads.log.transactions import checkpoint
 from threads.models import Turn
 from threads.refusals import NotFound
 from threads.runtime.audience import Audience
+from threads.runtime.census import take_census
 from threads.runtime.courier import Courier
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
@@ -56,7 +57,7 @@ class Tick:
     heartbeat: Heartbeat
     runner: Runner
     audience: Audience
-    live_sessions: Callable[[], list[dict[str, Any]]]
+    registry: Registry
     courier: Courier
 
     async def run(self) -> None:
@@ -70,7 +71,7 @@ class Tick:
         )
 
     async def beat(self) -> None:
-        await self.lanes.heartbeat(self.heartbeat.beat, self.live_sessions())
+        await self.lanes.heartbeat(self.heartbeat.beat, *take_census(self.registry))
 
     async def mend_turns(self) -> None:
         """Take over the turns of the dead and those that this process dropped, and start the ready ones."""

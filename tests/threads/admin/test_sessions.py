@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from tests.support.client import next_frame
 from threads.models import Message, Process
-from threads.runtime.heartbeat import MOST_SESSIONS, SILENCE, Heartbeat
+from threads.runtime.census import MOST_SESSIONS
+from threads.runtime.heartbeat import SILENCE, Heartbeat
 
 PAGE = "/admin/threads/thread/sessions/"
 
@@ -35,7 +36,10 @@ def test_the_page_shows_each_live_session_with_its_ref_count(site):
 def test_other_processes_publish_their_busiest_sessions_until_they_fall_silent(team, admin_client):
     idle = {"id": "idle", "thread": str(team.thread.id), "state": "idle", "refs": 2, "generation": 0}
     other = Heartbeat()
-    other.beat([idle] * MOST_SESSIONS + [idle | {"id": "at-work", "state": "busy", "refs": 1}])
+    other.beat(
+        [idle | {"id": "at-work", "state": "busy", "refs": 1}] + [idle] * (MOST_SESSIONS - 1),
+        MOST_SESSIONS + 1,
+    )
     page = admin_client.get(PAGE)
     assert len(page.context["rows"]) == MOST_SESSIONS
     assert "at-work" in page.text
