@@ -120,7 +120,7 @@ class _Loop:
 
     async def _stream(self, request: Request) -> Finish:
         finish, noticed, write = None, False, self._recorder.write
-        deltas: list[Delta] = []
+        texts: list[str] = []
         try:
             async with aclosing(self._turn.model.stream(request)) as chunks:
                 async for chunk in chunks:
@@ -133,11 +133,12 @@ class _Loop:
                         noticed = False
                     if isinstance(chunk, Delta):
                         write(chunk)
-                        deltas.append(chunk)
+                        if chunk.kind == "text":
+                            texts.append(chunk.text)
                     else:
                         finish = chunk
         finally:
-            if text := "".join([delta.text for delta in deltas if delta.kind == "text"]):
+            if text := "".join(texts):
                 self._parts.append({"type": "text", "text": text})
         if finish is None:
             raise ModelError("cut_off", "The model's answer ended before it was finished.")

@@ -35,6 +35,15 @@ _attached_tools = Prepared(
 
 
 @dataclass(frozen=True, slots=True)
+class Claimed:
+    claim: turns.Claim
+    thread: Thread
+    user_id: int | None
+    agent: Agent
+    model: Model
+
+
+@dataclass(frozen=True, slots=True)
 class Job:
     claim: turns.Claim
     thread: Thread
@@ -48,7 +57,7 @@ class Jobs:
     models: Models
     workspaces: Workspaces
 
-    def claim(self, thread_id: str) -> Job | None:
+    def claim(self, thread_id: str) -> Claimed | None:
         with changing(thread_id, wait=False) as change:
             thread = change.thread
             if (turn := turns.ready_turn(change)) is None:
@@ -67,7 +76,11 @@ class Jobs:
             claim = turns.claim_turn(change, turn, self.process_id, model.name)
         if not resumed:
             metrics.queue_wait.observe(max((timezone.now() - turn.created_at).total_seconds(), 0))
-        # Outside the lock, however long the thread is: whatever changes the branch now revokes the claim.
+        return Claimed(claim, thread, turn.user_id, agent, model)
+
+    def prepare(self, claimed: Claimed) -> Job:
+        """Outside the lock, however long the thread is: whatever changes the branch now revokes the claim."""
+        thread, agent = claimed.thread, claimed.agent
         with reading():
             summary, history = uncompacted(thread)
             tools = self._tools(thread, agent)
@@ -77,17 +90,17 @@ class Jobs:
                 thread.instructions,
             ]
         turn_input = TurnInput(
-            model,
+            claimed.model,
             "\n\n".join(filter(None, instructions)),
             history,
             summary=summary,
             tools=tools,
-            call=Call(thread_id, _username.first(turn.user_id)),
+            call=Call(str(thread.id), _username.first(claimed.user_id)),
             temperature=agent.temperature,
             max_tokens=agent.max_tokens,
             max_steps=agent.max_steps,
         )
-        return Job(claim, thread, turn_input, self.models.for_summaries(agent))
+        return Job(claimed.claim, thread, turn_input, self.models.for_summaries(agent))
 
     def _tools(self, thread: Thread, agent: Agent) -> Sequence[Tool]:
         """Each with the policy that holds here. An approval for the thread lifts `confirm`, never `deny`."""

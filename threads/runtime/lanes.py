@@ -74,19 +74,23 @@ class WriteLane:
     """A lane on which work that meets a locked row steps aside and comes again, so that others pass it.
 
     The work is repeated whole, which is safe for one transaction.
+
+    SQLite has one writer anyway, so there the loop hands over one piece of work at a time. In between it has
+    the GIL to itself, and a burst of prompts can't starve the answers that are streaming.
     """
 
     def __init__(self, name: str, threads: int) -> None:
         self._lane = Lane(name, threads)
         self._local = threading.local()
         self._one_repeat = asyncio.Lock()
+        self._seats = asyncio.Semaphore(1 if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else threads)
 
     async def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         give_up, pause = time.monotonic() + LOCK_PATIENCE_SECONDS, 0.005
         turn: AbstractAsyncContextManager[None] = nullcontext()
         while True:
             try:
-                async with turn:
+                async with turn, self._seats:
                     return await self._lane(self._impatiently, partial(work, *args, **kwargs))
             except OperationalError as fault:
                 locked = getattr(fault.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE

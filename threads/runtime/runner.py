@@ -71,7 +71,8 @@ class Runner:
             async with self._registry.open(thread_id) as session, session.working() as stream:
                 self._streams[thread_id] = stream
                 try:
-                    if self._accepting and (job := await self._lanes.write(self._jobs.claim, thread_id)):
+                    if self._accepting and (claimed := await self._lanes.write(self._jobs.claim, thread_id)):
+                        job = await self._lanes.read(self._jobs.prepare, claimed)
                         with metrics.turns_running.track_inprogress():
                             await self._run(job, session)
                 finally:

@@ -35,7 +35,8 @@ def test_a_turn_takes_no_more_statements_in_a_long_thread(owner, thread, setting
 
     def turn():
         prompt(thread, owner, "Hi")
-        job = Jobs(PROCESS, models, mock.Mock()).claim(thread)
+        jobs = Jobs(PROCESS, models, mock.Mock())
+        job = jobs.prepare(jobs.claim(thread))
         with turns.claimed(job.claim) as change:
             turns.finish_turn(change, Outcome("end_turn", usage=Usage(1, 1)))
 
