@@ -144,6 +144,7 @@ class Gate:
 @pytest.fixture
 async def live(transactional_db, monkeypatch):
     monkeypatch.setattr(Tick, "run", mock.AsyncMock())
+    monkeypatch.setattr("threads.runtime.tick.HINT_SECONDS", 0)
     live = Live()
     await live.start()
     yield live

@@ -26,6 +26,8 @@ LOCK_WAIT_MILLISECONDS = 50
 LOCK_PATIENCE_SECONDS = 8.0
 """Longer than PostgreSQL lets a frozen process keep its locks."""
 LOCK_NOT_AVAILABLE = "55P03"
+GIVE_WAY_SECONDS = 0.02
+IDLE_TURN_SECONDS = 0.0002
 
 
 class Lane:
@@ -91,6 +93,7 @@ class WriteLane:
         while True:
             try:
                 async with turn, self._seats:
+                    await _loop_has_caught_up()
                     return await self._lane(self._impatiently, partial(work, *args, **kwargs))
             except OperationalError as fault:
                 locked = getattr(fault.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE
@@ -111,6 +114,15 @@ class WriteLane:
                     cursor.execute(f"SET lock_timeout = {LOCK_WAIT_MILLISECONDS}")
                 self._local.prepared = connection.connection
         return work()
+
+
+async def _loop_has_caught_up() -> None:
+    """Return once a turn of the event loop has found next to nothing to do, or it is clear that none will."""
+    give_up = time.monotonic() + GIVE_WAY_SECONDS
+    while (began := time.monotonic()) < give_up:
+        await asyncio.sleep(0)
+        if time.monotonic() - began < IDLE_TURN_SECONDS:
+            return
 
 
 def _discard(connection: BaseDatabaseWrapper) -> None:

@@ -25,7 +25,7 @@ from threads.log.pruning import prune_events
 from threads.log.transactions import checkpoint
 from threads.models import Turn
 from threads.refusals import NotFound
-from threads.runtime.audience import Audience
+from threads.runtime.audience import Audience, Follower
 from threads.runtime.census import take_census
 from threads.runtime.courier import Courier
 from threads.runtime.heartbeat import Heartbeat
@@ -36,6 +36,8 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 2.0
 SWEEP_SECONDS = 600.0
+HINT_SECONDS = 0.25
+"""Time for a hint to arrive. Just after a commit, every streaming feed seems to have missed one."""
 
 
 async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
@@ -96,8 +98,13 @@ class Tick:
         gone = (sys.maxsize, sys.maxsize)
         for thread_id in running:
             self.runner.advance(thread_id, heads.get(thread_id, gone)[1])
-        for follower in followers:
-            if follower.seq is None or follower.seq < heads.get(follower.thread_id, gone)[0]:
+
+        def is_behind(follower: Follower) -> bool:
+            return follower.seq is None or follower.seq < heads.get(follower.thread_id, gone)[0]
+
+        if behind := list(filter(is_behind, followers)):
+            await asyncio.sleep(HINT_SECONDS)
+            for follower in filter(is_behind, behind):
                 await follower.catch_up()
 
     async def check_credentials(self) -> None:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest import mock
 from uuid import uuid4
 
 import pytest
@@ -8,6 +9,7 @@ from tests.support.live import unannounced
 from tests.support.stored import PROCESS, Running, answering
 from threads.actions.prompts import cancel, prompt
 from threads.models import Process
+from threads.runtime import tick
 
 
 async def test_the_tick_starts_a_turn_whose_wake_was_lost(live, owner, thread):
@@ -53,3 +55,17 @@ async def test_a_claimed_turn_that_nobody_runs_is_continued(live, owner, thread,
     await live.runtime.tick.mend_turns()
     await live.model.next_call()
     assert (await live.look(thread, owner)).said[1:] == [("", "interrupted"), ("", "streaming")]
+
+
+async def test_a_feed_whose_hint_is_on_its_way_does_not_read_the_log(live, owner, thread, monkeypatch):
+    follower = mock.AsyncMock(thread_id=thread, seq=0)
+    head = (await live.do(prompt, thread, owner, "Hi")).seq
+
+    async def hint_arrives(_seconds):
+        follower.seq = head
+
+    monkeypatch.setattr(tick, "asyncio", mock.Mock(sleep=hint_arrives))
+    with live.runtime.audience.following(follower):
+        await live.runtime.tick.mend_feeds()
+    assert follower.seq == head
+    follower.catch_up.assert_not_called()
