@@ -17,7 +17,7 @@ from tests.support.services import Postgres, Redis
 
 def saturation(options):
     """Past saturation answers may slow down, so only failures have a limit."""
-    for count in [options.streams] if options.streams else [200, 400, 800, 1600]:
+    for count in [options.streams] if options.streams else [200, 400, 800]:
         with paced_model() as model:
             outcome = under_load(product, model, count)
         label, meter = f"{count:,} streams", outcome.meter

@@ -1,8 +1,10 @@
 """The two kinds of transaction, alike on SQLite and PostgreSQL."""
 
+import os
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
@@ -47,10 +49,21 @@ def reading() -> Iterator[None]:
 
 
 def checkpoint() -> None:
-    """Move SQLite's log into its file, which waits for the disk. Otherwise a commit does, now and then."""
+    """Move SQLite's log into its file, a little at a time. Left to a commit, that stalls every stream.
+
+    No writer may run beside it: before SQLite 3.51.3, one that starts the log over just then can corrupt it.
+    """
     connection = connections[DEFAULT_DB_ALIAS]
-    if isinstance(connection, SQLite):
-        with connection.cursor() as cursor:
-            # The log starts over only once it is all moved: a short second pass gets what came meanwhile.
-            for _ in range(2):
-                cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    if not isinstance(connection, SQLite):
+        return
+    # Most of the wait for the disk, before anyone waits for us. SQLite keeps no lock on this file.
+    with suppress(FileNotFoundError), Path(f"{connection.settings_dict['NAME']}-wal").open("rb") as log:
+        os.fsync(log.fileno())
+    with _sqlite_queue, _sqlite_writer, connection.cursor() as cursor:
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # FULL keeps other processes' writers out too, but would wait for every reader.
+        cursor.execute("PRAGMA busy_timeout = 0")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(FULL)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {patience}")
