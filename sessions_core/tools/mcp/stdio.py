@@ -5,10 +5,7 @@ children of a server that exits by itself.
 """
 
 import asyncio
-import os
 import re
-import signal
-from asyncio.subprocess import SubprocessStreamProtocol
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -19,16 +16,15 @@ from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStre
 from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 
+from sessions_core.programs import Program
 from sessions_core.tools.mcp.faults import GARBAGE, MESSAGE_BYTES, TOO_LARGE, Lost
 from sessions_core.tools.mcp.spec import ServerSpec
 
 OUR_VERDICT = -31000
 """The code of an error that stands in for an answer which we could not take."""
 
-EXIT_SECONDS = 0.75
 MOST_STRAY_LINES = 1000
 LONGEST_SKIPPED_LINE = 100 * MESSAGE_BYTES
-STDERR_BYTES = 64 * 1024
 EDGE_BYTES = 100
 
 # An answer's id comes before or after its result, so it can be found without reading the result.
@@ -37,76 +33,25 @@ _ID_FIRST = re.compile(rb'\A\s*\{\s*(?:%b\s*,\s*)?"id"\s*:\s*(\d+)\s*,(?!\s*"met
 _ID_LAST = re.compile(rb'"id"\s*:\s*(\d+)\s*(?:,\s*%b\s*)?\}\s*\Z' % _VERSION)
 
 
-class _Process(SubprocessStreamProtocol):
-    """The leader of a process group, which it takes along when it exits."""
-
-    transport: asyncio.SubprocessTransport
-
-    def __init__(self) -> None:
-        super().__init__(MESSAGE_BYTES, asyncio.get_running_loop())
-        self.exited = asyncio.Event()
-        self.last_words = b""
-
-    def connection_made(self, transport: Any) -> None:
-        super().connection_made(transport)
-        self.transport = transport
-
-    def pipe_data_received(self, fd: int, data: Any) -> None:
-        if fd == 2:
-            self.last_words = (self.last_words + data)[-STDERR_BYTES:]
-        else:
-            super().pipe_data_received(fd, data)
-
-    def process_exited(self) -> None:
-        self.signal(signal.SIGKILL)
-        self.exited.set()
-        super().process_exited()
-
-    def signal(self, number: int) -> None:
-        if not self.exited.is_set():
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.transport.get_pid(), number)
-
-    async def exits(self) -> None:
-        with anyio.move_on_after(EXIT_SECONDS, shield=True):
-            await self.exited.wait()
-
-    async def end(self) -> None:
-        assert self.stdin
-        try:
-            self.stdin.close()
-            await self.exits()
-            self.signal(signal.SIGTERM)
-            await self.exits()
-        finally:
-            self.signal(signal.SIGKILL)
-            await self.exits()
-            self.transport.close()
-
-
 class Child:
     """`ending` is empty while the server lives, and then says how it ended."""
 
+    _process: Program
+
     def __init__(self, spec: ServerSpec) -> None:
         self._spec = spec
-        self._process = _Process()
         self.ending = ""
 
     def obituary(self) -> str:
-        words = self._spec.scrub(self._process.last_words.decode(errors="replace")).strip()[-400:]
+        words = self._spec.scrub(self._process.last_words).strip()[-400:]
         return f"{self.ending} Its last words: {words}" if words else self.ending
 
     @asynccontextmanager
     async def run(self) -> AsyncIterator[Any]:
         spec = self._spec
         try:
-            await asyncio.get_running_loop().subprocess_exec(
-                lambda: self._process,
-                spec.command,
-                *spec.args,
-                env=get_default_environment() | dict(spec.env),
-                start_new_session=True,
-            )
+            environment = get_default_environment() | dict(spec.env)
+            self._process = await Program.start([spec.command, *spec.args], environment, MESSAGE_BYTES)
         except OSError as error:
             raise Lost(f"could not be started ({spec.command}: {error.strerror}).") from None
         inbox, received = anyio.create_memory_object_stream[SessionMessage]()
@@ -123,7 +68,6 @@ class Child:
 
     async def _write(self, outbox: MemoryObjectReceiveStream[SessionMessage]) -> None:
         stdin = self._process.stdin
-        assert stdin
         async for item in outbox:
             # Not drained: a server that has stopped reading must not hold up the cancelling of a call.
             if not stdin.is_closing():
@@ -138,12 +82,11 @@ class Child:
                 self.ending = str(fault)
             except asyncio.IncompleteReadError:
                 await self._process.exits()
-                status = self._process.transport.get_returncode()
+                status = self._process.status
                 self.ending = "closed its output." if status is None else f"exited with status {status}."
 
     async def _next_message(self) -> types.JSONRPCMessage:
         """Passes over stray lines, as many servers print a banner or a log where they shouldn't."""
-        assert self._process.stdout
         for _ in range(MOST_STRAY_LINES):
             try:
                 line = await self._process.stdout.readuntil()
@@ -161,7 +104,6 @@ class Child:
     async def _skip_line(self) -> tuple[bytes, bytes]:
         """Keeps only the line's two ends."""
         stdout = self._process.stdout
-        assert stdout
         head = tail = await stdout.readexactly(EDGE_BYTES)
         for _ in range(LONGEST_SKIPPED_LINE // MESSAGE_BYTES):
             try:
