@@ -17,7 +17,7 @@ run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in AR
 demo: $(VENV)/.run ## Serve a throwaway site that is filled with sample threads; options as for run
 	@exec $(BIN)/python -m agentsite.demo $(ARGS)
 
-test: $(VENV)/.dev ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; the browser tests need Chromium
+test: $(VENV)/.dev tests/acp/node_modules ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; needs Chromium and npm
 	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -rfEs -m "database or cluster" $(ARGS) || $(NONE_CHOSEN)
 
@@ -57,3 +57,7 @@ $(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
 $(VENV)/.dev: requirements-dev.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --quiet -r requirements-dev.txt -e .
 	@touch $@ $(VENV)/.run
+
+tests/acp/node_modules: tests/acp/package-lock.json
+	cd tests/acp && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
