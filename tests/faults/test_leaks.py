@@ -37,7 +37,7 @@ async def cycle(live, owner, credential):
 
 async def fill_lanes(live):
     """A lane starts its threads, and they their connections, only on demand."""
-    for lane, count in ((live.runtime.lanes.read, 2), (live.runtime.lanes.write, 3)):
+    for lane, count in ((live.runtime.lanes.read, 2), (live.runtime.lanes.write._lane, 3)):
         together = threading.Barrier(count, timeout=10)
 
         def work(together=together):
