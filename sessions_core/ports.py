@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from sessions_core.model import Delta, Image, Model, Usage
-from sessions_core.parts import Mention, Part
+from sessions_core.parts import Mention, Part, ToolCallPart
 from sessions_core.tools.tool import Call, Tool
 
 Reason = Literal["end_turn", "max_tokens", "max_steps", "refusal", "cancelled", "interrupted", "error"]
@@ -59,6 +59,18 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
+class Bookmark:
+    """An outside agent's own session for a thread, and how far along the branch it has seen."""
+
+    agent: str
+    """A digest of what runs, and where."""
+    session: str
+    through: str
+    instructions: str
+    """A digest of those that it was last told."""
+
+
+@dataclass(frozen=True, slots=True)
 class TurnInput:
     """A copy of all that a turn starts from, taken when it was claimed."""
 
@@ -72,6 +84,7 @@ class TurnInput:
     temperature: float | None = None
     max_tokens: int | None = None
     max_steps: int = 25
+    bookmark: Bookmark | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +118,12 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
+class Answer:
+    text: str
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
 class Pause:
     """The turn needs a person. Once the answer is stored, the loop is run again, perhaps elsewhere."""
 
@@ -113,7 +132,10 @@ class Pause:
 
 
 class Recorder(Protocol):
-    """One turn's writes. They are stored in the order of the calls, and shown only once stored."""
+    """One turn's writes. They are stored in the order of the calls, and shown only once stored.
+
+    A `write` must not overlap any other call but `answer`.
+    """
 
     def write(self, delta: Delta, /) -> None:
         """Add to the answer, without waiting."""
@@ -123,6 +145,27 @@ class Recorder(Protocol):
 
     async def add(self, parts: Sequence[Part], /) -> None:
         """Add calls or results to the answer, and return once they are stored."""
+
+    async def amend(self, call: ToolCallPart, /) -> None:
+        """Give a stored call this name and these arguments."""
+
+    async def plan(self, entries: list[dict[str, str]], /) -> None:
+        """Replace the thread's checklist."""
+
+    async def ask(self, question: Question, /) -> None:
+        """Open a question and keep the turn, for an asker whose state can't be stored as a `Pause` needs."""
+
+    async def answer(self) -> Answer:
+        """Wait until a person has answered that question. The turn may go on writing meanwhile."""
+
+    async def withdraw(self) -> None:
+        """Close that question unanswered. The end of the turn does so too."""
+
+    async def keep(self, bookmark: Bookmark | None, /) -> None:
+        """Store what the next turn gets as its `bookmark`."""
+
+    async def summarize(self) -> str:
+        """A summary of the thread's finished messages, which stands in for none of them."""
 
     async def steer(self) -> Sequence[Entry]:
         """The prompts that join the turn now, if any, followed by the new answer to write."""

@@ -14,6 +14,8 @@ import anyio
 
 EXIT_SECONDS = 0.75
 STDERR_BYTES = 64 * 1024
+INHERITED = ("HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER")
+"""All that a program gets of our environment, which holds the site's secrets."""
 
 
 class _Tail(asyncio.Protocol):
@@ -56,6 +58,7 @@ class Program:
     ) -> Self:
         """Raises `OSError` if it can't. `line_bytes` is the limit of `stdout`."""
         pipe = subprocess.PIPE
+        environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | dict(environment)
         process = subprocess.Popen(  # noqa: ASYNC220  (it returns at the exec, as the loop's own does)
             command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, cwd=folder, start_new_session=True
         )

@@ -1,11 +1,12 @@
 """Turns stored messages into what a model is sent."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sessions_core.agent.steps import result_of, steps_of
 from sessions_core.model import AssistantSays, UserSays, Utterance
-from sessions_core.parts import text_of
+from sessions_core.parts import Part, text_of
 from sessions_core.ports import Entry, File, Summary
 
 CONTINUE = "Your answer was cut off. Go on from exactly where it stopped, and repeat nothing."
@@ -20,7 +21,7 @@ def conversation(history: Sequence[Entry], summary: Summary | None = None) -> li
     if summary:
         said.append(UserSays(f"The conversation so far, in summary:\n\n{summary.text}"))
     for entry in history:
-        said += [_prompt(entry)] if entry.role == "user" else _answer(entry)
+        said += [prompt_of(entry)] if entry.role == "user" else _answer(entry)
     if said and isinstance(said[-1], AssistantSays) and not said[-1].calls:
         said.append(UserSays(CONTINUE))
     return said
@@ -32,7 +33,7 @@ def transcript(entries: Iterable[Entry]) -> str:
     return "\n\n".join(f"{speaker}: {text}" for speaker, text in texts if text)
 
 
-def _prompt(entry: Entry) -> UserSays:
+def prompt_of(entry: Entry) -> UserSays:
     text = text_of(entry.parts)
     said = [
         *_background(entry),
@@ -55,7 +56,7 @@ def _background(entry: Entry) -> Iterator[str]:
 
 
 def _answer(entry: Entry) -> Iterator[AssistantSays]:
-    for step in steps_of(entry.parts):
+    for step in steps_of(map(_plainly_named, entry.parts)):
         results = [
             step.results.get(call["id"]) or result_of(call, "No result was recorded.", is_error=True)
             for call in step.calls
@@ -64,6 +65,14 @@ def _answer(entry: Entry) -> Iterator[AssistantSays]:
             yield AssistantSays(step.text, step.calls, results)
         elif step.text.strip():
             yield AssistantSays(step.text)
+
+
+def _plainly_named(part: Part) -> Part:
+    """An outside agent's calls are named by their titles, which providers would refuse."""
+    if part["type"] == "tool_call" or part["type"] == "tool_result":
+        part = part.copy()
+        part["name"] = re.sub(r"[^A-Za-z0-9_-]", "_", part["name"])[:64]
+    return part
 
 
 def _lines(entry: Entry) -> Iterator[str]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from sessions_core.parts import Part, ToolCallPart, ToolResultPart
 
+REJECTED = "The user rejected this call."
+
 
 @dataclass(slots=True)
 class Step:

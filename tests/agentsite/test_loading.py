@@ -6,7 +6,7 @@ import pytest
 from agentsite import loading
 
 ONLY_WHEN_NEEDED = {
-    *("openai", "anthropic", "google.genai", "aiohttp", "httpx2", "pydantic", "mcp"),
+    *("openai", "anthropic", "google.genai", "aiohttp", "httpx2", "pydantic", "mcp", "acp"),
     *("numpy", "gguf", "huggingface_hub", "xllamacpp"),
     *("PIL", "pypdf", "docx", "bs4"),
     *("channels_redis", "redis", "drf_spectacular", "jsonschema", "fido2", "qrcode", "jwt"),

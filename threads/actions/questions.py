@@ -1,5 +1,9 @@
-"""A turn that needs a person waits in the database, with no owner and no lease."""
+"""A turn that needs a person waits in the database, with no owner and no lease.
 
+An outside agent's can't, as its request lives in the agent's memory: that turn stays running.
+"""
+
+from dataclasses import asdict
 from uuid import UUID
 
 from django.conf import settings
@@ -7,9 +11,9 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from sessions_core.agent.steps import result_of, unanswered
+from sessions_core.agent.steps import REJECTED, result_of
 from sessions_core.parts import ToolCallPart, ToolResultPart
-from sessions_core.ports import Pause
+from sessions_core.ports import Answer, Pause, Question
 from threads.actions import limits, queue
 from threads.actions.access import acting
 from threads.actions.deliveries import announce_question
@@ -22,12 +26,30 @@ from threads.refusals import Conflict, Invalid
 
 
 def pause_turn(change: Change, pause: Pause) -> None:
-    turn, asked = change.thread.turns.active().get(), pause.question
+    turn = change.thread.turns.active().get()
     record_turn(change, turn, queue.streaming_answer(change), pause.usage)
     turn.status, turn.owner = Turn.Status.WAITING, None
     turn.save()
     limits.release_slot(change, turn)
     queue.revoke_claim(change)
+    _open(change, turn, pause.question)
+
+
+def ask_while_running(change: Change, question: Question) -> None:
+    change.thread.turns.active().update(answer=None)
+    _open(change, change.thread.turns.active().get(), question)
+
+
+def given_answer(turn_id: str) -> Answer | None:
+    given = Turn.objects.filter(id=turn_id).values_list("answer", flat=True).first()
+    return Answer(**given) if given else None
+
+
+def close_question(change: Change) -> None:
+    change.thread.status, change.thread.question = Thread.Status.BUSY, None
+
+
+def _open(change: Change, turn: Turn, asked: Question) -> None:
     change.thread.status = Thread.Status.WAITING
     change.thread.question = {
         "id": str(new_id()),
@@ -40,28 +62,34 @@ def pause_turn(change: Change, pause: Pause) -> None:
 
 
 def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text: str) -> None:
-    """The first answer wins, and makes the turn ready again."""
+    """The first answer wins, and lets the turn go on."""
     with acting(thread_id, user, Role.EDITOR) as change:
         thread, question = change.thread, change.thread.question
         text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
         if question is None or question["id"] != question_id:
             raise Conflict(_("That question is not open. Someone may have answered it already."))
-        limits.check_quotas(thread.turns.active().get().user_id)
-        message = queue.streaming_answer(change)
-        call = next(call for call in unanswered(message.parts) if call["id"] == question["call"])
-        if question["kind"] == "question":
-            message.parts.append(_answered(call, text, user))
-        elif text not in question["options"]:
+        turn = thread.turns.active().get()
+        limits.check_quotas(turn.user_id)
+        if question["kind"] == "approval" and text not in question["options"]:
             raise Invalid(_("Answer with one of: %s.") % ", ".join(question["options"]), "text")
-        elif text == "reject":
-            message.parts.append(_answered(call, "The user rejected this call.", user, is_error=True))
-        else:
+        message = queue.streaming_answer(change)
+        call = next(part for part in message.parts if part.get("id") == question["call"])
+        if question["kind"] == "approval" and text != "reject":
             call["approved_by"] = user.get_username()
-            if text == "always":
+        if turn.status == Turn.Status.RUNNING:
+            # Only its runner may add a part, since it numbers the deltas that are on their way.
+            turn.answer = asdict(Answer(text, user.get_username()))
+        else:
+            if question["kind"] == "question":
+                message.parts.append(_answered(call, text, user))
+            elif text == "reject":
+                message.parts.append(_answered(call, REJECTED, user, is_error=True))
+            elif text == "always":
                 thread.allowed_tools = sorted({*thread.allowed_tools, call["name"]})
+            turn.status, turn.ready_at, change.turn_ready = Turn.Status.READY, timezone.now(), True
+        turn.save(update_fields=["answer", "status", "ready_at"])
         change.save(message)
-        thread.turns.active().update(status=Turn.Status.READY, ready_at=timezone.now())
-        thread.status, thread.question, change.turn_ready = Thread.Status.BUSY, None, True
+        close_question(change)
 
 
 def _answered(

@@ -1,9 +1,11 @@
 """What a running turn writes between its tokens. Each of these runs inside `turns.claimed`."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
-from sessions_core.parts import Mention, Part
+from sessions_core.parts import Mention, Part, ToolCallPart
+from sessions_core.ports import Bookmark
 from threads.actions import queue
 from threads.log.change import Change
 from threads.models import Message
@@ -24,6 +26,18 @@ def add_parts(change: Change, parts: Sequence[Part]) -> Message:
     queue.extend(change, answer, parts)
     change.save(answer)
     return answer
+
+
+def amend_call(change: Change, call: ToolCallPart) -> None:
+    answer = queue.streaming_answer(change)
+    for part in answer.parts:
+        if part["type"] == "tool_call" and part["id"] == call["id"]:
+            part.update(call)
+    change.save(answer)
+
+
+def set_bookmark(change: Change, bookmark: Bookmark | None) -> None:
+    change.thread.bookmark = asdict(bookmark) if bookmark else None
 
 
 def set_mentions(change: Change, message_id: str, mentions: Sequence[Mention]) -> None:

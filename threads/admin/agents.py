@@ -1,22 +1,33 @@
 """Agents in the admin, with a policy to pick for each tool."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db.models import Q
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
 from django.utils.html import escape, format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_post_parameters
 
 from sessions_core.providers import ModelSpec
 from sessions_core.tools import Policy
+from threads.admin.program_fields import ENTER_AGAIN, STORED, checked_command, environment_field
 from threads.models import Agent, McpTool, Provider, ProviderModel
 from threads.models.agent import DEFAULT_AGENT
+from threads.models.secrets import Secret
 from threads.runtime.tools import python_tools
 
 PREFIX = "tool_"
+RUN_COMMANDS = "threads.run_commands"
+OUTSIDE_HINT = _(
+    "With a command, a program that speaks the Agent Client Protocol answers, with its own tools, and the "
+    "model only writes titles and summaries. It runs with the server’s rights, for everyone who may use it."
+)
 
 
 class PolicyField(forms.ChoiceField):
@@ -78,6 +89,40 @@ class AgentForm(forms.ModelForm[Agent]):
         return super().save(commit)
 
 
+class OutsideAgentForm(AgentForm):
+    """For those who may also give an agent a command."""
+
+    new_env = environment_field()
+    forget_env = forms.BooleanField(label=_("Forget the stored environment"), required=False)
+
+    class Meta:
+        widgets = {"command": forms.Textarea({"rows": 2, "cols": 80})}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.env:
+            self.fields["new_env"].widget.attrs["placeholder"] = STORED
+
+    def clean_command(self) -> str:
+        return checked_command(self.cleaned_data["command"])
+
+    def clean_folder(self) -> str:
+        folder: str = self.cleaned_data["folder"]
+        if self.cleaned_data.get("command") and not (Path(folder).is_absolute() and os.path.isdir(folder)):  # noqa: PTH112  (it never raises)
+            raise forms.ValidationError(_("A command needs the full path of a folder on the server."))
+        return folder
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        if self.is_bound and self.errors and self.data.get("new_env"):
+            self.add_error(None, ENTER_AGAIN)
+
+    def save(self, commit: bool = True) -> Agent:
+        if self.cleaned_data["new_env"] or self.cleaned_data["forget_env"]:
+            self.instance.env = Secret.of(self.cleaned_data["new_env"])
+        return super().save(commit)
+
+
 @admin.register(Agent)
 class AgentAdmin(admin.ModelAdmin[Agent]):
     list_display = ["title", "name", "model", "description"]
@@ -94,8 +139,15 @@ class AgentAdmin(admin.ModelAdmin[Agent]):
         hint = _(
             "An MCP server’s tools appear once it is saved here. Their policy can only be made stricter."
         )
+        outside = ["command", "folder", "silence_seconds"] if obj and obj.command else []
+        if editable and request.user.has_perm(RUN_COMMANDS):
+            forget = ["forget_env"] if obj and obj.env else []
+            outside = ["command", "folder", "new_env", *forget, "silence_seconds"]
+        folded = [] if obj and obj.command else ["collapse"]
+        section = {"fields": outside, "description": OUTSIDE_HINT, "classes": folded}
         return [
             (None, {"fields": ["name", "title", "description", "instructions"]}),
+            *([(_("Outside agent"), section)] if outside else []),
             (_("Model"), {"fields": ["model", "temperature", "max_tokens", "context_tokens", "max_steps"]}),
             (_("Tools"), {"fields": [*policies, "mcp_servers"], "description": hint}),
             (_("Who may use it"), {"fields": ["groups"]}),
@@ -104,8 +156,23 @@ class AgentAdmin(admin.ModelAdmin[Agent]):
     def get_form(
         self, request: HttpRequest, obj: Agent | None = None, change: bool = False, **kwargs: Any
     ) -> type[forms.ModelForm[Agent]]:
-        form = type(AgentForm.__name__, (AgentForm,), dict(policy_fields(obj)))
+        runs_commands = request.user.has_perm(RUN_COMMANDS) and (
+            not obj or self.has_change_permission(request, obj)
+        )
+        form = type(
+            AgentForm.__name__, (OutsideAgentForm if runs_commands else AgentForm,), dict(policy_fields(obj))
+        )
         return super().get_form(request, obj, change, **kwargs | {"form": form})
+
+    @method_decorator(sensitive_post_parameters())
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return super().changeform_view(request, *args, **kwargs)
+
+    def has_change_permission(self, request: HttpRequest, obj: Agent | None = None) -> bool:
+        """An outside agent's groups and instructions decide who commands it, and so are guarded alike."""
+        if obj and obj.command and not request.user.has_perm(RUN_COMMANDS):
+            return False
+        return super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Agent | None = None) -> bool:
         return not (obj and obj.name == DEFAULT_AGENT) and super().has_delete_permission(request, obj)

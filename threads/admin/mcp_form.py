@@ -1,34 +1,34 @@
 """The form of an MCP server. Secrets go in, and never come out again."""
 
-import re
-import shlex
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from threads.admin.program_fields import (
+    ENTER_AGAIN,
+    STORED,
+    EachLine,
+    WriteOnly,
+    checked_command,
+    environment_field,
+)
 from threads.models import McpServer
 from threads.models.secrets import Secret
 
 SECRETS = {"env": _("environment"), "url": _("URL"), "headers": _("headers")}
 
 
-class WriteOnly(forms.Textarea):
-    def __init__(self, rows: int) -> None:
-        super().__init__({"rows": rows, "cols": 80, "autocomplete": "off", "spellcheck": "false"})
-
-    def format_value(self, value: object) -> None:
-        return None
-
-
 class McpServerForm(forms.ModelForm[McpServer]):
-    new_env = forms.CharField(
-        label=_("Environment"), required=False, widget=WriteOnly(3), help_text=_("NAME=value, one a line.")
-    )
+    new_env = environment_field()
     new_url = forms.CharField(label=_("URL"), required=False, widget=WriteOnly(1))
     new_headers = forms.CharField(
-        label=_("Headers"), required=False, widget=WriteOnly(3), help_text=_("Name: value, one a line.")
+        label=_("Headers"),
+        required=False,
+        widget=WriteOnly(3),
+        help_text=_("Name: value, one a line."),
+        validators=[EachLine(r"[\w-]+:[ -~]+", _("Line %d should look like Name: value."))],
     )
     forget = forms.MultipleChoiceField(
         label=_("Forget the stored"),
@@ -50,7 +50,7 @@ class McpServerForm(forms.ModelForm[McpServer]):
         super().__init__(*args, **kwargs)
         for name in SECRETS:
             if getattr(self.instance, name):
-                self.fields[f"new_{name}"].widget.attrs["placeholder"] = _("Stored. Leave empty to keep it.")
+                self.fields[f"new_{name}"].widget.attrs["placeholder"] = STORED
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
@@ -65,19 +65,7 @@ class McpServerForm(forms.ModelForm[McpServer]):
         return seconds
 
     def clean_command(self) -> str:
-        command: str = self.cleaned_data["command"]
-        try:
-            if command and not shlex.split(command)[0]:
-                raise forms.ValidationError(_("Begin with the program to run."))
-        except ValueError:
-            raise forms.ValidationError(_("A quote is not closed, or a backslash comes last.")) from None
-        return command
-
-    def clean_new_env(self) -> str:
-        return self._lines("new_env", r"[A-Za-z_]\w*\s*=.*", _("Line %d should look like NAME=value."))
-
-    def clean_new_headers(self) -> str:
-        return self._lines("new_headers", r"[\w-]+:[ -~]+", _("Line %d should look like Name: value."))
+        return checked_command(self.cleaned_data["command"])
 
     def clean_new_url(self) -> str:
         text: str = self.cleaned_data["new_url"]
@@ -102,14 +90,7 @@ class McpServerForm(forms.ModelForm[McpServer]):
             for name, secret in secrets.items():
                 setattr(self.instance, name, secret)
         elif any(self.data.get(f"new_{name}") for name in SECRETS):
-            self.add_error(None, _("Secrets are never sent back to the page, so enter them again."))
-
-    def _lines(self, field: str, shape: str, complaint: Any) -> str:
-        text: str = self.cleaned_data[field]
-        for number, line in enumerate(text.split("\n"), 1):
-            if line.strip() and not re.fullmatch(shape, line.strip(), re.ASCII):
-                raise forms.ValidationError(complaint % number)
-        return text
+            self.add_error(None, ENTER_AGAIN)
 
 
 def is_web_address(text: str) -> bool:

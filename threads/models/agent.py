@@ -1,3 +1,4 @@
+import shlex
 from typing import Self
 
 from django.contrib.auth.models import Group
@@ -5,8 +6,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from threads.models.mcp import McpServer
+from sessions_core.outside.spec import SILENCE_SECONDS, AgentSpec
+from threads.models.mcp import KEY_CHANGED, McpServer, pairs
 from threads.models.providers import ProviderModel
+from threads.models.secrets import KeyChanged, SecretField
 
 DEFAULT_AGENT = "default"
 DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
@@ -60,12 +63,42 @@ class Agent(models.Model):
         help_text=_("None: everyone may use it."),
     )
 
+    command = models.TextField(
+        _("command"),
+        blank=True,
+        help_text=_("Run without a shell, as the site's own user. Put keys in the environment."),
+    )
+    folder = models.CharField(_("working folder"), max_length=1000, blank=True)
+    env = SecretField(_("environment"), blank=True)
+    silence_seconds = models.PositiveIntegerField(
+        _("time-out"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1)],
+        help_text=_("Seconds of silence after which a turn fails. Empty: 600."),
+    )
+
     objects = AgentQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("agent")
         verbose_name_plural = _("agents")
         ordering = ["id"]
+        permissions = [("run_commands", "Can set up outside agents, which run any command")]
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def outside_name(self) -> str:
+        """What stands in place of a model's name if a command answers, and otherwise nothing."""
+        return f"acp:{self.name}" if self.command else ""
+
+    def outside_spec(self) -> AgentSpec | None:
+        if not self.command:
+            return None
+        command, seconds = tuple(shlex.split(self.command)), self.silence_seconds or SILENCE_SECONDS
+        try:
+            return AgentSpec(self.name, command, self.folder, pairs(self.env.reveal(), "="), seconds)
+        except KeyChanged:
+            return AgentSpec(self.name, command, self.folder, problem=KEY_CHANGED)

@@ -58,6 +58,9 @@ class Thread(models.Model):
     compaction = models.JSONField(
         null=True, blank=True, help_text=_("The summary that the model gets in place of older messages.")
     )
+    bookmark = models.JSONField(
+        null=True, blank=True, help_text=_("An outside agent's own session, and how far it has seen.")
+    )
 
     seq = models.BigIntegerField(default=0, help_text=_("The number of the latest event."))
     generation = models.BigIntegerField(default=0, help_text=_("Raised whenever a turn loses its claim."))

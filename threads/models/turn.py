@@ -56,6 +56,11 @@ class Turn(models.Model):
     admitted = models.BooleanField(
         default=False, help_text=_("Its user's quotas were checked, and it has not waited since.")
     )
+    answer = models.JSONField(
+        null=True,
+        blank=True,
+        help_text=_("What a person said to the question that it last asked while running."),
+    )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
 
     model = models.CharField(_("model"), max_length=300, blank=True)

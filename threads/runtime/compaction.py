@@ -12,7 +12,7 @@ from sessions_core.registry import Registry
 from sessions_core.tasks import Background
 from threads.actions.summaries import compact_thread
 from threads.log.transactions import reading
-from threads.models import Thread
+from threads.models import Agent, Thread
 from threads.refusals import NotFound
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.storage import Storage, existing, uncompacted
@@ -58,6 +58,8 @@ class IdleCompaction:
             size = thread.context["window"]
             if not size or thread.context["used"] < size * window.FILLING:
                 return None
+            if Agent.objects.filter(name=thread.agent).exclude(command="").exists():
+                return None  # An outside agent looks after its own window.
             previous, history = uncompacted(thread)
             older = history[: window.compactable(history, size * window.KEPT)]
             return SummaryInput(self._storage.summary_model(thread), previous, older) if older else None

@@ -14,6 +14,7 @@ from sessions_core.factory import SessionFactory
 from sessions_core.leases import Closed
 from sessions_core.lifecycle import Bus
 from sessions_core.model import ModelError
+from sessions_core.outside import OutsideAgents
 from sessions_core.ports import Summary, Superseded
 from sessions_core.registry import Registry
 from sessions_core.session import Service
@@ -60,8 +61,10 @@ class Runtime:
         self.journal = Journal(self.lanes, self.hints.publish)
         storage = Storage(self.lanes, models)
         self.workspaces = Workspaces()
+        self.outside = OutsideAgents()
         services: list[Service] = [
             lambda session: self.workspaces.open(session.profile.workspace),
+            self.outside.holding,
             self.journal.saving,
         ]
         self.registry = Registry(SessionFactory(storage.load, self.bus, services))
@@ -69,7 +72,7 @@ class Runtime:
         self.compaction = IdleCompaction(self.registry, storage)
         self.bus.subscribe(self.compaction)
         jobs = Jobs(self.heartbeat.id, models, self.workspaces)
-        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer)
+        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer, self.outside)
         self.courier = Courier(self.lanes)
         self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience, self.registry, self.courier)
 
@@ -88,7 +91,12 @@ class Runtime:
         await self.runner.drain(grace_seconds)
         self.drained.set()
         await self.registry.shutdown(HAND_OVER_SECONDS)
-        await asyncio.gather(self.runner.abandon(), self.compaction.work.cancel(1), self.workspaces.close(2))
+        await asyncio.gather(
+            self.runner.abandon(),
+            self.compaction.work.cancel(1),
+            self.workspaces.close(2),
+            self.outside.close(2),
+        )
         committed.disconnect(self._hear)
         await self._services.cancel(1)
         await self.courier.aclose(1)

@@ -10,7 +10,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from sessions_core.model import Model, ToolSpec
-from sessions_core.ports import Failure, Outcome, TurnInput
+from sessions_core.outside import AgentSpec
+from sessions_core.ports import Bookmark, Failure, Outcome, TurnInput
 from sessions_core.tools import Call, Policy, Tool, strictest
 from sessions_core.workspace import Workspaces
 from threads.actions import limits, turns
@@ -49,6 +50,7 @@ class Job:
     thread: Thread
     input: TurnInput
     summary_model: Model
+    outside: AgentSpec | None
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Jobs:
                 turns.finish_turn(change, Outcome("error", Failure(refusal.code, refusal.detail)))
                 return None
             resumed = turn.claimed_at is not None
-            claim = turns.claim_turn(change, turn, self.process_id, model.name)
+            claim = turns.claim_turn(change, turn, self.process_id, agent.outside_name or model.name)
         if not resumed:
             metrics.queue_wait.observe(max((timezone.now() - turn.created_at).total_seconds(), 0))
         return Claimed(claim, thread, turn.user_id, agent, model)
@@ -83,7 +85,7 @@ class Jobs:
         thread, agent = claimed.thread, claimed.agent
         with reading():
             summary, history = uncompacted(thread)
-            tools = self._tools(thread, agent)
+            tools = () if agent.command else self._tools(thread, agent)
             instructions = [
                 agent.instructions,
                 thread.project.instructions if thread.project else "",
@@ -99,8 +101,9 @@ class Jobs:
             temperature=agent.temperature,
             max_tokens=agent.max_tokens,
             max_steps=agent.max_steps,
+            bookmark=Bookmark(**thread.bookmark) if thread.bookmark else None,
         )
-        return Job(claimed.claim, thread, turn_input, self.models.for_summaries(agent))
+        return Job(claimed.claim, thread, turn_input, self.models.for_summaries(agent), agent.outside_spec())
 
     def _tools(self, thread: Thread, agent: Agent) -> Sequence[Tool]:
         """Each with the policy that holds here. An approval for the thread lifts `confirm`, never `deny`."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer, fold_entries
 from sessions_core.model import Delta
-from sessions_core.parts import Mention, Part
-from sessions_core.ports import Entry, Summary
+from sessions_core.parts import Mention, Part, ToolCallPart
+from sessions_core.ports import Answer, Bookmark, Entry, Question, Summary
 from sessions_core.stream import Stream
-from threads.actions import steps
+from threads.actions import questions, steps
 from threads.actions.summaries import compact
 from threads.log.change import Change
 from threads.models import Thread
@@ -17,6 +17,7 @@ from threads.runtime.jobs import Job
 from threads.runtime.journal import Pen
 from threads.runtime.lanes import Lanes
 from threads.runtime.storage import entries
+from threads.runtime.waiting import wait_for_change
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,31 @@ class TurnRecorder:
         await self.pen.confirm()
         answer = await self.pen.apply(steps.add_parts, parts)
         self.pen.move_to(str(answer.id), len(answer.parts))
+
+    async def amend(self, call: ToolCallPart) -> None:
+        await self.pen.apply(steps.amend_call, call)
+
+    async def plan(self, entries: list[dict[str, str]]) -> None:
+        await self.pen.apply(steps.set_plan, entries)
+        self.stream.plan = entries
+
+    async def ask(self, question: Question) -> None:
+        await self.pen.apply(questions.ask_while_running, question)
+
+    async def answer(self) -> Answer:
+        claim = self.job.claim
+        return await wait_for_change(
+            self.lanes, claim.thread_id, lambda: questions.given_answer(claim.turn_id)
+        )
+
+    async def withdraw(self) -> None:
+        await self.pen.apply(questions.close_question)
+
+    async def keep(self, bookmark: Bookmark | None) -> None:
+        await self.pen.apply(steps.set_bookmark, bookmark)
+
+    async def summarize(self) -> str:
+        return (await self.summarizer.summarize(self.job.claim.thread_id)).text
 
     async def steer(self) -> Sequence[Entry]:
         if joined := await self.pen.apply(_steer):

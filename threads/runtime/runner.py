@@ -10,6 +10,7 @@ from sessions_core.agent.summaries import Summarizer
 from sessions_core.agent.titles import make_title
 from sessions_core.leases import Closed
 from sessions_core.model import ModelError
+from sessions_core.outside import OutsideAgents
 from sessions_core.parts import text_of
 from sessions_core.ports import Failure, Outcome, Pause, Superseded
 from sessions_core.registry import Registry
@@ -31,12 +32,15 @@ logger = logging.getLogger(__name__)
 
 
 class Runner:
-    def __init__(self, jobs: Jobs, registry: Registry, journal: Journal, summarizer: Summarizer) -> None:
+    def __init__(
+        self, jobs: Jobs, registry: Registry, journal: Journal, summarizer: Summarizer, outside: OutsideAgents
+    ) -> None:
         self._jobs = jobs
         self._registry = registry
         self._journal = journal
         self._lanes = journal.lanes
         self._summarizer = summarizer
+        self._outside = outside
         self._accepting = True
         self._woken: Counter[str] = Counter()
         self._streams: dict[str, StreamState] = {}
@@ -124,7 +128,10 @@ class Runner:
             lanes=self._lanes,
         )
         history = await recorder.with_mentions(job.input.history)
-        return await run_turn(replace(job.input, history=history, call=call), recorder)
+        turn = replace(job.input, history=history, call=call)
+        if job.outside:
+            return await self._outside.run_turn(session, job.outside, turn, recorder)
+        return await run_turn(turn, recorder)
 
     async def _title(self, job: Job) -> None:
         thread_id, prompt = job.claim.thread_id, job.input.history[0]

@@ -1,16 +1,13 @@
 """How to reach a server, and which parts of that nobody may see."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, quote, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from sessions_core.text import storable
+from sessions_core.scrubbing import Scrubber
 
-HIDDEN = "[hidden]"
-# Hiding a value such as "1" or "true", or a path such as "/messages", would shred ordinary results.
-SHORTEST_SECRET = 6
+# Hiding a path such as "/messages" would shred ordinary results.
 SHORTEST_KEY_IN_A_PATH = 16
 
 Pairs = tuple[tuple[str, str], ...]
@@ -31,15 +28,7 @@ class ServerSpec:
 
     def scrub(self, text: str) -> str:
         """Make the server's text fit to be stored and shown."""
-        spellings = {
-            spelling
-            for secret in self._secrets()
-            if len(secret) >= SHORTEST_SECRET
-            for spelling in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])
-        }
-        for spelling in sorted(spellings, key=len, reverse=True):
-            text = text.replace(spelling, HIDDEN)
-        return storable(text)
+        return Scrubber(self._secrets())(text)
 
     def _secrets(self) -> Iterator[str]:
         yield from (value for _, value in self.env)

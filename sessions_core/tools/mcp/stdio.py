@@ -13,7 +13,6 @@ from typing import Any
 import anyio
 import mcp_types as types
 from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
-from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 
 from sessions_core.programs import Program
@@ -50,8 +49,7 @@ class Child:
     async def run(self) -> AsyncIterator[Any]:
         spec = self._spec
         try:
-            environment = get_default_environment() | dict(spec.env)
-            self._process = await Program.start([spec.command, *spec.args], environment, MESSAGE_BYTES)
+            self._process = await Program.start([spec.command, *spec.args], dict(spec.env), MESSAGE_BYTES)
         except OSError as error:
             raise Lost(f"could not be started ({spec.command}: {error.strerror}).") from None
         inbox, received = anyio.create_memory_object_stream[SessionMessage]()

@@ -18,7 +18,7 @@ class AgentList(Endpoint):
 
 
 def _shape(agent: Agent) -> Shape:
-    model = describe_model(agent.model)
+    model = {"name": agent.outside_name, "small": False} if agent.command else describe_model(agent.model)
     return {
         "name": agent.name,
         "title": agent.title,

@@ -1,0 +1,85 @@
+"""An agent's requests for permission, put to the thread's people one at a time."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sessions_core.outside.cards import Card, capped
+from sessions_core.outside.exchange import Permission
+from sessions_core.outside.faults import Fault
+from sessions_core.outside.scribe import Scribe
+from sessions_core.ports import Answer, Question, Recorder
+
+KINDS = {"once": ["allow_once"], "always": ["allow_always"], "reject": ["reject_once", "reject_always"]}
+MOST_OPEN = 100
+QUESTION_CHARACTERS = 5_000
+
+
+@dataclass(slots=True)
+class _Request:
+    permission: Permission
+    card: Card
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.permission.choice.done() or self.card.finished)
+
+    def option(self, verdict: str) -> str | None:
+        offered = self.permission.request.options
+        return next((one.option_id for kind in KINDS[verdict] for one in offered if one.kind == kind), None)
+
+    def question(self) -> Question:
+        """It can always be rejected, if only by giving the agent no answer."""
+        verdicts = [verdict for verdict in KINDS if verdict == "reject" or self.option(verdict) is not None]
+        text = capped(f"Allow “{self.card.title}”?\n\n{self.card.content}".strip(), QUESTION_CHARACTERS)
+        return Question("approval", self.card.id, text, verdicts)
+
+
+class Approvals:
+    """`answered` is told when a person has answered, for `decide` to be called in its turn."""
+
+    def __init__(
+        self, recorder: Recorder, scribe: Scribe, answered: Callable[[asyncio.Future[Answer]], None]
+    ) -> None:
+        self._recorder = recorder
+        self._scribe = scribe
+        self._answered = answered
+        self._line: list[_Request] = []
+        self._waiting: asyncio.Task[Answer] | None = None
+
+    @property
+    def asking(self) -> bool:
+        return self._waiting is not None
+
+    async def add(self, permission: Permission) -> None:
+        if permission.choice.done():
+            return
+        if len(self._line) >= MOST_OPEN:
+            raise Fault(f"asked for more than {MOST_OPEN} permissions at once.")
+        self._line.append(
+            _Request(permission, await self._scribe.show(permission.request.tool_call, anew=True))
+        )
+
+    async def decide(self, waited: asyncio.Future[Answer]) -> None:
+        if waited is self._waiting:
+            request, answer, self._waiting = self._line.pop(0), waited.result(), None
+            if answer.text == "reject":
+                await self._scribe.reject(request.card, answer.by)
+            request.permission.settle(request.option(answer.text))
+
+    async def advance(self) -> None:
+        """Drop the requests that the agent no longer waits for, and ask the first of the rest."""
+        while self._line and not self._line[0].is_open:
+            self._line.pop(0).permission.settle(None)
+            if self._waiting:
+                self.close()
+                await self._recorder.withdraw()
+        if self._line and not self._waiting:
+            await self._recorder.ask(self._line[0].question())
+            self._waiting = asyncio.create_task(self._recorder.answer())
+            self._waiting.add_done_callback(self._answered)
+
+    def close(self) -> None:
+        if self._waiting:
+            self._waiting.cancel()
+            self._waiting = None

@@ -1,0 +1,23 @@
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sessions_core.scrubbing import Scrubber
+
+SILENCE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    """How to run an outside agent. Equal specs can share a process."""
+
+    name: str
+    command: tuple[str, ...]
+    folder: str
+    env: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    silence_seconds: float = field(default=SILENCE_SECONDS, compare=False)
+    problem: str = ""
+    """Why it can't be started as it is set up."""
+
+    @cached_property
+    def scrub(self) -> Scrubber:
+        return Scrubber(value for _, value in self.env)
