@@ -58,6 +58,9 @@ class Exchange:
         self._permissions: set[Permission] = set()
         self._listening = True
 
+    def hears(self, session_id: object) -> bool:
+        return self._listening and session_id is not None and session_id == self.session_id
+
     def put(self, item: Item | Fault) -> None:
         if self._listening:
             self._items.put_nowait(item)
@@ -65,8 +68,6 @@ class Exchange:
                 self.room.clear()
 
     async def permit(self, request: schema.RequestPermissionRequest) -> str | None:
-        if not self._listening:
-            return None
         self._permissions.add(permission := Permission(request))
         self.put(permission)
         try:

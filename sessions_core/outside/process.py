@@ -51,6 +51,7 @@ class Process:
         self._settled = asyncio.Event()
         self._hang_up = asyncio.Event()
         self._task = background.start(self._hold())
+        self._task.add_done_callback(lambda _: self.close("could not be started."))
 
     @property
     def usable(self) -> bool:
@@ -182,7 +183,7 @@ class Process:
 
     async def _handle(self, method: str, params: Any, is_notification: bool) -> dict[str, Any] | None:
         session_id = params.get("sessionId") if isinstance(params, dict) else None
-        exchange = next((one for one in self._exchanges if session_id and one.session_id == session_id), None)
+        exchange = next((one for one in self._exchanges if one.hears(session_id)), None)
         if is_notification:
             if exchange and method == "session/update":
                 exchange.put(Update(params))

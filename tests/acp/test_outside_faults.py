@@ -1,0 +1,94 @@
+import pytest
+
+from sessions_core.outside.exchange import Exchange, Update
+from tests.acp.outside import KEY, ask, command, is_alive
+from tests.support.live import eventually
+from threads.models.secrets import Secret
+
+BEFORE = [["child"], ["stderr", f"Oh no, {KEY}"], ["say", "So far"], ["gate", "seen"]]
+
+
+async def assert_recovers(outside, chat, fault):
+    failed = await chat.finished()
+    assert (failed["text"], failed["status"]) == ("So far", "failed")
+    assert fault in failed["error"]["detail"]
+    assert failed["error"]["detail"].endswith("Its last words: Oh no, [hidden]")
+    assert outside.alive == []
+    await eventually(lambda: not is_alive(*outside.entries("child")))
+    assert (await chat.run())["text"] == "Heard."
+
+
+@pytest.mark.parametrize(
+    ("steps", "fault"),
+    [
+        ([["exit", 3]], "exited with status 3."),
+        ([["stdout", f"Using {KEY}"]], "not the Agent Client Protocol: Using [hidden]"),
+        ([["stdout", '{"jsonrpc": "2.0", "id": 2, "error": 1}']], "not the Agent Client Protocol"),
+        ([ask("1", "Run"), ["stdout", "x", 5_000_000]], "more than 4 MB"),
+    ],
+)
+async def test_a_broken_agent_fails_the_turn_and_the_next_starts_afresh(outside, steps, fault):
+    chat = await outside.chat()
+    await chat.start(*BEFORE, *steps, ["hang"])
+    await chat.sees("So far")
+    outside.open_gate("seen")
+    await assert_recovers(outside, chat, fault)
+
+
+async def test_so_does_one_that_falls_silent(outside, monkeypatch):
+    wait, spoken = Exchange.next, []
+
+    async def impatient(self, seconds):
+        """The time is up as soon as the first words are in."""
+        item = await wait(self, 0.01 if self in spoken else seconds)
+        if isinstance(item, Update) and "So far" in str(item):
+            spoken.append(self)
+        return item
+
+    monkeypatch.setattr(Exchange, "next", impatient)
+    chat = await outside.chat()
+    await chat.start(*BEFORE)
+    await assert_recovers(outside, chat, "sent nothing for 0.01 seconds.")
+
+
+@pytest.mark.parametrize(
+    ("fields", "fault"),
+    [
+        ({"command": "no-such-agent"}, "could not be started (no-such-agent: No such file"),
+        ({"folder": "/no/such/folder"}, "could not be started (/no/such/folder: No such file"),
+        ({"command": "sh -c 'echo Bad flag >&2; exit 2'"}, "exited with status 2.\nIts last words: Bad flag"),
+        ({"command": "sh -c 'cat > /dev/null'", "silence_seconds": 1}, "sent nothing for 1 seconds."),
+        ({"command": command("signed-out")}, "is not signed in."),
+        ({"env": Secret("under another key")}, "Enter them again in the admin."),
+    ],
+)
+async def test_an_agent_that_cannot_start_says_why(outside, fields, fault):
+    await outside.define(**fields)
+    failure = (await (await outside.chat()).run())["error"]
+    assert failure["code"] == "agent_failed"
+    assert fault in failure["detail"]
+    assert outside.alive == []
+
+
+async def test_an_error_or_an_endless_answer_fails_only_that_turn(outside, monkeypatch):
+    monkeypatch.setattr("sessions_core.outside.scribe.ANSWER_CHARACTERS", 20)
+    chat = await outside.chat()
+    failed = await chat.run(["say", "So far"], ["fail", f"No credit on {KEY}"])
+    assert (failed["text"], failed["status"]) == ("So far", "failed")
+    assert failed["error"]["detail"] == "The agent “coder” answered with an error: No credit on [hidden]"
+    failed = await chat.run(["count", 200], ["cancelled"])
+    assert failed["text"] == "0 1 2 3 4 5 6 7 8 9 "
+    assert "more than 20 characters" in failed["error"]["detail"]
+    assert (await chat.run())["text"] == "Heard."
+    assert len(outside.heard("session/new")) == 1
+
+
+async def test_a_session_whose_loading_kills_the_agent_is_given_up(outside):
+    chat = await outside.chat()
+    await chat.run()
+    await chat.run(["exit", 1])
+    outside.open_gate("corrupt")
+    assert "status 9" in (await chat.run())["error"]["detail"]
+    await chat.start()
+    await outside.summarize()
+    assert (await chat.finished())["text"] == "Heard."

@@ -1,0 +1,152 @@
+from itertools import count
+
+import pytest
+
+import threads.runtime
+from sessions_core.model import ModelError
+from tests.acp.outside import ask, command
+from tests.support.live import eventually
+from threads.actions.branches import regenerate
+from threads.actions.forks import fork_thread
+from threads.actions.prompts import cancel
+from threads.actions.threads import set_agent
+from threads.models import Thread
+from threads.models.secrets import Secret
+
+RECAP = [
+    "The conversation so far, in summary:\n\nTHE GIST",
+    "Its latest messages:\n\nUser: Hello\n\nAssistant: Heard.",
+    "Hello",
+]
+
+
+async def test_threads_share_a_process_which_ends_with_the_last_session(outside):
+    one, two = await outside.chat(), await outside.chat()
+    assert outside.pids == []
+    await one.start(["say", "One"], ["gate", "go"], ["say", " done"])
+    assert (await two.run(["say", "Two"]))["text"] == "Two"
+    outside.open_gate("go")
+    assert (await one.finished())["text"] == "One done"
+    await one.tab.leave()
+    await eventually(lambda: outside.heard("session/close"))
+    assert len(outside.alive) == len(outside.pids) == 1
+    await two.tab.leave()
+    await eventually(lambda: not outside.alive)
+
+
+async def test_a_changed_definition_gets_a_new_process_which_loads_the_session(outside):
+    chat = await outside.chat()
+    await chat.run()
+    [old] = outside.pids
+    await outside.define(env=Secret.of("AGENT_KEY=another"))
+    await chat.run()
+    assert chat.viewer.said == [("Hello", "complete"), ("Heard.", "complete")] * 2
+    assert [len(outside.heard(method)) for method in ("session/new", "session/load")] == [1, 1]
+    await eventually(lambda: len(outside.alive) == 1 and old not in outside.alive)
+
+
+@pytest.mark.parametrize("flags", [(), ("load", "forgetful")])
+async def test_a_session_that_cannot_be_loaded_goes_on_from_a_summary(live, outside, flags):
+    await outside.define(command=command(*flags))
+    chat = await outside.chat()
+    await chat.run()
+    await chat.tab.leave()
+    await live.refs_become({})
+    chat = await outside.chat(chat.thread)
+    await chat.start()
+    await outside.summarize()
+    assert (await chat.finished())["text"] == "Heard."
+    assert outside.told == RECAP
+    assert len(outside.heard("session/load")) == len(flags) // 2
+
+
+async def test_a_history_that_the_session_has_not_seen_gets_a_new_one(live, outside, owner):
+    sessions = count(2)
+
+    async def begins_anew(chat):
+        (await live.model.next_call(background=True)).fail(ModelError("down", "No model answers."))
+        assert (await chat.finished())["text"] == "Heard."
+        assert len(outside.heard("session/new")) == next(sessions)
+        assert outside.told[0].startswith("Its latest messages:\n\nUser: Hello\n\nAssistant: Heard.")
+
+    chat = await outside.chat()
+    await chat.run()
+    second = await chat.run()
+    await live.do(regenerate, chat.thread, owner, second["id"])
+    await chat.tab.until(lambda: chat.last["id"] != second["id"] and chat.viewer.fields["status"] == "busy")
+    await begins_anew(chat)
+
+    fork = await outside.chat(str((await live.do(fork_thread, chat.thread, owner)).thread_id))
+    await fork.start()
+    await begins_anew(fork)
+
+    await live.do(set_agent, chat.thread, owner, "default")
+    await chat.start()
+    (await live.model.next_call()).answer("Somebody else")
+    await chat.finished()
+    await live.do(set_agent, chat.thread, owner, "coder")
+    await chat.start()
+    await begins_anew(chat)
+    assert "Somebody else" in outside.told[0]
+
+    # As another server process leaves it, having taken the same session one turn further.
+    bookmark = (await live.do(Thread.objects.get, id=chat.thread)).bookmark
+    await live.do(set_agent, chat.thread, owner, "default")
+    await chat.start()
+    (await live.model.next_call()).answer("Elsewhere")
+    bookmark["through"] = (await chat.finished())["id"]
+    await live.do(Thread.objects.filter(id=chat.thread).update, agent="coder", bookmark=bookmark)
+    await chat.start()
+    await begins_anew(chat)
+    assert outside.heard("session/load") == []
+
+
+async def test_stop_cancels_and_what_comes_late_stays_out_of_the_next_turn(live, outside, owner):
+    chat = await outside.chat()
+    await chat.start(
+        ["say", "So far"], ["cancelled"], ["gate", "next"], ["count", 100], ask("1", "Late"), ["answers"]
+    )
+    await chat.sees("So far")
+    await live.do(cancel, chat.thread, owner)
+    await chat.finished()
+    await chat.start()
+    outside.open_gate("next")
+    assert (await chat.finished())["parts"] == [{"type": "text", "text": "Heard."}]
+    assert chat.viewer.said[1] == ("So far", "cancelled")
+    assert [len(outside.heard(method)) for method in ("session/new", "session/cancel")] == [1, 1]
+
+
+async def test_an_agent_that_ignores_stop_is_ended_once_other_turns_are_over(
+    live, outside, owner, monkeypatch
+):
+    monkeypatch.setattr("sessions_core.outside.process.CANCEL_SECONDS", 0.01)
+    deaf, other = await outside.chat(), await outside.chat()
+    await other.start(["say", "Other"], ["gate", "go"])
+    await deaf.start(["say", "So far"], ["hang"])
+    await other.sees("Other")
+    await deaf.sees("So far")
+    [old] = outside.pids
+    await live.do(cancel, deaf.thread, owner)
+    await deaf.finished()
+    await deaf.start()
+    await outside.summarize()
+    assert (await deaf.finished())["text"] == "Heard."
+    outside.open_gate("go")
+    assert (await other.finished())["status"] == "complete"
+    await eventually(lambda: old not in outside.alive)
+
+
+async def test_a_drain_ends_the_process_and_hands_a_waiting_turn_over(live, outside, monkeypatch):
+    monkeypatch.setattr("threads.runtime.core.HAND_OVER_SECONDS", 60)
+    chat = await outside.chat()
+    await chat.start(["say", "So far"], ask("1", "Run"), ["hang"])
+    await chat.question()
+    await chat.tab.leave()
+    await threads.runtime.stop(0)
+    await eventually(lambda: not outside.alive)
+    await live.start()
+    chat = await outside.chat(chat.thread)
+    assert (chat.viewer.fields["status"], chat.viewer.fields["question"]) == ("busy", None)
+    await live.runtime.tick.mend_turns()
+    await chat.finished()
+    assert chat.viewer.said[1:] == [("So far", "interrupted"), ("Heard.", "complete")]

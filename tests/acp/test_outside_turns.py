@@ -1,0 +1,103 @@
+import json
+
+from sessions_core.model import Image
+from sessions_core.outside import AgentSpec
+from sessions_core.outside.briefing import Briefing
+from sessions_core.ports import Entry, File, TurnInput
+from sessions_core.programs import INHERITED
+from tests.acp.outside import KEY, call, progress
+from tests.support.stored import share
+from threads.actions.prompts import prompt
+from threads.actions.threads import set_agent
+from threads.models import Thread, Turn
+
+
+async def test_text_calls_plan_and_usage_become_the_threads_own_in_order(live, outside, owner):
+    chat = await outside.chat()
+    diff = {"type": "diff", "path": "/a.py", "oldText": "same\nold\nend", "newText": "same\nnew\nend"}
+    entries = [{"content": "Edit", "status": "in_progress", "priority": "high"}]
+    usage = {"totalTokens": 30, "inputTokens": 10, "outputTokens": 20}
+    answer = await chat.run(
+        ["think", "Hm"],
+        call("1", "Edit"),
+        ["say", "Mean\0while"],
+        progress("1", title="Edit a.py", rawInput={"path": "/a.py"}, content=[diff]),
+        ["update", {"sessionUpdate": "plan", "entries": entries}],
+        ["update", {"sessionUpdate": "from_the_future"}],
+        progress("1", status="completed"),
+        call("1", "Test", status="failed", rawOutput="x" * 20_005),
+        ["update", {"sessionUpdate": "usage_update", "used": 5, "size": 100}],
+        ["count", 300],
+        ["end", {"stopReason": "max_turn_requests", "usage": usage}],
+    )
+    thought, edit, text, edited, test, tested, counted = answer["parts"]
+    assert (thought, text["text"]) == ({"type": "reasoning", "text": "Hm"}, "Mean\ufffdwhile")
+    assert (edit["name"], json.loads(edit["arguments"])) == ("Edit a.py", {"path": "/a.py"})
+    assert (edited["content"], edited["is_error"]) == ("/a.py\n same\n-old\n+new\n end", False)
+    assert edit["id"] == edited["id"] != test["id"] == tested["id"]
+    assert tested["is_error"]
+    assert tested["content"].endswith("x\n[Cut off here: 5 more characters.]")
+    assert counted["text"].split() == [str(number) for number in range(300)]
+    assert chat.viewer.fields["plan"] == [{"content": "Edit", "status": "in_progress"}]
+    assert chat.viewer.fields["context"] == {"used": 5, "window": 100}
+    turn = await live.do(Turn.objects.get)
+    assert (turn.reason, turn.model, turn.input_tokens, turn.output_tokens) == (
+        "max_steps",
+        "acp:coder",
+        10,
+        20,
+    )
+
+    await live.do(set_agent, chat.thread, owner, "default")
+    await chat.start()
+    step = (await live.model.next_call()).request.conversation[1]
+    assert [step.calls[0]["name"], step.results[0]["name"]] == ["Edit_a_py"] * 2
+
+
+async def test_it_gets_no_files_terminal_servers_or_secrets_and_its_own_key_is_hidden(outside, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "the site's own")
+    answer = await (await outside.chat()).run(
+        ["request", "fs/read_text_file", {"path": str(outside.folder / "a")}],
+        ["request", "fs/write_text_file", {"path": str(outside.folder / "a"), "content": ""}],
+        ["request", "terminal/create", {"command": "true"}],
+        ["say", KEY[:9]],
+        ["say", f"{KEY[9:]} sk-"],
+        call("1", KEY, status="completed", rawInput={"key": KEY}, rawOutput=KEY),
+    )
+    assert answer["text"] == "-32601 -32601 -32601 [hidden] sk-"
+    assert KEY not in json.dumps(answer)
+    [env], [greeting] = outside.entries("env"), outside.heard("initialize")
+    assert {name: env[name] for name in env if name not in INHERITED} == {"AGENT_KEY": KEY}
+    offered = {"fs": {"readTextFile": False, "writeTextFile": False}, "terminal": False}
+    assert greeting["clientCapabilities"] == offered
+    assert outside.heard("session/new") == [{"cwd": str(outside.folder), "mcpServers": []}]
+
+
+async def test_it_is_told_instructions_once_and_then_only_what_is_new(live, outside, owner, ann):
+    await outside.define(instructions="Be brief.")
+    chat = await outside.chat()
+    await chat.run()
+    assert outside.told == ["Instructions:\n\nBe brief.", "Hello"]
+    await live.do(share, chat.thread, owner, ann)
+    await chat.run()
+    assert outside.told == ["owner: Hello"]
+    await live.do(lambda: Thread.objects.update(instructions="In Dutch."))
+    other = await live.thread(owner)
+    await live.do(share, other, owner, ann)
+    await chat.do(prompt, "And this?", mentions=[other])
+    await chat.finished()
+    news, asked = outside.told
+    assert news.endswith("replace the earlier ones:\n\nBe brief.\n\nIn Dutch.")
+    assert asked.startswith("Summary of the thread “Titled”")
+    assert len(outside.heard("session/new")) == 1
+
+
+async def test_documents_go_as_text_and_images_only_to_an_agent_that_takes_them():
+    files = [File("a.txt", "Contents"), File("b.jpg", image=Image("image/jpeg", b"123"))]
+    history = [Entry("1", "user", [], files=files), Entry("2", "assistant", [])]
+    briefing = Briefing(AgentSpec("coder", (), ""), TurnInput(None, "", history))
+    text, image = await briefing.afresh(None, sees=True)
+    assert "<file>\nContents\n</file>" in text.text
+    assert (image.data, image.mime_type) == ("MTIz", "image/jpeg")
+    [text] = await briefing.afresh(None, sees=False)
+    assert '"b.jpg". It is left out' in text.text
