@@ -3,17 +3,27 @@
 import os
 import sys
 
-import django
-from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-
 from agentsite import loading
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["acp"]:
+        # It runs beside an editor, where loading the settings would read `.env` and make a data folder.
+        from agentsite.editor import command
+
+        command.main(sys.argv[2:])
+    else:
+        _manage()
+
+
+def _manage() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agentsite.settings")
     with loading.for_good():
+        import django
+        from django.conf import settings
+        from django.core.exceptions import ImproperlyConfigured
+        from django.core.management import execute_from_command_line
+
         try:
             settings.INSTALLED_APPS  # noqa: B018  (the first read loads the settings)
         except ImproperlyConfigured as mistake:

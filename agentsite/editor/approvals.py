@@ -1,0 +1,40 @@
+"""Puts an approval to the editor. The site decides whose answer came first."""
+
+from functools import partial
+
+from acp.connection import Connection
+
+from agentsite.editor.rest import Refused, Rest, patiently
+from agentsite.editor.updates import Json, tool_text
+
+OPTIONS = {
+    "once": {"name": "Allow once", "kind": "allow_once"},
+    "always": {"name": "Allow in this thread", "kind": "allow_always"},
+    "reject": {"name": "Reject", "kind": "reject_once"},
+}
+
+
+async def ask(editor: Connection, rest: Rest, thread: str, question: Json, call: Json) -> None:
+    if (await patiently(partial(rest.get, f"threads/{thread}/")))["role"] == "viewer":
+        return
+    offered = [option for option in question["options"] if option in OPTIONS]
+    request = {
+        "sessionId": thread,
+        "toolCall": call | {"status": "pending", "content": tool_text(question["text"])},
+        "options": [{"optionId": option, **OPTIONS[option]} for option in offered],
+    }
+    # Any other outcome leaves the approval open for someone else.
+    match await editor.send_request("session/request_permission", request):
+        case {"outcome": {"outcome": "selected", "optionId": option}} if option in offered:
+            await answer(rest, thread, question, option)
+
+
+async def answer(rest: Rest, thread: str, question: Json, text: str) -> bool:
+    """False if the question was no longer open."""
+    try:
+        await patiently(partial(rest.post, f"threads/{thread}/answer/", question=question["id"], text=text))
+    except Refused as refusal:
+        if refusal.status != 409:
+            raise
+        return False
+    return True
