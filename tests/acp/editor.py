@@ -51,7 +51,7 @@ def colleague(team):
     return team[1]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def editor(site, team, tmp_path_factory):
     with Editor(tmp_path_factory.mktemp("editor"), site.url, team[0].token, "--agent", "wary") as editor:
         yield editor
