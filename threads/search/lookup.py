@@ -54,7 +54,7 @@ class Scope:
 
     def __init__(self, threads: QuerySet[Thread], reader: int | None) -> None:
         joined = Member.objects.filter(user_id=reader or 0, began=False).values("thread_id")
-        elsewhere = threads.order_by().values("id") if reader is None else joined
+        elsewhere: QuerySet[Any, Any] = threads.order_by().values("id") if reader is None else joined
         titles = SearchEntry.objects.filter(source__in=elsewhere)
         shelves = set(titles.values_list("shelf", flat=True).distinct())
         self._shelves = sorted(shelves if reader is None else shelves | {reader})
