@@ -137,8 +137,9 @@ SPECTACULAR_SETTINGS = openapi.describing(_url.path)
 # Languages
 
 LANGUAGE_CODE = "en"
-LOCALE_PATHS = [AGENTSITE_DATA_DIR / "locale", _package / "locale"]
-LANGUAGES = languages.with_catalogues(LOCALE_PATHS)
+# No folder in the source, or `makemessages` would put the strings of the code beside it there.
+LOCALE_PATHS = [AGENTSITE_DATA_DIR / "locale"]
+LANGUAGES = languages.with_catalogues([*LOCALE_PATHS, _package.parent / "threads/locale"])
 
 # Accounts
 

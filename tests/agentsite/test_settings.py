@@ -75,3 +75,7 @@ def test_the_secret_key_is_made_once_and_is_private(tmp_path):
     assert len(key) >= 50
     assert data_folder.secret_key(tmp_path) == key
     assert stat.S_IMODE((tmp_path / "secret_key").stat().st_mode) == 0o600
+
+
+def test_makemessages_has_one_folder_for_all_strings_and_it_is_in_the_data_folder(settings):
+    assert [settings.AGENTSITE_DATA_DIR / "locale"] == settings.LOCALE_PATHS
