@@ -8,7 +8,9 @@ from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialApp, SocialToken
 from django.contrib import admin, messages
+from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -19,9 +21,24 @@ from django.utils.translation import gettext_lazy as _
 from agentsite.accounts.links import absolute
 from agentsite.accounts.models import Invitation, Token, User
 from agentsite.accounts.passwords import reset_link
+from threads.models import Agent, ProviderModel
 
 # The provider comes from the environment, and a second factor is nobody else's to read.
 admin.site.unregister([Authenticator, EmailAddress, SocialApp, SocialToken])
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(DjangoGroupAdmin):
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """An agent or a model that lost its last group would be open to everyone."""
+        *found, protected = super().get_deleted_objects(objs, request)
+        others = Group.objects.exclude(id__in=[group.id for group in objs])
+        for model in (Agent, ProviderModel):
+            for limited in model.objects.filter(groups__in=objs).exclude(groups__in=others).distinct():
+                warning = _("The %(kind)s “%(name)s”, which without a group would be open to everyone")
+                protected.append(warning % {"kind": model._meta.verbose_name, "name": limited})
+        return *found, protected
 
 
 @admin.register(User)

@@ -1,5 +1,5 @@
 import pytest
-from django.contrib.auth.models import Permission
+from django.contrib.auth.models import Group, Permission
 
 from threads.models import Agent
 
@@ -56,3 +56,13 @@ def test_a_command_takes_a_permission_of_its_own(client, ann, form):
     ann.user_permissions.add(Permission.objects.get(codename="run_commands"))
     client.post(url, form)
     assert Agent.objects.get(id=agent.id).command == form["command"]
+
+
+def test_deleting_groups_never_opens_an_agent_to_everyone(admin_client):
+    one, two = Group.objects.create(name="one"), Group.objects.create(name="two")
+    Agent.objects.create(name="coder", title="Coder", command="coder").groups.set([one, two])
+    both = {"action": "delete_selected", "_selected_action": [one.id, two.id], "post": "yes"}
+    assert "“Coder”, which without a group" in admin_client.post("/admin/auth/group/", both).text
+    for group in (one, two):
+        admin_client.post(f"/admin/auth/group/{group.id}/delete/", {"post": "yes"})
+    assert list(Agent.objects.get(name="coder").groups.all()) == [two]
