@@ -121,4 +121,13 @@ class Program:
         self._process.wait()
         self._signal_group(signal.SIGKILL)
         with suppress(RuntimeError):  # The loop has closed.
-            self._loop.call_soon_threadsafe(self.exited.set)
+            self._loop.call_soon_threadsafe(self._note_exit)
+
+    def _note_exit(self) -> None:
+        self.exited.set()
+        self._loop.call_later(EXIT_SECONDS, self._end_output)
+
+    def _end_output(self) -> None:
+        """A child that left the group may hold the pipe open, and would hide the exit from our reader."""
+        for stdout in self._pipes[:1]:
+            stdout.close()

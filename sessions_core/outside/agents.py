@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from sessions_core.leases import Leases
+from sessions_core.outside.caution import hold_back
 from sessions_core.outside.spec import AgentSpec
-from sessions_core.ports import Outcome, Recorder, TurnInput
+from sessions_core.ports import Outcome, Pause, Recorder, TurnInput
 from sessions_core.session import Session
 
 if TYPE_CHECKING:
@@ -42,8 +43,10 @@ class OutsideAgents:
 
     async def run_turn(
         self, session: Session, spec: AgentSpec, turn: TurnInput, recorder: Recorder
-    ) -> Outcome:
+    ) -> Outcome | Pause:
         """Cancelling this tells the agent to stop, and returns at once."""
+        if ending := await hold_back(turn.history, recorder):
+            return ending
         held = self._held[session]
         if spec.name not in held.hosts:
             held.hosts[spec.name] = await held.leases.enter_async_context(self._leases.lease(spec.name))

@@ -12,6 +12,7 @@ from acp import schema
 from sessions_core.agent.context import prompt_of, transcript
 from sessions_core.agent.summaries import NothingToSummarize
 from sessions_core.model import ModelError
+from sessions_core.outside.caution import is_ours
 from sessions_core.outside.spec import AgentSpec
 from sessions_core.ports import Bookmark, Entry, Recorder, TurnInput
 
@@ -42,7 +43,7 @@ class Briefing:
         unseen = self._after(bookmark)
         if bookmark.agent != self._agent or unseen is None:
             return False
-        return not any(entry.parts for entry in unseen if entry.role == "assistant")
+        return all(is_ours(part) for entry in unseen if entry.role == "assistant" for part in entry.parts)
 
     def going_on(self, bookmark: Bookmark, sees: bool) -> list[Block]:
         is_current = bookmark.instructions == _digest(self._turn.instructions)

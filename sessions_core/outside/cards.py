@@ -29,6 +29,8 @@ class Card:
     content: str = ""
     finished: bool = False
     has_input: bool = False
+    awaits_start: bool = False
+    """An update has come before the `tool_call` that it belongs to."""
 
     def merge(self, change: Change, scrub: Scrubber) -> None:
         """What an update leaves out stays as it was."""

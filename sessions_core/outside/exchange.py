@@ -1,8 +1,9 @@
 """One request to an agent, and all that it says of that session until it replies, in order."""
 
 import asyncio
+import json
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from acp import schema
 from pydantic import BaseModel, ValidationError
@@ -12,13 +13,18 @@ from sessions_core.ports import Answer
 
 M = TypeVar("M", bound=BaseModel)
 
-MOST_WAITING = 32
-"""With this many messages unhandled, the agent's output is left in its pipe."""
+WAITING_CHARACTERS = 32_000_000
+"""Of one session's unhandled messages. They can't be left in the pipe, which other sessions share."""
 
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    params: dict[str, Any]
+    text: str
+    """Its params as JSON, which while it waits takes a fraction of the memory."""
+
+    @classmethod
+    def of(cls, params: dict[str, Any]) -> Self:
+        return cls(json.dumps(params, ensure_ascii=False))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -52,9 +58,8 @@ class Exchange:
         self.method = method
         self.session_id = session_id
         self.replied = asyncio.Event()
-        self.room = asyncio.Event()
-        self.room.set()
-        self._items: asyncio.Queue[Item | Fault] = asyncio.Queue()
+        self._items: asyncio.Queue[tuple[Item | Fault, int]] = asyncio.Queue()
+        self._waiting_characters = 0
         self._permissions: set[Permission] = set()
         self._listening = True
 
@@ -62,10 +67,13 @@ class Exchange:
         return self._listening and session_id is not None and session_id == self.session_id
 
     def put(self, item: Item | Fault) -> None:
-        if self._listening:
-            self._items.put_nowait(item)
-            if self._items.qsize() >= MOST_WAITING:
-                self.room.clear()
+        if not self._listening:
+            return
+        self._items.put_nowait((item, size := _size(item)))
+        self._waiting_characters += size
+        if self._waiting_characters > WAITING_CHARACTERS:
+            self._items.put_nowait((Fault("sent far more than could be stored in time, and was stopped."), 0))
+            self.close()
 
     async def permit(self, request: schema.RequestPermissionRequest) -> str | None:
         self._permissions.add(permission := Permission(request))
@@ -79,13 +87,13 @@ class Exchange:
             self._permissions.remove(permission)
 
     async def next(self, seconds: float | None) -> Item:
+        await asyncio.sleep(0)  # Or a backlog would keep the event loop to itself.
         try:
             async with asyncio.timeout(seconds):
-                item = await self._items.get()
+                item, size = await self._items.get()
         except TimeoutError:
             raise Lost(f"sent nothing for {seconds:g} seconds.") from None
-        if self._items.qsize() < MOST_WAITING:
-            self.room.set()
+        self._waiting_characters -= size
         if isinstance(item, Fault):
             raise item
         return item
@@ -101,8 +109,17 @@ class Exchange:
             self.close()
 
     def close(self) -> None:
-        """Nobody reads on. What the agent still says is dropped, and what it asks is cancelled."""
+        """What the agent still says is dropped, and what it asks is cancelled."""
         self._listening = False
-        self.room.set()
         for permission in self._permissions:
             permission.settle(None)
+
+
+def _size(item: Item | Fault) -> int:
+    match item:
+        case Update():
+            return len(item.text)
+        case Permission():
+            return len(item.request.model_dump_json())
+        case _:
+            return 0

@@ -44,9 +44,8 @@ class Host:
 
     def leave(self, thread_id: str) -> None:
         """The thread's session here has stopped, so the agent may unload what it can load again."""
-        process = self._processes[-1] if self._processes else None
-        if process and process.usable and process.loads and thread_id not in self._settling:
-            self._settle(thread_id, process.put_away(thread_id))
+        if self._processes:
+            self._settle(thread_id, _put_away(self._processes[-1], thread_id, self._settling.get(thread_id)))
 
     async def close(self) -> None:
         for process in self._processes:
@@ -63,5 +62,17 @@ class Host:
 
     def _settle(self, thread_id: str, work: Coroutine[None, None, None]) -> None:
         """The thread's next turn waits for this, so that it never hears what was meant for the last."""
-        task = self._settling[thread_id] = self._background.start(work)
-        task.add_done_callback(lambda _: self._settling.pop(thread_id))
+
+        def forget(task: asyncio.Task[None]) -> None:
+            if self._settling.get(thread_id) is task:
+                del self._settling[thread_id]
+
+        self._settling[thread_id] = self._background.start(work)
+        self._settling[thread_id].add_done_callback(forget)
+
+
+async def _put_away(process: Process, thread_id: str, after: asyncio.Task[None] | None) -> None:
+    if after:
+        await asyncio.wait([after])
+    if process.usable and process.loads:
+        await process.put_away(thread_id)

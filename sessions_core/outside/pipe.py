@@ -5,7 +5,7 @@ The package's own transport buffers a line of any length, and reads on whatever 
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -19,13 +19,10 @@ UNREAD_BYTES = 64 * 2**20
 
 
 class Pipe:
-    """`has_room` holds back the next message, and `lost` is told why there will be none."""
+    """`lost` is told why there will be no more messages."""
 
-    def __init__(
-        self, program: Program, has_room: Callable[[], Awaitable[None]], lost: Callable[[str], None]
-    ) -> None:
+    def __init__(self, program: Program, lost: Callable[[str], None]) -> None:
         self._program = program
-        self._has_room = has_room
         self._lost = lost
 
     async def send(self, message: dict[str, Any]) -> None:
@@ -43,7 +40,6 @@ class Pipe:
             while True:
                 # The connection gives each message a task. The last one's goes first, which keeps the order.
                 await asyncio.sleep(0)
-                await self._has_room()
                 if line := (await self._line()).strip():
                     return _parse(line)
         except Lost as fault:

@@ -137,8 +137,7 @@ class Process:
             )
         self._program = program
         try:
-            pipe = Pipe(program, self._has_room, self.close)
-            async with Connection(self._handle, pipe) as self._connection:
+            async with Connection(self._handle, Pipe(program, self.close)) as self._connection:
                 self._background.start(self._greet())
                 await self._hang_up.wait()
         finally:
@@ -177,16 +176,12 @@ class Process:
             self._exchanges.remove(exchange)
             exchange.replied.set()
 
-    async def _has_room(self) -> None:
-        for exchange in list(self._exchanges):
-            await exchange.room.wait()
-
     async def _handle(self, method: str, params: Any, is_notification: bool) -> dict[str, Any] | None:
         session_id = params.get("sessionId") if isinstance(params, dict) else None
         exchange = next((one for one in self._exchanges if one.hears(session_id)), None)
         if is_notification:
             if exchange and method == "session/update":
-                exchange.put(Update(params))
+                exchange.put(Update.of(params))
             return None
         if method != "session/request_permission":
             raise RequestError.method_not_found(method)

@@ -58,17 +58,20 @@ class Scribe:
     async def show(self, change: Change, anew: bool) -> Card:
         """Add a call or bring it up to date. With `anew`, the id of a finished one begins another."""
         key = hash(change.tool_call_id)  # An id may be megabytes long.
-        if (card := self._cards.get(key)) is None or (card.finished and anew):
+        card = self._cards.get(key)
+        is_late = card is not None and card.awaits_start and isinstance(change, schema.ToolCallStart)
+        if card is None or (card.finished and anew and not is_late):
             if (calls := self._calls + 1) > MOST_CALLS:
                 raise Fault(f"made more than {MOST_CALLS:,} tool calls in one answer, and was stopped.")
-            card = self._cards[key] = Card()
+            card = self._cards[key] = Card(awaits_start=not anew)
             card.merge(change, self._scrub)
             self._calls = calls
             self.flush()
             self._count(card.title + card.arguments)
             await self._recorder.add([card.call()])
-        elif not card.finished:
+        elif is_late or not card.finished:
             before = card.call()
+            card.awaits_start &= not is_late
             card.merge(change, self._scrub)
             if card.call() != before:
                 self._count(card.arguments[len(before["arguments"]) :])

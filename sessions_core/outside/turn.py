@@ -1,5 +1,6 @@
 """An outside agent's turn: find its session, prompt it, and record what it does until it replies."""
 
+import json
 from contextlib import closing
 from dataclasses import replace
 
@@ -90,7 +91,7 @@ async def _follow(exchange: Exchange, scribe: Scribe, recorder: Recorder, second
                 case Reply():
                     return item
                 case Update():
-                    await scribe.apply(item.params)
+                    await scribe.apply(json.loads(item.text))
                 case Permission():
                     await approvals.add(item)
                 case _:

@@ -38,6 +38,7 @@ function stepsFor(client, sessionId, cancelled) {
     stderr: (text) => writeSync(2, `${text}\n`),
     stdout: (text, times = 1) => process.stdout.write(`${text.repeat(times)}\n`),
     child: () => log({ child: spawn("sleep", ["600"], { stdio: "ignore" }).pid }),
+    daemon: () => log({ daemon: spawn("sleep", ["600"], { stdio: ["ignore", "inherit", "ignore"], detached: true }).pid }),
     exit: (status) => process.exit(status),
     fail: (message) => Promise.reject(new acp.RequestError(-32603, message)),
   };

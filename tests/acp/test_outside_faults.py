@@ -1,8 +1,13 @@
+import os
+import signal
+
 import pytest
 
 from sessions_core.outside.exchange import Exchange, Update
-from tests.acp.outside import KEY, ask, command, is_alive
+from tests.acp.outside import KEY, ask, call, command, is_alive
 from tests.support.live import eventually
+from threads.actions.branches import retry
+from threads.actions.questions import answer
 from threads.models.secrets import Secret
 
 BEFORE = [["child"], ["stderr", f"Oh no, {KEY}"], ["say", "So far"], ["gate", "seen"]]
@@ -23,7 +28,6 @@ async def assert_recovers(outside, chat, fault):
     [
         ([["exit", 3]], "exited with status 3."),
         ([["stdout", f"Using {KEY}"]], "not the Agent Client Protocol: Using [hidden]"),
-        ([["stdout", '{"jsonrpc": "2.0", "id": 2, "error": 1}']], "not the Agent Client Protocol"),
         ([ask("1", "Run"), ["stdout", "x", 5_000_000]], "more than 4 MB"),
     ],
 )
@@ -57,7 +61,11 @@ async def test_so_does_one_that_falls_silent(outside, monkeypatch):
         ({"command": "no-such-agent"}, "could not be started (no-such-agent: No such file"),
         ({"folder": "/no/such/folder"}, "could not be started (/no/such/folder: No such file"),
         ({"command": "sh -c 'echo Bad flag >&2; exit 2'"}, "exited with status 2.\nIts last words: Bad flag"),
-        ({"command": "sh -c 'cat > /dev/null'", "silence_seconds": 1}, "sent nothing for 1 seconds."),
+        (
+            {"command": "sh -c 'while read _; do :; done'", "silence_seconds": 1},
+            "sent nothing for 1 seconds.",
+        ),
+        ({"command": """echo '{"jsonrpc": "2.0", "id": 0, "error": 1}'"""}, "not the Agent Client Protocol"),
         ({"command": command("signed-out")}, "is not signed in."),
         ({"env": Secret("under another key")}, "Enter them again in the admin."),
     ],
@@ -80,6 +88,30 @@ async def test_an_error_or_an_endless_answer_fails_only_that_turn(outside, monke
     assert failed["text"] == "0 1 2 3 4 5 6 7 8 9 "
     assert "more than 20 characters" in failed["error"]["detail"]
     assert (await chat.run())["text"] == "Heard."
+    assert len(outside.heard("session/new")) == 1
+
+
+async def test_a_death_is_noticed_though_a_child_holds_the_output_open(outside, monkeypatch):
+    monkeypatch.setattr("sessions_core.programs.EXIT_SECONDS", 0.05)
+    try:
+        failed = await (await outside.chat()).run(["daemon"], ["exit", 3])
+    finally:
+        os.kill(*outside.entries("daemon"), signal.SIGKILL)
+    assert "exited with status 3." in failed["error"]["detail"]
+
+
+async def test_after_a_call_that_may_have_run_the_agent_goes_on_only_if_a_person_agrees(live, outside, owner):
+    chat = await outside.chat()
+    for prompts, (verdict, status) in enumerate([("reject", "cancelled"), ("once", "complete")], 1):
+        await chat.run(call("1", "Deploy"), ["fail", "Overloaded"])
+        await chat.do(retry)
+        question = await chat.question()
+        assert question["text"].startswith("“Deploy” was cut off, and may have run already.")
+        assert len(outside.heard("session/prompt")) == prompts
+        await live.do(answer, chat.thread, owner, question["id"], verdict)
+        assert (await chat.finished())["status"] == status
+    assert chat.last["text"] == "Heard."
+    assert "may or may not have run" in outside.told[-1]
     assert len(outside.heard("session/new")) == 1
 
 

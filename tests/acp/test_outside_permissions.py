@@ -78,6 +78,7 @@ async def test_a_question_closes_on_stop_and_when_the_agent_no_longer_waits(live
     await live.do(cancel, chat.thread, owner)
     assert (await chat.finished())["status"] == "cancelled"
     assert chat.viewer.fields["question"] is None
+    assert "before this call ran" in next(part["content"] for part in chat.last["parts"] if "content" in part)
 
     for gate, step, heard in [
         ("a", ["withdraw"], "withdrawn"),

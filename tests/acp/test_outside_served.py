@@ -1,19 +1,22 @@
 import json
 
 from tests.acp.outside import Logs, ask, command, script
-from tests.support.client import wait_for
+from tests.support.client import Client, wait_for
 
 DEFINE = """
+from agentsite.accounts.models import Token, User
 from threads.models import Agent
 Agent.objects.create(name="coder", title="Coder", command={!r}, folder={!r})
+print(Token.issue(User.objects.create(username="ann")))
 """
 
 
 def test_a_thread_goes_on_in_its_session_after_the_server_is_killed(own_site, tmp_path):
     logs, site = Logs(tmp_path / "work"), own_site.start()
     logs.folder.mkdir()
-    assert site.run("shell", "-c", DEFINE.format(command("load"), str(logs.folder))).returncode == 0
-    ann = site.create_user()
+    made = site.run("shell", "--no-imports", "-c", DEFINE.format(command("load"), str(logs.folder)))
+    assert made.returncode == 0, made.stderr
+    ann = Client(site.port, "ann", "", made.stdout.split()[-1])
     thread = ann.new_thread(agent="coder", title="Work")
     text = script(["say", "Aardvark"], ask("1", "Run"), ["hang"])
     assert ann.request("POST", f"threads/{thread}/messages/?wait=60", {"text": text}).status == 202

@@ -1,10 +1,11 @@
+import asyncio
 from itertools import count
 
 import pytest
 
 import threads.runtime
 from sessions_core.model import ModelError
-from tests.acp.outside import ask, command
+from tests.acp.outside import ask, call, command
 from tests.support.live import eventually
 from threads.actions.branches import regenerate
 from threads.actions.forks import fork_thread
@@ -12,6 +13,7 @@ from threads.actions.prompts import cancel
 from threads.actions.threads import set_agent
 from threads.models import Thread
 from threads.models.secrets import Secret
+from threads.runtime.recorder import TurnRecorder
 
 RECAP = [
     "The conversation so far, in summary:\n\nTHE GIST",
@@ -20,14 +22,37 @@ RECAP = [
 ]
 
 
-async def test_threads_share_a_process_which_ends_with_the_last_session(outside):
+async def test_a_thread_whose_writes_wait_holds_up_no_other_however_much_it_is_sent(outside, monkeypatch):
+    stored, add = asyncio.Event(), TurnRecorder.add
+
+    async def add_slowly(recorder, parts):
+        await stored.wait()
+        await add(recorder, parts)
+
+    monkeypatch.setattr(TurnRecorder, "add", add_slowly)
+    monkeypatch.setattr("sessions_core.outside.exchange.WAITING_CHARACTERS", 50_000)
+    slow, flooded, other = [await outside.chat() for _ in range(3)]
+    await slow.start(call("1", "Slow"), ["count", 100], ["say", "End of slow"])
+    await flooded.start(call("1", "Slow"), ["say", "x" * 30_000], ["count", 200], ["say", "End of flood"])
+    await eventually(lambda: str(outside.entries("said")).count("End of") == 2)
+    assert (await other.run())["text"] == "Heard."
+    stored.set()
+    assert (await slow.finished())["text"].endswith("98 99 End of slow")
+    failed = await flooded.finished()
+    assert "more than could be stored" in failed["error"]["detail"]
+    assert "x0 1 2 " in failed["text"]
+
+
+async def test_threads_share_a_process_which_ends_with_the_last_session(live, outside, owner):
     one, two = await outside.chat(), await outside.chat()
     assert outside.pids == []
-    await one.start(["say", "One"], ["gate", "go"], ["say", " done"])
+    await one.start(["say", "One"], ["gate", "go"])
+    await one.sees("One")
     assert (await two.run(["say", "Two"]))["text"] == "Two"
-    outside.open_gate("go")
-    assert (await one.finished())["text"] == "One done"
+    await live.do(cancel, one.thread, owner)
     await one.tab.leave()
+    await live.refs_become({two.thread: 1})
+    outside.open_gate("go")
     await eventually(lambda: outside.heard("session/close"))
     assert len(outside.alive) == len(outside.pids) == 1
     await two.tab.leave()
@@ -46,12 +71,12 @@ async def test_a_changed_definition_gets_a_new_process_which_loads_the_session(o
 
 
 @pytest.mark.parametrize("flags", [(), ("load", "forgetful")])
-async def test_a_session_that_cannot_be_loaded_goes_on_from_a_summary(live, outside, flags):
+async def test_a_session_that_cannot_be_loaded_goes_on_from_a_summary(outside, flags):
     await outside.define(command=command(*flags))
     chat = await outside.chat()
     await chat.run()
     await chat.tab.leave()
-    await live.refs_become({})
+    await eventually(lambda: not outside.alive)
     chat = await outside.chat(chat.thread)
     await chat.start()
     await outside.summarize()

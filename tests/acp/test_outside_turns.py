@@ -27,15 +27,18 @@ async def test_text_calls_plan_and_usage_become_the_threads_own_in_order(live, o
         progress("1", status="completed"),
         call("1", "Test", status="failed", rawOutput="x" * 20_005),
         ["update", {"sessionUpdate": "usage_update", "used": 5, "size": 100}],
+        progress("2", status="completed"),
+        call("2", "Announced late"),
         ["count", 300],
         ["end", {"stopReason": "max_turn_requests", "usage": usage}],
     )
-    thought, edit, text, edited, test, tested, counted = answer["parts"]
+    thought, edit, text, edited, test, tested, late, _, counted = answer["parts"]
     assert (thought, text["text"]) == ({"type": "reasoning", "text": "Hm"}, "Mean\ufffdwhile")
     assert (edit["name"], json.loads(edit["arguments"])) == ("Edit a.py", {"path": "/a.py"})
     assert (edited["content"], edited["is_error"]) == ("/a.py\n same\n-old\n+new\n end", False)
     assert edit["id"] == edited["id"] != test["id"] == tested["id"]
     assert tested["is_error"]
+    assert late["name"] == "Announced late"
     assert tested["content"].endswith("x\n[Cut off here: 5 more characters.]")
     assert counted["text"].split() == [str(number) for number in range(300)]
     assert chat.viewer.fields["plan"] == [{"content": "Edit", "status": "in_progress"}]

@@ -99,7 +99,7 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     """Finish the active turn and its message, keeping the text so far."""
     answer = streaming_answer(change)
     record_turn(change, turn, answer, outcome)
-    extend(change, answer, [_cut_off(call, turn) for call in unanswered(answer.parts)])
+    extend(change, answer, [_cut_off(call, turn, change.thread) for call in unanswered(answer.parts)])
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
     answer.error = asdict(outcome.failure) if outcome.failure else None
     answer.model = turn.model
@@ -126,8 +126,8 @@ def cancel_active(change: Change) -> None:
         end(change, turn, Outcome("cancelled"))
 
 
-def _cut_off(call: ToolCallPart, turn: Turn) -> ToolResultPart:
-    if turn.status != Turn.Status.RUNNING:
+def _cut_off(call: ToolCallPart, turn: Turn, thread: Thread) -> ToolResultPart:
+    if turn.status != Turn.Status.RUNNING or (thread.question and thread.question["call"] == call["id"]):
         return result_of(call, "The turn was stopped before this call ran.", is_error=True)
     result = result_of(
         call, "The turn ended during this call. The tool may or may not have run.", is_error=True
