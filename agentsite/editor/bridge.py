@@ -47,6 +47,8 @@ class Bridge:
         self.editor = Connection(self._handle, writer, reader, listening=False)
         self._rest, self._link, self._agent = rest, Link(rest), agent
         self._sessions: dict[str, Session] = {}
+        self._closing = asyncio.Lock()
+        """A session that is closing needs its feed, which a new one would take over."""
         self._promptings: set[Prompting] = set()
         self._methods: dict[str, tuple[type[BaseModel], Callable[[Any], Awaitable[Json]]]] = {
             "initialize": (schema.InitializeRequest, self._initialize),
@@ -62,7 +64,8 @@ class Bridge:
 
     async def close(self) -> None:
         # The sessions go first: a prompt whose request is cancelled would stop its turn.
-        await asyncio.gather(*(session.close() for session in self._sessions.values()))
+        async with self._closing:
+            await asyncio.gather(*(session.close() for session in self._sessions.values()))
         await self.editor.close()
         await self._link.hang_up()
         await self._rest.close()
@@ -103,9 +106,10 @@ class Bridge:
         return {}
 
     async def _open(self, thread: str, *, replay: bool) -> None:
-        session = self._sessions.get(thread)
-        if session is None or session.ended:
-            session = self._sessions[thread] = Session(thread, self.editor, self._rest, self._link)
+        async with self._closing:
+            session = self._sessions.get(thread)
+            if session is None or session.ended:
+                session = self._sessions[thread] = Session(thread, self.editor, self._rest, self._link)
         await session.show(replay=replay)
         # An editor may not know the session until it has the response.
         if request := asyncio.current_task():
@@ -128,8 +132,9 @@ class Bridge:
         return {"sessions": sessions, **onward}
 
     async def _close(self, request: schema.CloseSessionRequest | schema.DeleteSessionRequest) -> Json:
-        if session := self._sessions.pop(request.session_id, None):
-            await session.close()
+        async with self._closing:
+            if session := self._sessions.pop(request.session_id, None):
+                await session.close()
         return {}
 
     async def _delete(self, request: schema.DeleteSessionRequest) -> Json:
@@ -144,7 +149,7 @@ class Bridge:
         prompting = Prompting(session, read_blocks(request.prompt))
         self._promptings.add(prompting)
         try:
-            return {"stopReason": await prompting.run()}
+            return {"stopReason": await prompting.stop_reason()}
         finally:
             self._promptings.remove(prompting)
 

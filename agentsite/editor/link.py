@@ -65,6 +65,10 @@ class Link:
                 final = isinstance(error, Refused) and error.status == 401
                 for feed in [feed for feed in self._feeds.values() if final or not feed.started]:
                     self._end(feed, error)
+            except (ValueError, LookupError, AttributeError):
+                strange = Refused(502, f"{self._rest.url}ws/ answers, but not as agentsite’s socket does.")
+                for feed in list(self._feeds.values()):
+                    self._end(feed, strange)
             await asyncio.sleep(next(self._pauses))
 
     async def _listen(self, socket: aiohttp.ClientWebSocketResponse) -> None:

@@ -9,13 +9,10 @@ from acp import RequestError
 from agentsite.editor import approvals
 from agentsite.editor.content import Content
 from agentsite.editor.rest import INTERNAL_ERROR, Refused, patiently
-from agentsite.editor.session import Closed, Session
+from agentsite.editor.session import STOP_SECONDS, Closed, Session
 from agentsite.editor.transcript import Progress
 from agentsite.editor.updates import Json
 from sessions_core.text import storable
-
-STOP_SECONDS = 5
-"""How long the editor waits for a cancel. If the site is away for longer, the stop follows later."""
 
 STOP_REASONS = {
     "max_tokens": "max_tokens",
@@ -34,10 +31,11 @@ class Prompting:
         self._cancelled = False
         self._answered: Json | None = None
         self._stop_reason: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        # The work is the session's, so that a stop outlives the request.
+        self._task = session.tasks.start(self._work())
+        self._task.add_done_callback(lambda _task: self._finish("cancelled"))
 
-    async def run(self) -> str:
-        """Gives the stop reason. The work is the session's, so that a stop outlives the request."""
-        self.session.tasks.start(self._work()).add_done_callback(lambda _task: self._finish("cancelled"))
+    async def stop_reason(self) -> str:
         try:
             return await self._stop_reason
         except asyncio.CancelledError:
@@ -46,6 +44,8 @@ class Prompting:
 
     def cancel(self) -> None:
         self._cancelled = True
+        self.session.stopping.add(self._task)
+        self._task.add_done_callback(self.session.stopping.discard)
         self.session.wake()
         asyncio.get_running_loop().call_later(STOP_SECONDS, self._finish, "cancelled")
 
@@ -61,11 +61,8 @@ class Prompting:
 
     async def _work(self) -> None:
         try:
-            if message := await self._answer_question():
-                own = self._transcript.answers_own_prompt()
-            else:
-                message, own = await self._store(), True
-            self._finish(await self._follow(message, own) if message else "cancelled")
+            message = await self._answer_question() or await self._store()
+            self._finish(await self._follow(message) if message else "cancelled")
         except Exception as error:
             self._finish(error)
 
@@ -96,18 +93,18 @@ class Prompting:
         ]
         if self._cancelled:
             return None
+        self.session.ask(again=True)
         self._transcript.own[client_id] = self._text
         body = {"text": self._text, "client_id": client_id, "attachments": attachments}
         stored = await patiently(partial(self._rest.post, f"{path}messages/", **body))
         await self.session.until(lambda: self._transcript.seq >= stored["seq"])
-        self.session.ask(again=True)
         return str(stored["message"]["id"])
 
-    async def _follow(self, message: str, own: bool) -> str:
+    async def _follow(self, message: str) -> str:
         progress = partial(self._transcript.progress, message)
         # An editor takes no input during a prompt, so a question has to end it.
         await self.session.until(lambda: self._cancelled or progress().reason or self._question())
-        if self._cancelled and own:
+        if self._cancelled:
             while not (seen := progress()).reason:
                 await self._stop(message, seen)
                 await self.session.until(lambda: progress() != seen)

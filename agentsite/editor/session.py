@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 
 from acp import RequestError
@@ -18,6 +19,8 @@ from sessions_core.tasks import Background
 logger = logging.getLogger(__name__)
 
 PAGE_MESSAGES = 200
+STOP_SECONDS = 5
+"""How long the editor waits for a cancel. If the site is away for longer, the stop follows later."""
 
 
 class Closed(RequestError):
@@ -31,6 +34,8 @@ class Session:
         self.rest = rest
         self.transcript = Transcript()
         self.tasks = Background()
+        self.stopping: set[asyncio.Task[None]] = set()
+        """The tasks of cancelled prompts, which a close waits for."""
         self.ended: RequestError | None = None
         self._editor, self._link, self._feed = editor, link, Feed(thread)
         self._shown = False
@@ -43,10 +48,12 @@ class Session:
         """From here on, the editor is told every change."""
         await self.until(lambda: self.transcript.seq >= 0)
         async with self._telling:
-            self._shown = True
+            first, self._shown = not self._shown, True
             if replay:
                 self._withdraw()
                 await self._tell(self.transcript.replay())
+            elif first:  # The next prompt would answer an open question, so the editor has to see it.
+                await self._tell(updates.fields({}, {"question": self.transcript.fields["question"]}))
 
     async def until(self, condition: Callable[[], object]) -> None:
         """The condition is tested only when the editor has been told all that the transcript holds."""
@@ -73,6 +80,9 @@ class Session:
             self._approval = wanted, self.tasks.start(self._approve(question, self.transcript.asked_call()))
 
     async def close(self) -> None:
+        """Turns go on, as they do when a tab closes, except those that were cancelled first."""
+        if self.stopping:
+            await asyncio.wait(self.stopping, timeout=STOP_SECONDS)
         self.ended = self.ended or Closed()
         self.wake()
         await self._link.close(self._feed)
@@ -85,8 +95,6 @@ class Session:
                 await self._fold(await self._next_frame())
         except RequestError as error:
             ending = error
-        except ConnectionError:  # The editor has gone.
-            return
         except Exception as error:
             logger.exception("The feed of thread %s broke", self.thread)
             ending = RequestError(INTERNAL_ERROR, f"The bridge failed with {error!r}. Open the thread again.")
@@ -121,7 +129,7 @@ class Session:
     async def _reach_back(self, messages: list[Json]) -> list[Json] | None:
         """Add earlier pages, as far as the transcript lacks them. None if the branch changed meanwhile."""
         while messages and (position := messages[0]["position"]):
-            if self.transcript.has(parent := messages[0]["parent"], position - 1):
+            if self.transcript.has_whole(parent := messages[0]["parent"], position - 1):
                 break
             read = partial(self.rest.get, f"{self.path}messages/", before=position, limit=PAGE_MESSAGES)
             page = (await patiently(read))["results"]
@@ -146,7 +154,8 @@ class Session:
             self._approval = None
 
     async def _tell(self, told: Iterable[Json]) -> None:
-        if self._shown:
-            for update in told:
+        """The feed goes on when the editor has gone, since a stop may still depend on it."""
+        with suppress(ConnectionError):
+            for update in told if self._shown else ():
                 params = {"sessionId": self.thread, "update": update}
                 await self._editor.send_notification("session/update", params)

@@ -29,16 +29,16 @@ class Transcript:
         self.branch: list[Json] = []
         self.fields: Json = {}
         self.own: dict[str, str] = {}
-        """The text of each prompt that was typed in this editor, by its `client_id`."""
+        """The text of each prompt that was typed in this editor since the last replay, by its `client_id`."""
         self._queued: set[str] = set()
         self._reasons: dict[str, str] = {}
         self._showings: Counter[str] = Counter()
 
-    def has(self, message_id: str | None, position: int) -> bool:
-        return 0 <= position < len(self.branch) and self.branch[position]["id"] == message_id
+    def has_whole(self, message_id: str | None, position: int) -> bool:
+        return self._has(message_id, position) and self.branch[position]["status"] != "streaming"
 
     def fold(self, frame: Json) -> list[Json]:
-        """A snapshot's messages must reach back to the root, or to a child of one that this `has`."""
+        """A snapshot's messages must reach back to the root, or to a child of one that this `has_whole`."""
         if frame["type"] != "snapshot" and frame["seq"] <= self.seq:
             return []
         self.seq = frame["seq"]
@@ -59,6 +59,7 @@ class Transcript:
 
     def replay(self) -> list[Json]:
         """Everything, for an editor that shows nothing."""
+        self.own.clear()
         told = [update for message in self.branch for update in self._tell(None, message)]
         return [*told, *updates.fields({}, self.fields)]
 
@@ -82,10 +83,6 @@ class Transcript:
         reason = None if _goes_on(last) else self._reasons.get(last["turn"])
         return Progress(last["turn"], reason, last["error"])
 
-    def answers_own_prompt(self) -> bool:
-        prompts = (message for message in reversed(self.branch) if message["role"] == "user")
-        return next((prompt["client_id"] in self.own for prompt in prompts), False)
-
     def _snapshot(self, frame: Json) -> list[Json]:
         messages = [message for message in frame["messages"] if message["position"] is not None]
         self._queued = {message["id"] for message in frame["messages"] if message["position"] is None}
@@ -93,7 +90,7 @@ class Transcript:
         told = [update for message in messages for update in self._save(message)]
         told += self._cut(messages[-1]["position"] + 1 if messages else 0)
         # The events that said why turns ended are gone, so each turn's last message has to.
-        for turn, status in {message["turn"]: message["status"] for message in messages}.items():
+        for turn, status in {message["turn"]: message["status"] for message in self.branch}.items():
             if status != "streaming":
                 self._reasons.setdefault(turn, REASON_BY_STATUS.get(status, "end_turn"))
         return told + self._update(frame)
@@ -105,7 +102,7 @@ class Transcript:
             return []
         message = message | {"parts": [dict(part) for part in message["parts"]]}
         self._queued.discard(message["id"])
-        if self.has(message["id"], position) and updates.extends(old := self.branch[position], message):
+        if self._has(message["id"], position) and updates.extends(old := self.branch[position], message):
             self.branch[position] = message
             return self._tell(old, message)
         told = self._cut(position)
@@ -144,6 +141,9 @@ class Transcript:
         """A message that returns with its branch is a new one to the editor, which still shows the first."""
         showings = self._showings[message["id"]]
         return str(message["id"]) if showings == 1 else f"{message['id']}.{showings}"
+
+    def _has(self, message_id: str | None, position: int) -> bool:
+        return 0 <= position < len(self.branch) and self.branch[position]["id"] == message_id
 
     def _find(self, message_id: str) -> Json | None:
         return next((message for message in reversed(self.branch) if message["id"] == message_id), None)

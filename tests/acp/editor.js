@@ -29,14 +29,15 @@ const { agent } = acp
   })
   .connect(acp.ndJsonStream(Writable.toWeb(toBridge), Readable.toWeb(fromBridge)));
 
+let notified = Promise.resolve();
 onLine(process.stdin, (line) => {
   const { id, method, params, permission, outcome } = JSON.parse(line);
   if (outcome) choosers[permission]({ outcome });
-  else if (id === undefined) agent.notify(method, params);
+  else if (id === undefined) notified = agent.notify(method, params);
   else {
     agent.request(method, params).then(
       (result) => report("response", { id, result }),
       ({ code, message }) => report("response", { id, error: { code, message } }),
     );
   }
-}).on("close", () => toBridge.end());
+}).on("close", () => notified.then(() => toBridge.end()));

@@ -66,9 +66,8 @@ def test_bad_requests_get_a_reason_and_leave_the_session_working(editor):
     for unknown in ("../projects", "00000000-0000-0000-0000-000000000000"):
         assert editor.error("session/load", sessionId=unknown, **PLACE)["code"] == -32002
     editor.call("session/delete", sessionId="../projects")  # To the SDK, what isn't found is deleted.
-    assert "That is no thread’s id." in [
-        each.get("error", {}).get("message") for each in editor.wire("sent")[-5:]
-    ]
+    responses = [each for each in editor.wire("sent") if "method" not in each]
+    assert responses[-1]["error"]["message"] == "That is no thread’s id."
     assert editor.stop_reason(editor.prompt(thread, "Still here?")) == "end_turn"
 
 
@@ -168,6 +167,19 @@ def test_cancel_stops_or_removes_its_own_prompt_and_no_other(editor, colleague, 
     assert stored[1:] == [("Theirs", "complete"), ("The editor runs", "complete"), ("Part", "cancelled")]
 
 
+def test_a_cancel_holds_when_the_session_is_closed_and_loaded_right_after(editor, coder, model_server):
+    thread = editor.new()
+    model_server.expect("editor leaves").send("Begun")
+    prompt = editor.prompt(thread, "The editor leaves")
+    editor.wait_said(thread, "Begun")
+    editor.cancel(thread)
+    editor.start("session/close", sessionId=thread)
+    editor.load(thread)
+    assert editor.stop_reason(prompt) == "cancelled"
+    assert coder.wait_idle(thread)[-1]["status"] == "cancelled"
+    assert editor.stop_reason(editor.prompt(thread, "Back")) == "end_turn"
+
+
 def test_a_viewer_watches_but_cannot_prompt(editor, colleague, shared):
     colleague.post(f"threads/{shared}/members/", username="coder", role="viewer")
     error = editor.response(editor.prompt(editor.load(shared), "May I?"))["error"]
@@ -188,12 +200,19 @@ def test_losing_the_thread_ends_a_prompt_and_says_why(editor, colleague, shared,
     reply.finish()
 
 
-def test_an_editor_that_quits_leaves_its_turn_running_and_no_files(site, coder, model_server, tmp_path):
+def test_quitting_stops_only_what_was_cancelled_and_leaves_no_files(site, coder, model_server, tmp_path):
     reply = model_server.expect("editor quits").send("Begun")
+    model_server.expect("editor regrets").send("Begun")
     (tmp_path / ".env").write_text("AGENTSITE_DRAIN_SECONDS=wrong\n")
     with Editor(tmp_path, site.url, coder.token) as editor:
-        editor.prompt(thread := editor.new(), "The editor quits")
-        editor.wait_said(thread, "Begun")
+        editor.prompt(kept := editor.new(), "The editor quits")
+        editor.prompt(cancelled := editor.new(), "The editor regrets")
+        editor.wait_said(kept, "Begun")
+        editor.wait_said(cancelled, "Begun")
+        editor.cancel(cancelled)
     reply.finish()
-    assert coder.wait_idle(thread)[-1]["status"] == "complete"
+    assert [coder.wait_idle(thread)[-1]["status"] for thread in (kept, cancelled)] == [
+        "complete",
+        "cancelled",
+    ]
     assert [path.name for path in tmp_path.iterdir()] == [".env"]

@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 from unittest.mock import AsyncMock
 
@@ -6,9 +7,13 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from agentsite.editor import approvals
+from agentsite.editor.link import Feed, Link
 from agentsite.editor.rest import Away, Refused, Rest
+from agentsite.editor.session import Session
 from sessions_core.agent.context import CONTINUE
-from tests.acp.editor import COMMAND, Editor
+from tests.acp.editor import COMMAND, Editor, said
+from tests.acp.test_editor_transcript import PROMPT, message
+from tests.support.client import PATIENCE
 from tests.support.model_server import DEFAULT_ANSWER
 
 REVOKE = "from agentsite.accounts.models import Token; Token.objects.all().delete()"
@@ -97,6 +102,40 @@ async def test_only_a_questions_own_options_are_offered_or_passed_on(stand_in):
     offered = editor.send_request.call_args.args[1]["options"]
     assert [option["optionId"] for option in offered] == ["once", "reject"]
     assert set(paths) == {"/api/v1/threads/t/"}
+
+
+async def test_an_answer_that_ended_unseen_just_before_a_snapshots_page_is_fetched():
+    editor, rest, link = AsyncMock(), AsyncMock(), AsyncMock()
+    rest.get.return_value = {"results": [PROMPT, message("a", 1, "Half and whole")]}
+    pages = [
+        [PROMPT, message("a", 1, "Half", status="streaming")],
+        [message("q", 2, "Next", role="user", turn="t2", parent="a")],
+    ]
+    frames = [{"type": "snapshot", "seq": n, "members": [], "messages": page} for n, page in enumerate(pages)]
+    link.open.side_effect = lambda feed: [feed.frames.put_nowait(frame) for frame in frames]
+    session = Session("thread", editor, rest, link)
+    await session.until(lambda: session.transcript.seq == 1)
+    await session.close()
+    assert said(session.transcript.replay()) == ["Why?", "Half and whole", "Next"]
+
+
+async def test_a_socket_that_is_not_the_sites_ends_the_feed():
+    async def babble(request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_str("Welcome!")
+        async for _ in socket:
+            pass
+        return socket
+
+    application = web.Application()
+    application.router.add_get("/ws/", babble)
+    async with TestServer(application) as server:
+        link, feed = Link(rest := Rest(str(server.make_url("/")), "secret")), Feed("thread")
+        await link.open(feed)
+        assert "not as agentsite’s" in str(await asyncio.wait_for(feed.frames.get(), PATIENCE))
+        await link.hang_up()
+        await rest.close()
 
 
 @pytest.mark.parametrize("url", ["example.com", "http://ann:secret@localhost/", "http://localhost:port/"])

@@ -56,3 +56,20 @@ def test_a_question_ends_the_prompt_and_the_next_one_answers_it(editor, coder, m
     editor.wait_said(thread, "> Hue?\n> - Red\n> \n> Your next message is the answer.", DEFAULT_ANSWER)
     [_, answer] = coder.messages(thread)
     assert answer["parts"][1]["content"] == "Green"
+
+
+def test_a_resume_shows_the_open_question_and_what_follows_its_answer_can_be_stopped(
+    editor, coder, model_server
+):
+    thread = coder.new_thread(title="Asked")
+    model_server.expect(thread).call("ask_user", {"question": "Size?"}).finish()
+    model_server.expect(thread).send("Begun")
+    coder.prompt(thread, f"Ask in {thread}")
+    question_of(coder, thread)
+    for _ in range(2):
+        editor.call("session/resume", sessionId=thread, cwd="/project")
+    prompt = editor.prompt(thread, "Large")
+    editor.wait_said(thread, "> Size?\n> \n> Your next message is the answer.", "Begun")
+    editor.cancel(thread)
+    assert editor.stop_reason(prompt) == "cancelled"
+    assert coder.wait_idle(thread)[-1]["status"] == "cancelled"

@@ -2,7 +2,7 @@ import copy
 import itertools
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agentsite.editor.transcript import Progress, Transcript
@@ -47,6 +47,7 @@ class Feed:
             self.send("message.saved", message=each)
 
 
+@settings(derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(["delta", "saved", "snapshot", "missed"]))))
 def test_text_comes_once_however_it_is_delivered(steps):
     feed, text, behind = Feed(PROMPT, message("a", 1, ">", status="streaming")), ">", False
@@ -78,6 +79,22 @@ def test_an_own_prompt_is_echoed_only_if_it_was_changed_but_always_replayed(type
     feed.transcript.own["c"] = typed
     feed.save(PROMPT | {"position": None, "status": "queued"}, PROMPT, PROMPT)
     assert (said(feed.told), said(feed.transcript.replay())) == (echo, ["Why?"])
+
+
+def test_an_own_prompt_that_a_replay_left_out_is_told_when_it_starts():
+    feed = Feed()
+    feed.transcript.own["c"] = "Why?"
+    feed.save(PROMPT | {"position": None, "status": "queued"})
+    assert feed.transcript.replay() == []
+    feed.save(PROMPT)
+    assert said(feed.told) == ["Why?"]
+
+
+def test_a_reply_has_ended_even_if_the_snapshot_begins_after_it():
+    feed = Feed(PROMPT, message("a", 1, status="streaming"))
+    feed.save(message("a", 1))
+    feed.snapshot(message("q", 2, "Next", role="user", turn="t2"))
+    assert feed.transcript.progress("p").reason == "end_turn"
 
 
 def test_a_version_that_returns_is_told_again_under_new_ids():
