@@ -12,16 +12,20 @@ OPTIONS = {
     "always": {"name": "Allow in this thread", "kind": "allow_always"},
     "reject": {"name": "Reject", "kind": "reject_once"},
 }
+OUTSIDE_OPTIONS = OPTIONS | {
+    "always": {"name": "Allow, perhaps in other threads too", "kind": "allow_always"}
+}
 
 
 async def ask(editor: Connection, rest: Rest, thread: str, question: Json, call: Json) -> None:
     if (await patiently(partial(rest.get, f"threads/{thread}/")))["role"] == "viewer":
         return
-    offered = [option for option in question["options"] if option in OPTIONS]
+    options = OUTSIDE_OPTIONS if question.get("outside") else OPTIONS
+    offered = [option for option in question["options"] if option in options]
     request = {
         "sessionId": thread,
         "toolCall": call | {"status": "pending", "content": tool_text(question["text"])},
-        "options": [{"optionId": option, **OPTIONS[option]} for option in offered],
+        "options": [{"optionId": option, **options[option]} for option in offered],
     }
     # Any other outcome leaves the approval open for someone else.
     match await editor.send_request("session/request_permission", request):

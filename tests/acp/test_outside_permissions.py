@@ -27,6 +27,7 @@ async def test_requests_are_asked_one_by_one_and_the_first_answer_picks_the_agen
         ["answers"],
     )
     question = await chat.question()
+    assert question["outside"] is True
     assert (question["text"], question["options"]) == (
         "Allow “Write /a”?\n\n/a\n+new",
         ["once", "always", "reject"],

@@ -31,7 +31,8 @@ def test_a_thread_goes_on_in_its_session_after_the_server_is_killed(own_site, tm
     assert logs.heard("session/load")[0]["sessionId"] == logs.heard("session/prompt")[0]["sessionId"]
     assert logs.told[0] == text
     assert "cut off" in logs.told[1]
-    assert [found["id"] for found in ann.get("threads/?q=heard")["results"]] == [thread]
+    assert [found["id"] for found in ann.get("threads/?search=heard")["results"]] == [thread]
+    assert ann.get("threads/?search=unspoken")["results"] == []
 
     def complete(text):
         body = json.dumps({"model": "coder", "messages": [{"role": "user", "content": text}]})

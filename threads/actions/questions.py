@@ -37,7 +37,7 @@ def pause_turn(change: Change, pause: Pause) -> None:
 
 def ask_while_running(change: Change, question: Question) -> None:
     change.thread.turns.active().update(answer=None)
-    _open(change, change.thread.turns.active().get(), question)
+    _open(change, change.thread.turns.active().get(), question, outside=True)
 
 
 def given_answer(turn_id: str) -> Answer | None:
@@ -49,7 +49,7 @@ def close_question(change: Change) -> None:
     change.thread.status, change.thread.question = Thread.Status.BUSY, None
 
 
-def _open(change: Change, turn: Turn, asked: Question) -> None:
+def _open(change: Change, turn: Turn, asked: Question, **marks: bool) -> None:
     change.thread.status = Thread.Status.WAITING
     change.thread.question = {
         "id": str(new_id()),
@@ -57,6 +57,7 @@ def _open(change: Change, turn: Turn, asked: Question) -> None:
         "call": asked.call_id,
         "text": asked.text,
         "options": list(asked.options),
+        **marks,
     }
     announce_question(change, turn)
 

@@ -8,11 +8,13 @@ import { useAction } from "./use-action.js";
 
 const ALREADY_ANSWERED = 409;
 const VERDICTS = { once: gettext("Allow once"), always: gettext("Always allow in this chat"), reject: gettext("Reject") };
+const OUTSIDE_VERDICTS = { ...VERDICTS, always: gettext("Always allow, perhaps in other chats too") };
 
 /** What the agent waits for: leave to run a tool, or an answer. The first editor to respond decides. */
 export function Question({ view, question }) {
   const { run, working, problem } = useAction();
   const approval = question.kind === "approval";
+  const verdicts = question.outside ? OUTSIDE_VERDICTS : VERDICTS;
   const { parts = [] } = view.state.messages.findLast(({ role }) => role === "assistant") ?? {};
   const call = parts.find(({ type, id }) => type === "tool_call" && id === question.call);
   const heading = approval ? gettext("Approval needed") : gettext("The agent has a question");
@@ -28,7 +30,7 @@ export function Question({ view, question }) {
   const choices = question.options.map(
     (option) => html`
       <button class=${approval && option === "once" ? "primary" : ""} dir="auto" disabled=${working} onClick=${() => answer(option)}>
-        ${approval ? VERDICTS[option] : option}
+        ${approval ? verdicts[option] : option}
       </button>
     `,
   );
