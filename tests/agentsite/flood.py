@@ -25,7 +25,7 @@ class Flood:
         await receive()
         if scope["type"] == "websocket":
             await send({"type": "websocket.accept"})
-            piece, end = {"type": "websocket.send", "text": PIECE}, {"type": "websocket.close"}
+            piece, end = {"type": "websocket.send", "text": PIECE}, None
         else:
             await send({"type": "http.response.start", "status": 200})
             end = {"type": "http.response.body"}
@@ -37,7 +37,8 @@ class Flood:
         for count in range(1, PIECES + 1):
             await send(piece)
             self.progress[scope["path"]] = count
-        await send(end)
+        # A socket is left for its reader to close, since a close from here gives it one second to finish.
+        await (send(end) if end else receive())
 
 
 if __name__ == "__main__":

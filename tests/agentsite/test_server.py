@@ -48,7 +48,7 @@ def over_http(port):
 @contextlib.contextmanager
 def over_a_socket(port):
     with connect(f"ws://127.0.0.1:{port}/over_a_socket", proxy=None, max_queue=1) as socket:
-        yield lambda: sum(map(len, socket))
+        yield lambda: sum(len(socket.recv(30)) for _ in range(flood.PIECES))
 
 
 def sent(port, viewer):

@@ -37,6 +37,7 @@ async def cycle(live, owner, credential):
 
 async def fill_lanes(live):
     """A lane starts its threads, and they their connections, only on demand."""
+    await eventually(lambda: live.runtime.models.warm.await_count)
     for lane, count in ((live.runtime.lanes.read, 2), (live.runtime.lanes.write._lane, 3)):
         together = threading.Barrier(count, timeout=10)
 

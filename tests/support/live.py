@@ -145,6 +145,7 @@ class Gate:
 async def live(transactional_db, monkeypatch):
     monkeypatch.setattr(Tick, "run", mock.AsyncMock())
     monkeypatch.setattr("threads.runtime.tick.HINT_SECONDS", 0)
+    monkeypatch.setattr("threads.runtime.core.WARM_AFTER_SECONDS", 0)
     live = Live()
     await live.start()
     yield live
