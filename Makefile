@@ -19,7 +19,7 @@ demo: $(VENV)/.run ## Serve a throwaway site that is filled with sample threads;
 
 test: $(VENV)/.dev tests/acp/node_modules ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; needs Chromium and npm
 	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
-	TEST_DATABASE=postgresql $(BIN)/pytest -n 3 --dist loadfile -rfEs -m "database or cluster" $(ARGS) || $(NONE_CHOSEN)
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -rfEs -m "database or cluster" $(ARGS) || $(NONE_CHOSEN)
 
 chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is lost; ARGS="--kills 100 --seed 1 --cluster"
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
