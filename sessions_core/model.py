@@ -1,7 +1,8 @@
 """What the turn loop asks of a model, whichever provider is behind it."""
 
+import operator
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any, Literal, Protocol
 
 from sessions_core.parts import DeltaKind, ToolCallPart, ToolResultPart
@@ -63,12 +64,23 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class Loss:
+    """What was left out of a request so that the model would take it, and what to do about that."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
+    cache_read_tokens: int = 0
+    """Those of the input that the provider took from its prompt cache."""
+    cache_write_tokens: int = 0
+    """Those of the input that the provider put into its prompt cache."""
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(self.input_tokens + other.input_tokens, self.output_tokens + other.output_tokens)
+        return Usage(*map(operator.add, astuple(self), astuple(other)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +90,7 @@ class Finish:
     usage: Usage = field(default_factory=Usage)
 
 
-Chunk = Delta | Notice | Finish
+Chunk = Delta | Notice | Loss | Finish
 
 
 class ModelError(Exception):

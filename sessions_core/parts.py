@@ -35,7 +35,14 @@ class ToolResultPart(TypedDict):
     """The turn ended first, so nobody knows whether the tool ran."""
 
 
-Part = TextPart | ToolCallPart | ToolResultPart
+class NoticePart(TypedDict):
+    """Tells the reader what was given up for this answer. The model never gets it."""
+
+    type: Literal["notice"]
+    text: str
+
+
+Part = TextPart | ToolCallPart | ToolResultPart | NoticePart
 
 
 class Mention(TypedDict):

@@ -26,6 +26,7 @@ def validate_not_built_in(name: str) -> None:
 class Provider(models.Model):
     class Kind(models.TextChoices):
         OPENAI = "openai", _("OpenAI, or compatible with it")
+        OPENAI_RESPONSES = "openai-responses", _("OpenAI's Responses API, at another address")
         ANTHROPIC = "anthropic", "Anthropic"
         GEMINI = "gemini", "Gemini"
 
