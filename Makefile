@@ -6,10 +6,10 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run demo test chaos bench lint format vendor pin
+.PHONY: help run demo test test-real chaos bench lint format vendor pin
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in ARGS="--port 9000"
 	@exec $(BIN)/agentsite serve $(ARGS)
@@ -20,6 +20,9 @@ demo: $(VENV)/.run ## Serve a throwaway site that is filled with sample threads;
 test: $(VENV)/.dev tests/acp/node_modules ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; needs Chromium and npm
 	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -rfEs -m "database or cluster" $(ARGS) || $(NONE_CHOSEN)
+
+test-real: $(VENV)/.dev ## Test against real model and MCP servers, which it downloads; ARGS="-k mcp"
+	$(BIN)/pytest tests/real -rfEs $(ARGS)
 
 chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is lost; ARGS="--kills 100 --seed 1 --cluster"
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
