@@ -20,7 +20,7 @@ from threads.admin.mcp_form import is_web_address
 from threads.models import Provider, ProviderModel
 from threads.models.secrets import Secret
 from threads.refusals import Refusal
-from threads.runtime.models import offered_by
+from threads.runtime.trials import offered_by
 
 
 class ProviderForm(forms.ModelForm[Provider]):

@@ -1,13 +1,11 @@
 """Which model does what."""
 
-import asyncio
 import threading
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
 from django.conf import settings
-from django.utils.translation import gettext as _
 
 from sessions_core.model import Chunk, Model, ModelError, Request
 from sessions_core.providers import ModelSpec, Providers
@@ -15,9 +13,6 @@ from sessions_core.providers import Provider as Kind
 from threads.models import Agent, Provider, ProviderModel
 from threads.models.providers import BUILT_IN
 from threads.models.secrets import KeyChanged
-from threads.refusals import ModelFailed
-
-LISTING_SECONDS = 20
 
 
 def configured_spec(name: str) -> ModelSpec:
@@ -60,24 +55,6 @@ def provider_spec(provider: Provider, name: str, context_tokens: int | None = No
     )
 
 
-def offered_by(provider: Provider) -> list[str]:
-    """The models that its server lists. Waits for the server, so call it outside any transaction."""
-
-    async def ask(spec: ModelSpec) -> list[str]:
-        providers = _new_providers()
-        try:
-            return await asyncio.wait_for(providers.list_models(spec), LISTING_SECONDS)
-        finally:
-            await providers.aclose()
-
-    try:
-        return asyncio.run(ask(provider_spec(provider, "*")))
-    except ModelError as error:
-        raise ModelFailed(error.detail.replace(f"{provider}:*", f"“{provider}”")) from None
-    except TimeoutError:
-        raise ModelFailed(_("“%s” did not answer in time. Check its base URL.") % provider) from None
-
-
 def describe_model(name: str = "") -> dict[str, Any]:
     if is_from_admin(name):
         return {"name": name.partition(":")[2], "small": False}
@@ -101,7 +78,7 @@ class Unusable:
 
 class Models:
     def __init__(self) -> None:
-        self._providers = _new_providers()
+        self._providers = new_providers()
         self._lock = threading.Lock()
 
     def for_chat(self, agent: Agent | None) -> Model:
@@ -135,7 +112,7 @@ def _stored_spec(name: str) -> ModelSpec:
     return provider_spec(model.provider, model.name, model.context_tokens)
 
 
-def _new_providers() -> Providers:
+def new_providers() -> Providers:
     return Providers(
         settings.AGENTSITE_DATA_DIR,
         connect_seconds=settings.AGENTSITE_CONNECT_SECONDS,
