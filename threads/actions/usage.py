@@ -1,5 +1,6 @@
 """Records what was used, in the transaction that ends or pauses a turn, so that no ending escapes it."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from django.utils import timezone
@@ -9,11 +10,8 @@ from sessions_core.ports import Outcome
 from threads.actions import estimates
 from threads.log.change import Change
 from threads.log.transactions import writing
-from threads.models import Message, Summary, Thread, Turn, UsageRecord
+from threads.models import Message, ProviderModel, Summary, Thread, Turn, UsageRecord
 from threads.models.prepared import Prepared
-from threads.models.providers import prices_of
-
-PRICED_TOKENS = 1_000_000
 
 _of_the_day = Prepared(lambda turn, day: UsageRecord.objects.filter(turn=turn, day=day))
 
@@ -58,24 +56,27 @@ def record_summary(summary: Summary, user_id: int, asked_at: datetime) -> None:
 
 def _has_unreported(answer: Message, reason: str, reported: Usage) -> bool:
     if reason == "error":  # A request that failed before its first token is free.
-        in_mid_step = bool(answer.parts) and answer.parts[-1]["type"] != "tool_result"
-        return in_mid_step or (bool(answer.parts) and reported == Usage())
+        work = answer.work
+        return bool(work) and (work[-1]["type"] != "tool_result" or reported == Usage())
     return reported == Usage()
 
 
 def _at_least_the_estimate(thread: Thread, turn: Turn, answer: Message, reported: Usage) -> Usage:
     """The estimate covers the whole turn, of which the runs before a pause are counted already."""
     whole = estimates.of_turn(thread, turn, answer)
-    return Usage(
-        max(reported.input_tokens, whole.input_tokens - turn.input_tokens),
-        max(reported.output_tokens, whole.output_tokens - turn.output_tokens),
+    return replace(
+        reported,
+        input_tokens=max(reported.input_tokens, whole.input_tokens - turn.input_tokens),
+        output_tokens=max(reported.output_tokens, whole.output_tokens - turn.output_tokens),
     )
 
 
 def _add(record: UsageRecord, used: Usage) -> None:
     record.input_tokens += used.input_tokens
     record.output_tokens += used.output_tokens
-    if prices := prices_of(record.model):
-        cost = (used.input_tokens * prices[0] + used.output_tokens * prices[1]) / PRICED_TOKENS
+    record.cache_read_tokens += used.cache_read_tokens
+    record.cache_write_tokens += used.cache_write_tokens
+    model = ProviderModel.objects.named(record.model).first()
+    if model and (cost := model.cost_of(used)) is not None:
         record.cost = (record.cost or 0) + cost
     record.save()

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from sessions_core.parts import text_of
+from sessions_core.parts import Part, text_of
 from threads.models.ids import new_id
 from threads.models.thread import Thread
 from threads.models.turn import Turn
@@ -40,6 +40,13 @@ class Message(models.Model):
         INTERRUPTED = "interrupted", _("interrupted")
         FAILED = "failed", _("failed")
 
+    class Ending(models.TextChoices):
+        """The reasons for which a turn leaves an answer that is complete, but not all that was asked for."""
+
+        MAX_TOKENS = "max_tokens", _("The answer was cut off at the token limit.")
+        MAX_STEPS = "max_steps", _("The agent stopped at its step limit.")
+        REFUSAL = "refusal", _("The model refused, or its provider blocked the answer.")
+
     id = models.UUIDField(primary_key=True, default=new_id, editable=False)
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="messages", db_index=False)
     # A tree is only ever deleted whole, in batches, and a cascade would walk it one level at a time.
@@ -62,6 +69,8 @@ class Message(models.Model):
     attachments = models.JSONField(default=list, blank=True, help_text=_("The shapes of its files."))
     plan = models.JSONField(null=True, blank=True, help_text=_("The last plan that this answer set."))
     error = models.JSONField(null=True, blank=True)
+    # Null, since SQLite copies a whole table to add a column that isn't.
+    ending = models.CharField(_("ending"), max_length=20, choices=Ending, null=True, blank=True)  # noqa: DJ001
     model = models.CharField(_("model"), max_length=300, blank=True)
     client_id = models.CharField(max_length=CLIENT_ID_LENGTH, blank=True)
     seq = models.BigIntegerField(default=0, help_text=_("The row holds every event up to this one."))
@@ -91,3 +100,8 @@ class Message(models.Model):
     @property
     def text(self) -> str:
         return text_of(self.parts)
+
+    @property
+    def work(self) -> list[Part]:
+        """The parts that come from the model and its tools, without the site's own notices."""
+        return [part for part in self.parts if part["type"] != "notice"]

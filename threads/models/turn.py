@@ -66,6 +66,8 @@ class Turn(models.Model):
     model = models.CharField(_("model"), max_length=300, blank=True)
     input_tokens = models.BigIntegerField(default=0)
     output_tokens = models.BigIntegerField(default=0)
+    cache_read_tokens = models.BigIntegerField(default=0, db_default=0)
+    cache_write_tokens = models.BigIntegerField(default=0, db_default=0)
 
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     ready_at = models.DateTimeField(null=True, blank=True)
@@ -90,6 +92,12 @@ class Turn(models.Model):
     def __str__(self) -> str:
         return str(self.id)
 
+    @property
+    def usage(self) -> Usage:
+        return Usage(self.input_tokens, self.output_tokens, self.cache_read_tokens, self.cache_write_tokens)
+
     def count(self, usage: Usage) -> None:
         self.input_tokens += usage.input_tokens
         self.output_tokens += usage.output_tokens
+        self.cache_read_tokens += usage.cache_read_tokens
+        self.cache_write_tokens += usage.cache_write_tokens

@@ -30,6 +30,12 @@ class UsageRecord(models.Model):
 
     input_tokens = models.BigIntegerField(_("input tokens"), default=0)
     output_tokens = models.BigIntegerField(_("output tokens"), default=0)
+    cache_read_tokens = models.BigIntegerField(
+        _("read from cache"), default=0, db_default=0, help_text=_("A part of the input tokens.")
+    )
+    cache_write_tokens = models.BigIntegerField(
+        _("written to cache"), default=0, db_default=0, help_text=_("A part of the input tokens.")
+    )
     estimated = models.BooleanField(
         _("estimated"), default=False, help_text=_("The provider did not report all of the tokens.")
     )
