@@ -17,7 +17,12 @@ class Scrubber:
             spelling
             for secret in secrets
             if len(secret) >= SHORTEST_SECRET
-            for spelling in (secret, quote(secret, safe=""), json.dumps(secret)[1:-1])
+            for spelling in (
+                secret,
+                quote(secret, safe=""),
+                json.dumps(secret)[1:-1],
+                json.dumps(secret, ensure_ascii=False)[1:-1],
+            )
         }
         self._spellings = sorted(spellings, key=len, reverse=True)
 

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from sessions_core.scrubbing import Scrubber
+from sessions_core.secrecy import secrets_among
 
 SILENCE_SECONDS = 600
 
@@ -20,4 +21,4 @@ class AgentSpec:
 
     @cached_property
     def scrub(self) -> Scrubber:
-        return Scrubber(value for _, value in self.env)
+        return Scrubber(secrets_among(self.env))

@@ -1,11 +1,11 @@
 """How to reach a server, and which parts of that nobody may see."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from sessions_core.scrubbing import Scrubber
+from sessions_core.secrecy import secrets_among, secrets_in_url
 
 # Hiding a path such as "/messages" would shred ordinary results.
 SHORTEST_KEY_IN_A_PATH = 16
@@ -31,13 +31,12 @@ class ServerSpec:
         return Scrubber(self._secrets())(text)
 
     def _secrets(self) -> Iterator[str]:
-        yield from (value for _, value in self.env)
-        for _, value in self.headers:
-            yield from (value, value.rpartition(" ")[2])
+        yield from secrets_among(self.env)
+        for header in self.headers:
+            for secret in secrets_among([header]):
+                yield from (secret, secret.rpartition(" ")[2])
         url = urlsplit(self.url)
-        yield from (self.url, url.query)
-        yield from (value for _, value in parse_qsl(url.query))
+        yield from (self.url, *secrets_in_url(self.url))
         yield from (step for step in url.path.split("/") if len(step) >= SHORTEST_KEY_IN_A_PATH)
-        if url.username is not None:
-            user, password = unquote(url.username), unquote(url.password or "")
-            yield from (password or user, b64encode(f"{user}:{password}".encode()).decode())
+        if any(secrets_among(parse_qsl(url.query))) or "=" not in url.query.rstrip("="):
+            yield url.query
