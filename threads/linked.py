@@ -1,4 +1,4 @@
-"""The page behind a read-only link. Its template is given a title and texts, and nothing else."""
+"""The page behind a read-only link. Its template is given a title, texts and endings, and nothing else."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -19,7 +19,12 @@ def linked(request: HttpRequest, key: str) -> HttpResponse:
     if before and not (before.isdecimal() and len(before) < 10):
         raise Http404
     page = read_page(thread, int(before) if before else None)
-    shown = [(each.role, each.text) for each in page.messages if each.position is not None and each.text]
+    # Notices stay out, since they name the site's models, tools and settings.
+    shown = [
+        (each.role, each.text, each.get_ending_display())
+        for each in page.messages
+        if each.position is not None and (each.text or each.ending)
+    ]
     context = {"title": thread.title, "shown": shown, "earlier": page.earlier, "latest": not before}
     response = render(request, "threads/linked.html", context)
     for name, value in HEADERS.items():

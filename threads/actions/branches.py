@@ -14,6 +14,7 @@ from threads.models import Message, Role, Turn
 from threads.refusals import Conflict, Invalid, NotFound
 
 UNFINISHED = (Message.Status.FAILED, Message.Status.INTERRUPTED)
+LIMITS = (Message.Ending.MAX_TOKENS, Message.Ending.MAX_STEPS)
 
 
 def switch_branch(
@@ -64,7 +65,22 @@ def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
         limits.admit(user.pk)
         turn = Turn(thread=change.thread, user_id=user.pk, number=change.thread.seq, admitted=True)
         answer = queue.new_answer(turn)
-        if not last.parts:
+        if not last.work:
             tree.make_way(change, last, answer)
         queue.start(change, turn, answer=answer)
+        return turn
+
+
+def continue_answer(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
+    """Go on from the last answer, if a limit ended it, with the agent that gave it."""
+    with acting(thread_id, user, Role.EDITOR) as change:
+        thread = change.thread
+        last = thread.messages.branch().last()
+        if last is None or last.ending not in LIMITS:
+            raise Conflict(_("The last answer did not stop at a limit, so there is nothing to continue."))
+        guest = last.turn.agent if last.turn else ""
+        usable_agent(guest or thread.agent, user.pk)
+        limits.admit(user.pk)
+        turn = Turn(thread=thread, user_id=user.pk, number=thread.seq, agent=guest, admitted=True)
+        queue.start(change, turn)
         return turn

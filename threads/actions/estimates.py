@@ -25,7 +25,7 @@ def of_turn(thread: Thread, turn: Turn, answer: Message) -> Usage:
         preamble.append(thread.compaction["text"])
     context = _of_text("".join(preamble)) + _of_messages(before) + _of_files(before)
     steered = own.branch().exclude(id=answer.id)
-    return _of_steps(context, [part for message in (*steered, answer) for part in message.parts])
+    return _of_steps(context, [part for message in (*steered, answer) for part in message.work])
 
 
 def of_summary(summary: Summary) -> Usage:

@@ -27,7 +27,18 @@ from threads.refusals import Conflict, NotFound, Unavailable
 from threads.search.indexing import index_messages, index_title
 
 BATCH = 50
-CARRIED = ("role", "author_id", "status", "mentions", "attachments", "plan", "error", "model", "created_at")
+CARRIED = (
+    "role",
+    "author_id",
+    "status",
+    "mentions",
+    "attachments",
+    "plan",
+    "error",
+    "ending",
+    "model",
+    "created_at",
+)
 LEFT_BEHIND = frozenset({"child", "approved_by"})
 """Of a tool call: what only holds in the thread where it was made."""
 

@@ -40,6 +40,7 @@ class Node:
     model: str = ""
     status: str = Message.Status.COMPLETE
     error: dict[str, str] | None = None
+    ending: str | None = None
     plan: list[dict[str, str]] | None = None
     mentions: list[Mention] = field(default_factory=list)
     files: list[tuple[str, str]] = field(default_factory=list)
@@ -134,7 +135,7 @@ def graft(
 def _message(thread: Thread, user: AbstractBaseUser, node: Node, uploads: Mapping[str, UUID]) -> Message:
     carried: dict[str, Any] = {
         name: getattr(node, name)
-        for name in ("role", "status", "parts", "error", "plan", "mentions", "model")
+        for name in ("role", "status", "parts", "error", "ending", "plan", "mentions", "model")
     }
     return Message(
         id=message_id(thread.id, node.key),

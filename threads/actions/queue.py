@@ -102,6 +102,7 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     extend(change, answer, [_cut_off(call, turn, change.thread) for call in unanswered(answer.parts)])
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
     answer.error = asdict(outcome.failure) if outcome.failure else None
+    answer.ending = outcome.reason if outcome.reason in Message.Ending.values else None
     answer.model = turn.model
     change.save(answer)
 

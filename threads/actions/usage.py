@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from decimal import Decimal
 
 from django.utils import timezone
 
@@ -10,8 +11,11 @@ from sessions_core.ports import Outcome
 from threads.actions import estimates
 from threads.log.change import Change
 from threads.log.transactions import writing
-from threads.models import Message, ProviderModel, Summary, Thread, Turn, UsageRecord
+from threads.models import Message, Summary, Thread, Turn, UsageRecord
 from threads.models.prepared import Prepared
+from threads.models.providers import cache_prices_of, prices_of
+
+PRICED_TOKENS = 1_000_000
 
 _of_the_day = Prepared(lambda turn, day: UsageRecord.objects.filter(turn=turn, day=day))
 
@@ -76,7 +80,17 @@ def _add(record: UsageRecord, used: Usage) -> None:
     record.output_tokens += used.output_tokens
     record.cache_read_tokens += used.cache_read_tokens
     record.cache_write_tokens += used.cache_write_tokens
-    model = ProviderModel.objects.named(record.model).first()
-    if model and (cost := model.cost_of(used)) is not None:
+    if (cost := _cost(record.model, used)) is not None:
         record.cost = (record.cost or 0) + cost
     record.save()
+
+
+def _cost(model: str, used: Usage) -> Decimal | None:
+    if (prices := prices_of(model)) is None:
+        return None
+    cached = used.cache_read_tokens + used.cache_write_tokens
+    cost = max(used.input_tokens - cached, 0) * prices[0] + used.output_tokens * prices[1]
+    if cached:
+        read_price, write_price = cache_prices_of(model, prices[0])
+        cost += used.cache_read_tokens * read_price + used.cache_write_tokens * write_price
+    return cost / PRICED_TOKENS

@@ -49,7 +49,7 @@ class UsageAdmin(LongListAdmin[UsageRecord]):
     """The charts and the export show what the list's search and filters select."""
 
     list_display = ["created_at", "user", "model", "kind", "input_tokens", "output_tokens", "estimated"]
-    list_display += ["time", "cost"]
+    list_display += ["time", "cost", "cache_read_tokens", "cache_write_tokens"]
     list_filter = [PeriodFilter, "kind", "estimated"]
     list_select_related = ["user"]
     list_per_page = 50

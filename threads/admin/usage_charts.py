@@ -24,6 +24,8 @@ class Bar:
     seconds: float = 0
     cost: Decimal | None = None
     length: int = field(default=0, compare=False)
+    cached: int = 0
+    """Of the tokens, those that were read from a prompt cache."""
 
     @property
     def gap(self) -> int:
@@ -52,7 +54,13 @@ def largest(records: QuerySet[UsageRecord], by: str) -> list[Bar]:
 
 def _sums() -> dict[str, Count | Sum]:
     tokens = Sum(F("input_tokens") + F("output_tokens"))
-    return {"n": Count("*"), "tokens": tokens, "time": Sum("seconds"), "money": Sum("cost")}
+    return {
+        "n": Count("*"),
+        "tokens": tokens,
+        "time": Sum("seconds"),
+        "money": Sum("cost"),
+        "cached": Sum("cache_read_tokens"),
+    }
 
 
 def _grouped(records: QuerySet[UsageRecord], by: str) -> QuerySet[UsageRecord, Any]:
@@ -61,7 +69,7 @@ def _grouped(records: QuerySet[UsageRecord], by: str) -> QuerySet[UsageRecord, A
 
 
 def _bar(label: str, sums: dict[str, Any]) -> Bar:
-    return Bar(label, sums["n"], sums["tokens"], sums["time"], sums["money"])
+    return Bar(label, sums["n"], sums["tokens"], sums["time"], sums["money"], cached=sums["cached"])
 
 
 def _scaled(bars: list[Bar]) -> list[Bar]:

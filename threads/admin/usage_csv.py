@@ -9,7 +9,10 @@ from django.db.models import QuerySet
 
 from threads.models import UsageRecord
 
-COLUMNS = "day,recorded,user,model,kind,ending,input_tokens,output_tokens,estimated,seconds,cost,thread,turn"
+COLUMNS = (
+    "day,recorded,user,model,kind,ending,input_tokens,output_tokens,estimated,seconds,cost,thread,turn,"
+    "cache_read_tokens,cache_write_tokens"
+)
 BLOCK_CHARACTERS = 2**16
 
 
@@ -48,4 +51,6 @@ def _row(record: UsageRecord) -> list[object]:
         "" if record.cost is None else f"{record.cost:f}",
         record.thread,
         record.turn,
+        record.cache_read_tokens,
+        record.cache_write_tokens,
     ]

@@ -66,11 +66,17 @@ class Message(serializers.Serializer[Any]):
     author = serializers.CharField(allow_null=True)
     status = serializers.ChoiceField(models.Message.Status.values)
     text = serializers.CharField(allow_blank=True)
-    parts = serializers.ListField(child=serializers.DictField())
+    parts = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="Each has a `type`: `text`, `reasoning`, `tool_call`, `tool_result` or `notice`.",
+    )
     mentions = serializers.ListField(child=serializers.DictField())
     attachments = Attachment(many=True)
     steers = serializers.BooleanField()
     error = serializers.DictField(allow_null=True)
+    ending = serializers.ChoiceField(
+        models.Message.Ending.values, allow_null=True, help_text="What cut a complete answer short."
+    )
     model = serializers.CharField(allow_null=True)
     client_id = serializers.CharField(allow_null=True)
     created_at = serializers.DateTimeField()

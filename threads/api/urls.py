@@ -29,6 +29,7 @@ below_a_thread = [
     path("attachments/", attachments.ThreadUpload.as_view(), name="thread-attachments"),
     path("cancel/", messages.Cancel.as_view(), name="cancel"),
     path("retry/", messages.Retry.as_view(), name="retry"),
+    path("continue/", messages.Continue.as_view(), name="continue"),
     path("regenerate/", branches.Regenerate.as_view(), name="regenerate"),
     path("branch/", branches.Branch.as_view(), name="branch"),
     path("fork/", branches.Fork.as_view(), name="fork"),

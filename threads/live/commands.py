@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import marks, prompts, questions
+from threads.actions import branches, marks, prompts, questions
 from threads.live.inbound import optional, required
 from threads.log.shapes import Shape
 from threads.refusals import Invalid
@@ -40,6 +40,10 @@ def answer(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
     return {}
 
 
+def continue_answer(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
+    return {"turn": branches.continue_answer(thread_id, user).id}
+
+
 def read(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
     marks.set_marks(thread_id, user, unread=False)
     return {}
@@ -49,5 +53,6 @@ COMMANDS: dict[str, Callable[[str, AbstractBaseUser, dict[str, Any]], Shape]] = 
     "prompt": prompt,
     "cancel": cancel,
     "answer": answer,
+    "continue": continue_answer,
     "read": read,
 }

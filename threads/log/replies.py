@@ -49,5 +49,5 @@ def read_reply(prompt_id: UUID) -> Reply:
                 text += last.text
             elif text:
                 text += "\n\n"
-        usage = sum((Usage(turn.input_tokens, turn.output_tokens) for turn in turns), Usage())
+        usage = sum((turn.usage for turn in turns), Usage())
         return Reply(thread.seq, thread.question, text, message_shape(last), turns[-1].reason, usage)

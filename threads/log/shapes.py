@@ -79,6 +79,7 @@ def message_shape(message: Message) -> Shape:
         "attachments": message.attachments,
         "steers": message.status == Message.Status.QUEUED and bool(message.turn and message.turn.steers),
         "error": message.error,
+        "ending": message.ending,
         "model": message.model or None,
         "client_id": message.client_id or None,
         "created_at": time_shape(message.created_at),

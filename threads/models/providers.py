@@ -10,14 +10,12 @@ from django.db import models
 from django.db.models.functions import Concat
 from django.utils.translation import gettext_lazy as _
 
-from sessions_core.model import Usage
 from sessions_core.providers import Provider as BuiltIn
 from threads.models.secrets import SecretField
 
 BUILT_IN: tuple[str, ...] = get_args(BuiltIn)
 """The providers that the environment sets up."""
 MODEL_NAME_LENGTH = 240
-PRICED_TOKENS = 1_000_000
 
 
 def validate_not_built_in(name: str) -> None:
@@ -133,17 +131,17 @@ class ProviderModel(models.Model):
     def __str__(self) -> str:
         return f"{self.provider}:{self.name}"
 
-    def cost_of(self, used: Usage) -> Decimal | None:
-        """None without any price. Else an empty price for the cache is the input's, and any other is 0."""
-        fresh = max(used.input_tokens - used.cache_read_tokens - used.cache_write_tokens, 0)
-        items = [
-            (fresh, self.input_price),
-            (used.output_tokens, self.output_price),
-            (used.cache_read_tokens, self._or_input_price(self.cache_read_price)),
-            (used.cache_write_tokens, self._or_input_price(self.cache_write_price)),
-        ]
-        costs = [tokens * price for tokens, price in items if price is not None]
-        return sum(costs, Decimal(0)) / PRICED_TOKENS if costs else None
 
-    def _or_input_price(self, price: Decimal | None) -> Decimal | None:
-        return self.input_price if price is None else price
+def prices_of(model: str) -> tuple[Decimal, Decimal] | None:
+    """What a million input and output tokens of `PROVIDER:NAME` cost. With one price set, the other is 0."""
+    prices = ProviderModel.objects.named(model).values_list("input_price", "output_price").first()
+    if prices is None or prices == (None, None):
+        return None
+    return prices[0] or Decimal(0), prices[1] or Decimal(0)
+
+
+def cache_prices_of(model: str, input_price: Decimal) -> tuple[Decimal, Decimal]:
+    """What a million tokens cost that are read from the prompt cache, and written to it."""
+    prices = ProviderModel.objects.named(model).values_list("cache_read_price", "cache_write_price").first()
+    read, write = prices or (None, None)
+    return input_price if read is None else read, input_price if write is None else write

@@ -70,4 +70,9 @@ def _event(body: Shape) -> str:
 
 def _usage(reply: Reply) -> Shape:
     read, written = reply.usage.input_tokens, reply.usage.output_tokens
-    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+    return {
+        "prompt_tokens": read,
+        "completion_tokens": written,
+        "total_tokens": read + written,
+        "prompt_tokens_details": {"cached_tokens": reply.usage.cache_read_tokens},
+    }

@@ -28,10 +28,15 @@ class CompletionChoice(serializers.Serializer[Any]):
     finish_reason = serializers.ChoiceField(["stop", "length", "content_filter"])
 
 
+class PromptTokensDetails(serializers.Serializer[Any]):
+    cached_tokens = serializers.IntegerField(help_text="Of `prompt_tokens`: read from the provider's cache.")
+
+
 class CompletionUsage(serializers.Serializer[Any]):
     prompt_tokens = serializers.IntegerField()
     completion_tokens = serializers.IntegerField()
     total_tokens = serializers.IntegerField()
+    prompt_tokens_details = PromptTokensDetails()
 
 
 class Completion(serializers.Serializer[Any]):

@@ -84,6 +84,15 @@ class Retry(ThreadEndpoint):
         return Response({"turn": str(branches.retry(thread_id, self.user).id)}, 202)
 
 
+class Continue(ThreadEndpoint):
+    needs = {"POST": Role.EDITOR}
+    gives = {"POST": responses.Started}
+
+    def post(self, request: Request, thread_id: str) -> Response:
+        """Goes on from the last answer, if its `ending` is `max_tokens` or `max_steps`; else 409."""
+        return Response({"turn": str(branches.continue_answer(thread_id, self.user).id)}, 202)
+
+
 class Answer(ThreadEndpoint):
     needs = {"POST": Role.EDITOR}
     takes = {"POST": requests.Answer}

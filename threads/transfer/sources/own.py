@@ -60,6 +60,7 @@ def _node(message: Object) -> Node:
     if key is None or role not in Message.Role.values:
         raise Broken(_("One of its messages has no id or no role."))
     error, files = mapping(message.get("error")), objects(message.get("attachments"))[:MAX_ATTACHMENTS]
+    ending = text(message.get("ending")) if role == Message.Role.ASSISTANT else ""
     return Node(
         key,
         values.key(message.get("parent")),
@@ -69,6 +70,7 @@ def _node(message: Object) -> Node:
         text(message.get("model")),
         status=status if status in FINISHED else Status.INTERRUPTED,
         error={name: text(error.get(name)) for name in ("code", "detail")} if error else None,
+        ending=ending if ending in Message.Ending.values else None,
         mentions=[_mention(mention) for mention in objects(message.get("mentions"))[:MAX_MENTIONS]],
         files=[(FILES + text(file.get("id")), text(file.get("name"))) for file in files],
     )
@@ -78,6 +80,8 @@ def _part(part: Object) -> list[Part]:
     match part.get("type"):
         case "text" | "reasoning" as kind:
             return [{"type": kind, "text": text(part.get("text"))}]
+        case "notice":
+            return [{"type": "notice", "text": text(part.get("text"))}]
         case "tool_call":
             return [values.call(part.get("id"), part.get("name"), part.get("arguments"))]
         case "tool_result":

@@ -4,6 +4,7 @@ import { Component, html, useRef, useState } from "../preact.js";
 import { AnswerActions } from "./answer-actions.js";
 import { Attachments } from "./attachments.js";
 import { CopyButton } from "./copy-button.js";
+import { CUT_SHORT, isEmpty } from "./endings.js";
 import { IconButton } from "./icon.js";
 import { Mentions } from "./mentions.js";
 import { Parts } from "./parts.js";
@@ -54,20 +55,21 @@ function Prompt({ view, message, shared, writes }) {
 const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupted before it was finished") };
 
 function Answer({ view, message, notice, asking, writes, rating }) {
-  const { status, parts, text, error, model } = message;
+  const { status, parts, text, error, ending, model } = message;
   const streaming = status === "streaming";
   return html`
     <article class="message answer" data-status=${status} aria-busy=${streaming} aria-label=${gettext("Answer")}>
       <${Parts} parts=${parts} streaming=${streaming} asking=${asking} />
       ${status === "failed" &&
       html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
+      ${ending && html`<p class="remark">${CUT_SHORT[ending]}</p>`}
       <footer>
         <${Versions} view=${view} message=${message} writes=${writes} />
         ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
         ${!streaming && text && html`<${CopyButton} text=${text} />`}
         ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
         ${status in ENDINGS && html`<span class="ending">${ENDINGS[status]}</span>`}
-        ${status === "complete" && parts.length === 0 && html`<span>${gettext("The model gave an empty answer.")}</span>`}
+        ${status === "complete" && !ending && isEmpty(message) && html`<span>${gettext("The model gave an empty answer.")}</span>`}
         ${!streaming && model && html`<span class="model clipped">${model}</span>`}
       </footer>
     </article>

@@ -17,6 +17,7 @@ export function Parts({ parts, streaming, asking }) {
     const growing = streaming && index === parts.length - 1;
     if (part.type === "text") return html`<${Markdown} key=${index} text=${part.text} growing=${growing} />`;
     if (part.type === "reasoning") return html`<${Reasoning} key=${index} text=${part.text} growing=${growing} />`;
+    if (part.type === "notice") return html`<p key=${index} class="remark" role="note" dir="auto">${part.text}</p>`;
     if (!isCall(part) || isCall(parts[index - 1])) return null;
     const calls = callsFrom(parts, index);
     return html`

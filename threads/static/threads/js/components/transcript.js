@@ -5,8 +5,8 @@ import { Compaction } from "./compaction.js";
 import { IconButton } from "./icon.js";
 import { markFound } from "./mark-found.js";
 import { Message } from "./message.js";
+import { NextStep } from "./next-step.js";
 import { Problem } from "./problem.js";
-import { Retry } from "./retry.js";
 import { useAction } from "./use-action.js";
 import { useScroll } from "./use-scroll.js";
 
@@ -33,7 +33,7 @@ export function Transcript({ view, sending }) {
   const placed = messages.filter((message) => message.position !== null);
   const unplaced = sending.map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: config.username }));
   const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
-  const failed = writes && !excerpt && sending.length === 0 && ["failed", "interrupted"].includes(placed.at(-1)?.status);
+  const last = writes && !excerpt && sending.length === 0 && placed.at(-1);
   const rows = [...placed, ...unplaced].flatMap((message) => {
     const streaming = message.status === "streaming";
     const row = html`<${Message} key=${message.id} ref=${message.id === found?.id ? foundRow : null} message=${message} shared=${shared}
@@ -51,7 +51,7 @@ export function Transcript({ view, sending }) {
           ${rows.length === 0 && html`<${Blank} loading=${view.state.seq === null} />`}
           ${excerpt &&
           html`<${More} key=${`after ${placed.at(-1).id}`} label=${gettext("Show later messages")} onNear=${() => view.loadLater()} scroller=${scroller} />`}
-          ${failed && html`<${Retry} key=${placed.at(-1).id} thread=${view.id} />`}
+          ${last && html`<${NextStep} key=${`next ${last.id}`} thread=${view.id} answer=${last} />`}
         </div>
       </section>
       ${!following && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}

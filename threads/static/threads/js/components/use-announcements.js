@@ -2,6 +2,7 @@ import { announce } from "../announce.js";
 import { fill, gettext } from "../i18n.js";
 import { lex, renderBlocks } from "../markdown/render.js";
 import { useLayoutEffect } from "../preact.js";
+import { CUT_SHORT } from "./endings.js";
 
 /** Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent. */
 export function useAnnouncements(view) {
@@ -11,7 +12,7 @@ export function useAnnouncements(view) {
       const { messages, question } = view.state;
       if (before.seq !== null) {
         // Putting an answer into words takes a render, which this frame has no time for.
-        for (const answer of endedSince(before.messages, messages)) setTimeout(() => announce(ending(answer)));
+        for (const answer of endedSince(before.messages, messages)) setTimeout(() => announce(inWords(answer)));
         if (question && question.id !== before.question?.id) setTimeout(() => announce(asking(question)));
       }
       before = view.state;
@@ -26,11 +27,13 @@ function endedSince(before, messages) {
   return messages.filter(({ id, role, status }) => role === "assistant" && status !== "streaming" && (id === running || id > newest));
 }
 
-function ending({ status, text, error }) {
+function inWords({ status, text, parts, error, ending }) {
   if (status === "failed") return `${gettext("The answer failed.")} ${error?.detail ?? ""}`;
   if (status === "cancelled") return gettext("Stopped");
   if (status === "interrupted") return gettext("Interrupted before it was finished");
-  return text ? fill(gettext("Answer: %(text)s"), { text: spoken(text) }) : gettext("The model gave an empty answer.");
+  const said = text ? fill(gettext("Answer: %(text)s"), { text: spoken(text) }) : !ending && gettext("The model gave an empty answer.");
+  const notices = parts.filter(({ type }) => type === "notice").map((notice) => notice.text);
+  return [said, ...notices, CUT_SHORT[ending]].filter(Boolean).join(" ");
 }
 
 const asking = ({ kind, text }) =>
