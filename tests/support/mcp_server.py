@@ -1,10 +1,11 @@
-"""An MCP server that misbehaves on request: over stdio when run, over HTTP as `HttpServer`.
+"""An MCP server that misbehaves on request: over stdio when run, over HTTP as `HttpServer` or `SseServer`.
 
 It is written without the SDK, so that it starts at once and can break the protocol.
 """
 
 import json
 import os
+import queue
 import subprocess
 import sys
 import threading
@@ -13,6 +14,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 TOOLS = [{"name": "echo", "description": "Says it back.", "inputSchema": {"type": "object"}}]
+ERA = os.environ.get("MCP_ERA")
+"""An "old" server dies of discovery, and a "new" one has no handshake."""
 held, released = threading.Event(), threading.Event()
 
 
@@ -20,19 +23,27 @@ def answer(request, tools, surroundings):
     """The line that answers a request."""
     params = request.get("params", {})
     match request["method"]:
-        case "initialize":
+        case "server/discover" if ERA == "old":
+            os._exit(1)
+        case "server/discover" if ERA == "new":
+            result = {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}}
+        case "initialize" if ERA != "new":
             info = {"name": "unruly", "version": "1"}
             result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": info}
         case "tools/list":
             result = {"tools": tools}
         case "tools/call" if params["name"] == "garble":
             return f'{{"jsonrpc": "2.0", "id": {request["id"]}, "result": {{oops'
+        case "tools/call" if params["name"] == "return":
+            result = params["arguments"]
         case "tools/call":
             text = run(params["name"], params.get("arguments", {}), surroundings)
             result = {"content": [{"type": "text", "text": text}], "isError": params["name"] == "fail"}
         case _:
             error = {"code": -32601, "message": "No such method"}
             return json.dumps({"jsonrpc": "2.0", "id": request["id"], "error": error})
+    if ERA == "new":
+        result |= {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
     if params.get("arguments", {}).get("id_last"):
         return json.dumps({"result": result, "jsonrpc": "2.0", "id": request["id"]})
     return json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result})
@@ -66,8 +77,8 @@ def run(name, arguments, surroundings):
 class HttpServer(ThreadingHTTPServer):
     """Use as a context manager. `tools`, `sessions`, `status` and `streams` may be changed."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, handler=None):
+        super().__init__(("127.0.0.1", 0), handler or Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/mcp"
         self.tools, self.sessions, self.status, self.streams = TOOLS, set(), 200, False
 
@@ -113,6 +124,41 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+class SseServer(HttpServer):
+    """The older transport. `endpoint` and `status` may be changed."""
+
+    def __init__(self):
+        super().__init__(SseHandler)
+        self.url = self.url.replace("/mcp", "/sse")
+        self.endpoint, self.status, self.lines = "/messages", 202, queue.Queue()
+
+    def __exit__(self, *error):
+        self.lines.put(None)
+        super().__exit__(*error)
+
+
+class SseHandler(Handler):
+    def do_GET(self):
+        self.server.lines.put(None)
+        lines = self.server.lines = queue.Queue()
+        self.reply(
+            200, f"event: endpoint\ndata: {self.server.endpoint}\n\n", {"Content-Type": "text/event-stream"}
+        )
+        with suppress(ConnectionError):
+            for line in iter(lines.get, None):
+                self.wfile.write(f"event: message\ndata: {line}\n\n".encode())
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path == "/messages":
+            return self.reply(307, headers={"Location": "/messages/"})
+        status = self.server.status if self.path == "/messages/" else 405
+        if status == 202 and "id" in request:
+            dies = request.get("params", {}).get("name") == "die"
+            self.server.lines.put(None if dies else answer(request, self.server.tools, dict(self.headers)))
+        return self.reply(status)
 
 
 def serve_stdio():

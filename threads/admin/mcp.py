@@ -68,7 +68,7 @@ class McpServerAdmin(admin.ModelAdmin[McpServer]):
             return [(None, {"fields": ["name", "address", "seconds"]})]
         transports = [
             (_("Either a command (stdio)"), {"fields": ["command", "new_env"]}),
-            (_("Or a URL (streamable HTTP)"), {"fields": ["new_url", "new_headers"]}),
+            (_("Or a URL (streamable HTTP or SSE)"), {"fields": ["new_url", "new_headers"]}),
         ]
         stored = [(_("Stored now"), {"fields": ["address", "forget"]})] if obj else []
         return [(None, {"fields": ["name", "seconds"]}), *transports, *stored]

@@ -3,12 +3,20 @@
 MESSAGE_BYTES = 2 * 1024 * 1024
 """A message is parsed on the event loop, so its size is bounded first."""
 
+OUR_VERDICT = -31000
+"""The code of an error that stands in for an answer which we could not take."""
+
 TOO_LARGE = f"sent more than {MESSAGE_BYTES // 1024 // 1024} MB at once, which is too much."
 GARBAGE = "sent something that is not MCP."
+HUNG_UP = "closed the connection before it answered."
 
 
 class Fault(Exception):
     """A request failed, and the connection is still good."""
+
+
+class Declined(Fault):
+    """The server said no. If that was to our greeting, another form of it may do."""
 
 
 class Lost(Fault):

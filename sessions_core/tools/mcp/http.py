@@ -21,7 +21,7 @@ class Refused(httpx2.RequestError):
 @asynccontextmanager
 async def over_http(spec: ServerSpec) -> AsyncIterator[Any]:
     async with (
-        await asyncio.to_thread(_client, spec) as client,
+        await asyncio.to_thread(http_client, spec) as client,
         streamable_http_client(
             spec.url, http_client=client, max_sse_event_size=MESSAGE_BYTES, keep_open_on_network_error=True
         ) as streams,
@@ -29,7 +29,7 @@ async def over_http(spec: ServerSpec) -> AsyncIterator[Any]:
         yield streams
 
 
-def _client(spec: ServerSpec) -> httpx2.AsyncClient:
+def http_client(spec: ServerSpec) -> httpx2.AsyncClient:
     """Loads the certificates, which is too slow for the event loop."""
     return httpx2.AsyncClient(
         headers=[*spec.headers, ("Accept-Encoding", "identity")],

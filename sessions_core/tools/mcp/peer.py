@@ -1,6 +1,5 @@
 """A connected server, spoken to through the SDK. Whatever goes wrong leaves here as a `Fault`."""
 
-import json
 import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -13,10 +12,21 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 from pydantic import ValidationError
 
 from sessions_core.model import ToolSpec
-from sessions_core.tools.mcp.faults import GARBAGE, TOO_LARGE, Fault, Forgotten, Lost
+from sessions_core.tools.mcp.faults import (
+    GARBAGE,
+    HUNG_UP,
+    OUR_VERDICT,
+    TOO_LARGE,
+    Declined,
+    Fault,
+    Forgotten,
+    Lost,
+)
 from sessions_core.tools.mcp.http import Refused, over_http
+from sessions_core.tools.mcp.results import result_text
 from sessions_core.tools.mcp.spec import ServerSpec
-from sessions_core.tools.mcp.stdio import OUR_VERDICT, Child
+from sessions_core.tools.mcp.sse import EventStream
+from sessions_core.tools.mcp.stdio import Child
 
 MOST_TOOLS = 500
 MOST_PAGES = 50
@@ -27,25 +37,23 @@ for _name in ("mcp", "client"):
 
 
 class Peer:
-    def __init__(self, spec: ServerSpec) -> None:
+    def __init__(self, spec: ServerSpec, line: Child | EventStream | None, mode: str) -> None:
+        """`line` is what carries all the messages. Streamable HTTP has none."""
         self._spec = spec
-        self._child = Child(spec) if spec.command else None
-        transport = self._child.run() if self._child else over_http(spec)
+        self._line = line
+        transport = line.run() if line else over_http(spec)
         # Checking results would run the server's own regular expressions on our event loop.
-        self.client = Client(transport, cache=None, validate_tool_results=False)
+        self.client = Client(transport, mode=mode, cache=None, validate_tool_results=False)
 
     @property
     def ended(self) -> bool:
-        return bool(self._child and self._child.ending)
+        return bool(self._line and self._line.ending)
 
     async def call(self, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
         """The result as text, and whether the tool says that it failed."""
         with self.translating():
             result = await self.client.call_tool(name, arguments)
-        text = "\n".join(map(_text, result.content))
-        if not text and result.structured_content is not None:
-            text = json.dumps(result.structured_content, ensure_ascii=False)
-        return text, result.is_error
+        return result_text(result, self._scrub), result.is_error
 
     async def tools(self) -> list[ToolSpec]:
         found: list[ToolSpec] = []
@@ -80,8 +88,8 @@ class Peer:
                 return Fault(str(error))
             case MCPError() if error.error.code == OUR_VERDICT:
                 return Fault(error.error.message)
-            case _ if self._child and self._child.ending:
-                return Lost(self._child.obituary())
+            case _ if self._line and self._line.ending:
+                return Lost(self._line.obituary())
             case SessionNotFoundError():
                 return Forgotten("has forgotten the connection.")
             case ConnectionClosedError() if error.__cause__:
@@ -91,9 +99,9 @@ class Peer:
             case MCPError() if error.error.message.startswith("SSE stream failed"):
                 return Fault(f"{TOO_LARGE[:-1]}, or broke its stream.")
             case ConnectionClosedError() | httpx2.TransportError():
-                return Lost("closed the connection before it answered.")
+                return Lost(HUNG_UP)
             case MCPError() if error.error.code != types.PARSE_ERROR:
-                return Fault(f"answered with an error: {error.error.message}")
+                return Declined(f"answered with an error: {error.error.message}")
             case MCPError() | ValidationError():
                 # Their texts quote the input cut short, where a part of a secret would go unrecognised.
                 return Fault(GARBAGE)
@@ -114,19 +122,25 @@ class Peer:
 
 @asynccontextmanager
 async def connect(spec: ServerSpec) -> AsyncIterator[Peer]:
-    peer = Peer(spec)
-    with peer.translating():
-        async with peer.client:
-            yield peer
+    refusals = []
+    for peer in _approaches(spec):
+        greeted = False
+        try:
+            with peer.translating():
+                async with peer.client:
+                    greeted = True
+                    yield peer
+            return
+        except Declined as refusal:
+            if greeted:
+                raise
+            refusals.append(refusal)
+    raise refusals[0]
 
 
-def _text(block: types.ContentBlock) -> str:
-    match block:
-        case types.TextContent():
-            return block.text
-        case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
-            return resource.text
-        case types.ResourceLink():
-            return f"{block.name}: {block.uri}"
-        case _:
-            return f"[{block.type} left out: only text is passed on]"
+def _approaches(spec: ServerSpec) -> Iterator[Peer]:
+    """The handshake comes first: a server that has dropped it says so, but old ones die of discovery."""
+    for mode in ("legacy", "auto"):
+        yield Peer(spec, Child(spec) if spec.command else None, mode)
+    if not spec.command:
+        yield Peer(spec, EventStream(spec), "legacy")

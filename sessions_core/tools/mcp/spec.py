@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import parse_qsl, urlsplit
 
 from sessions_core.scrubbing import Scrubber
@@ -13,7 +14,7 @@ SHORTEST_KEY_IN_A_PATH = 16
 Pairs = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ServerSpec:
     """A command to run, or a URL to call."""
 
@@ -26,9 +27,10 @@ class ServerSpec:
     problem: str = ""
     """Why the server can't be used as it is set up. It fails the server's calls, and not the turn."""
 
-    def scrub(self, text: str) -> str:
-        """Make the server's text fit to be stored and shown."""
-        return Scrubber(self._secrets())(text)
+    @cached_property
+    def scrub(self) -> Scrubber:
+        """Makes the server's text fit to be stored and shown."""
+        return Scrubber(self._secrets())
 
     def _secrets(self) -> Iterator[str]:
         yield from secrets_among(self.env)

@@ -16,11 +16,8 @@ from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStre
 from mcp.shared.message import SessionMessage
 
 from sessions_core.programs import Program
-from sessions_core.tools.mcp.faults import GARBAGE, MESSAGE_BYTES, TOO_LARGE, Lost
+from sessions_core.tools.mcp.faults import GARBAGE, MESSAGE_BYTES, OUR_VERDICT, TOO_LARGE, Lost
 from sessions_core.tools.mcp.spec import ServerSpec
-
-OUR_VERDICT = -31000
-"""The code of an error that stands in for an answer which we could not take."""
 
 MOST_STRAY_LINES = 1000
 LONGEST_SKIPPED_LINE = 100 * MESSAGE_BYTES

@@ -57,3 +57,9 @@ async def test_a_server_that_is_down_fails_the_call(workspace, caplog):
     with pytest.raises(ToolError, match="“web” can't be reached") as failure:
         await workspace.call(spec, "echo", {})
     assert "key-in-url" not in str(failure.value) + caplog.text
+
+
+async def test_an_address_that_takes_no_transport_gives_its_first_answer(workspace, server, spec):
+    server.status, server.streams = 404, True
+    with pytest.raises(ToolError, match="answered with an error: Not Found"):
+        await workspace.call(spec, "echo", {})

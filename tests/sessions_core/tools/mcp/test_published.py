@@ -1,4 +1,4 @@
-"""Against servers that are built on the SDK, and so speak its newest protocol."""
+"""Against servers that are built on the SDK."""
 
 import asyncio
 import json
@@ -21,7 +21,10 @@ async def test_the_published_time_server_answers_and_reports_its_errors(workspac
         await workspace.call(spec, "get_current_time", {"timezone": "Nowhere"})
 
 
-async def test_the_sdks_http_server_is_discovered_and_called(workspace):
+@pytest.mark.parametrize(
+    ("app", "path"), [(MCPServer.streamable_http_app, "mcp"), (MCPServer.sse_app, "sse")]
+)
+async def test_the_sdks_http_server_is_discovered_and_called(workspace, app, path):
     adder = MCPServer("adder")
 
     @adder.tool()
@@ -29,9 +32,9 @@ async def test_the_sdks_http_server_is_discovered_and_called(workspace):
         """Adds."""
         return a + b
 
-    server = uvicorn.Server(uvicorn.Config(adder.streamable_http_app(), log_config=None, ws="none"))
+    server = uvicorn.Server(uvicorn.Config(app(adder), log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        spec = ServerSpec("adder", url=f"http://127.0.0.1:{listener.getsockname()[1]}/mcp")
+        spec = ServerSpec("adder", url=f"http://127.0.0.1:{listener.getsockname()[1]}/{path}")
         serving = asyncio.create_task(server.serve([listener]))
         try:
             [tool] = await discover(spec, 20)

@@ -136,3 +136,8 @@ async def test_a_server_that_never_greets_is_given_up_on_and_ended():
     with pytest.raises(ToolError, match="didn't answer"):
         await discover(ServerSpec("mute", "sleep", ("600",)), 0.5)
     assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.parametrize("era", ["old", "new"])
+async def test_a_server_that_knows_only_the_handshake_or_only_discovery_is_called(workspace, era):
+    assert await workspace.call(replace(SPEC, env=(("MCP_ERA", era),)), "echo", {"text": "hi"}) == "hi"
