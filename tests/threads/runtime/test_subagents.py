@@ -49,3 +49,11 @@ async def test_a_subagent_gets_no_tool_that_waits_for_a_person(live, owner, mail
     await live.do(configure, tools={"send_mail": "confirm"})
     _, children = await spawning(live, owner, "A")
     assert offered(children["A"]) == {"update_plan", "spawn_agent", "search_threads", "read_thread"}
+
+
+async def test_an_agent_is_told_when_its_subagent_was_cut_off(live, owner):
+    _, children = await spawning(live, owner, "A")
+    children["A"].send("Half of")
+    children["A"].finish("max_tokens")
+    [result] = results_in(await live.model.next_call())
+    assert result == "Half of\n\n[The answer was cut off at the token limit.]"

@@ -34,4 +34,5 @@ def _answer_of(child_id: str) -> str | None:
     # What follows its last call, which an interruption may have spread over several messages.
     steps = steps_of(part for answer in answers for part in answer.parts)
     closing = list(takewhile(lambda step: not step.calls, reversed(steps)))
-    return "".join(step.text for step in reversed(closing)).strip() or "The subagent gave no answer."
+    text = "".join(step.text for step in reversed(closing)).strip() or "The subagent gave no answer."
+    return f"{text}\n\n[{last.get_ending_display()}]" if last.ending else text
