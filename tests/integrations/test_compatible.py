@@ -20,7 +20,7 @@ def chat(user, text, *, before=(), **options):
 
 
 def counted(reply):
-    usage = {"prompt_tokens": 11, "completion_tokens": 3}
+    usage = {"prompt_tokens": 11, "completion_tokens": 3, "prompt_tokens_details": {"cached_tokens": 8}}
     return reply.raw(f"data: {json.dumps({'choices': [], 'usage': usage})}\n\n")
 
 
@@ -47,6 +47,7 @@ def test_a_call_is_a_thread_with_its_history_and_a_header_continues_it(ann, bob,
     choice, usage = response.parse().choices[0], response.parse().usage
     assert (choice.message.content, choice.finish_reason) == ("Lima", "length")
     assert (usage.prompt_tokens, usage.completion_tokens, usage.total_tokens) == (11, 3, 14)
+    assert usage.prompt_tokens_details.cached_tokens == 8
     system, *rest = [message["content"] for message in first.request["messages"]]
     assert system.endswith("Be terse.")
     assert rest == ["Of Chad?", "N", "And of Peru?"]

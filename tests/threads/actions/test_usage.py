@@ -12,7 +12,7 @@ from threads.actions.prompts import cancel, prompt
 from threads.actions.summaries import store_summary
 from threads.actions.threads import delete_thread
 from threads.log.change import changing
-from threads.models import Thread, UsageRecord
+from threads.models import Provider, Thread, UsageRecord
 
 CALL = {"type": "tool_call", "id": "c", "name": "ask_user", "arguments": "{}"}
 
@@ -108,3 +108,21 @@ def test_a_summary_counts_only_for_the_request_that_made_it(thread, owner):
     usage.record_summary(summary, owner.pk, summary.created_at + timedelta(seconds=1))
     record = UsageRecord.objects.get(kind="summary")
     assert (record.model, record.output_tokens, record.input_tokens > 0) == ("scripted:small", 20, True)
+
+
+@pytest.mark.parametrize(
+    ("read", "write", "cost"), [("0.3", "3.75", "0.00423"), (None, None, "0.006"), ("0", None, "0.0039")]
+)
+def test_cached_tokens_cost_their_own_price_or_else_that_of_input(thread, owner, read, write, cost):
+    Provider.objects.create(name="scripted").offers.create(
+        name="model", input_price=3, output_price=15, cache_read_price=read, cache_write_price=write
+    )
+    answering(thread, owner).finish(Outcome("end_turn", usage=Usage(1000, 200, 700, 160)))
+    assert recorded("input_tokens", "cache_read_tokens", "cache_write_tokens", "cost") == [
+        (1000, 700, 160, Decimal(cost))
+    ]
+
+
+def test_an_estimate_keeps_the_cached_tokens_that_were_reported(thread, owner):
+    answering(thread, owner).finish(Outcome("error", Failure("cut_off", "Cut off."), Usage(1000, 0, 700)))
+    assert recorded("input_tokens", "cache_read_tokens", "estimated") == [(1000, 700, True)]

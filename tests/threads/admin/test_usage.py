@@ -58,6 +58,18 @@ def test_the_export_follows_the_filters_and_keeps_formulas_as_text(admin_client,
     assert admin_client.get(reverse(EXPORT), {"days": "soon"}).status_code == 400
 
 
+def test_cached_tokens_are_summed_and_come_last_in_the_export(admin_client, spend):
+    spend("ann", 900)
+    UsageRecord.objects.update(cache_read_tokens=700, cache_write_tokens=160)
+    assert "read from cache</dt><dd>700<" in admin_client.get(reverse(LIST)).text
+    [row] = rows_of(admin_client.get(reverse(EXPORT)))
+    assert list(row.items())[-3:] == [
+        ("turn", ""),
+        ("cache_read_tokens", "700"),
+        ("cache_write_tokens", "160"),
+    ]
+
+
 def test_staff_need_the_permission_for_the_page_and_the_export(client, django_user_model):
     client.force_login(django_user_model.objects.create(username="staff", is_staff=True))
     assert [client.get(reverse(name)).status_code for name in (LIST, EXPORT)] == [403, 403]

@@ -51,3 +51,17 @@ def test_the_first_answer_counts_by_socket_or_by_rest(ann, model_server):
     assert late.status == 409
     parts = ann.wait_idle(thread)[-1]["parts"]
     assert [part["content"] for part in parts if part["type"] == "tool_result"] == ["Lisbon"]
+
+
+def test_a_continue_frame_has_the_model_go_on_from_a_token_limit(ann, model_server):
+    thread, marker = ann.new_thread(title="Long"), uuid4().hex
+    model_server.expect(marker).send(f"{marker} and").finish("length")
+    rest = model_server.expect("Go on from").send(" the rest").finish()
+    ann.prompt(thread, marker)
+    assert ann.wait_idle(thread)[-1]["ending"] == "max_tokens"
+    with ann.socket() as socket:
+        turn = send(socket, "ack", type="continue", thread=thread)["turn"]
+        last = ann.wait_idle(thread)[-1]
+        assert send(socket, "error", type="continue", thread=thread)["code"] == "conflict"
+    assert (last["turn"], last["text"], last["ending"]) == (turn, " the rest", None)
+    assert rest.request["messages"][-2]["content"] == f"{marker} and"
