@@ -1,9 +1,7 @@
 """Providers and their models. Whoever may change a provider can make the server call any address."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
-from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -11,64 +9,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from threads.actions.providers import add_models, is_model_name
-from threads.admin.mcp_form import is_web_address
+from threads.admin.provider_forms import ConnectionForm, ProviderForm, ProviderModelForm
 from threads.models import Provider, ProviderModel
-from threads.models.secrets import Secret
 from threads.refusals import Refusal
-from threads.runtime.trials import offered_by
-
-
-class ProviderForm(forms.ModelForm[Provider]):
-    new_key = forms.CharField(
-        label=_("Key"),
-        required=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password", "class": "vTextField"}),
-        help_text=_("Stored encrypted, and never shown again."),
-    )
-    forget_key = forms.BooleanField(label=_("Forget the stored key"), required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.instance.key:
-            self.fields["new_key"].widget.attrs["placeholder"] = _("Stored. Leave empty to keep it.")
-
-    def clean_base_url(self) -> str:
-        text: str = self.cleaned_data["base_url"]
-        if text and not is_web_address(text):
-            raise forms.ValidationError(_("It should look like http://localhost:11434/v1."))
-        url = urlsplit(text)
-        if "@" in url.netloc or url.query or url.fragment:
-            raise forms.ValidationError(_("Leave out any password or query: this field is not secret."))
-        return text
-
-    def clean_new_key(self) -> str:
-        key: str = self.cleaned_data["new_key"]
-        if not (key.isascii() and key.isprintable()):
-            raise forms.ValidationError(_("It has a character that no key has."))
-        return key
-
-    def clean(self) -> None:
-        super().clean()
-        data = self.cleaned_data
-        is_replaced = bool(data.get("new_key") or data.get("forget_key"))
-        key = Secret.of(data.get("new_key", "")) if is_replaced else self.instance.key
-        if self.errors:
-            if data.get("new_key"):
-                self.add_error("new_key", _("A key is never sent back to the page, so enter it again."))
-        elif key and not is_replaced and {"kind", "base_url"} & set(self.changed_data):
-            # Or anyone who may edit this form could have the key sent to a server of their own.
-            self.add_error(
-                "new_key", _("A stored key goes to no other server. Enter it again, or forget it.")
-            )
-        elif not key and not data["base_url"]:
-            self.add_error("new_key", _("Give a key, or the base URL of a server that needs none."))
-        else:
-            self.instance.key = key
+from threads.runtime.trials import findings_on, offered_by
 
 
 @admin.register(Provider)
@@ -103,30 +53,32 @@ class ProviderAdmin(admin.ModelAdmin[Provider]):
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
         return [
+            path("test/", guarded(self.test_view), name="threads_provider_test"),
             path("<int:pk>/test/", guarded(self.test_view), name="threads_provider_test"),
             path("<int:pk>/models/", guarded(self.add_models_view), name="threads_provider_models"),
             *super().get_urls(),
         ]
 
-    @method_decorator(require_POST)
-    def test_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+    @method_decorator([require_POST, sensitive_post_parameters()])
+    def test_view(self, request: HttpRequest, pk: int | None = None) -> HttpResponse:
+        """Tests what is typed on a provider's page, or with nothing posted, what is saved."""
         if not self.has_change_permission(request):
             raise PermissionDenied
-        provider = get_object_or_404(Provider, pk=pk)
-        try:
-            names = offered_by(provider)
-        except Refusal as refusal:
-            self.message_user(request, refusal.detail, messages.ERROR)
-            return redirect("admin:threads_provider_change", pk)
-        added = set(provider.offers.values_list("name", flat=True))
+        if pk is None:
+            provider = Provider(name=slugify(request.POST.get("name", "")) or "new")
+        else:
+            provider = get_object_or_404(Provider, pk=pk)
+        saved = {"kind": provider.kind, "base_url": provider.base_url}
+        form = ConnectionForm(saved | request.POST.dict(), instance=provider)
         context = {
             **self.admin_site.each_context(request),
-            "title": _("The connection works"),
+            "title": _("Test connection"),
             "opts": self.opts,
             "provider": provider,
-            "offers": [(name, name in added) for name in names if is_model_name(name)],
+            "form": form,
+            **(_tested(provider, form.cleaned_data["model"]) if form.is_valid() else {}),
         }
-        return TemplateResponse(request, "admin/threads/provider/offers.html", context)
+        return TemplateResponse(request, "admin/threads/provider/test.html", context)
 
     @method_decorator(require_POST)
     def add_models_view(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -146,12 +98,29 @@ class ProviderAdmin(admin.ModelAdmin[Provider]):
         return redirect("admin:threads_provider_change", pk)
 
 
-class ProviderModelForm(forms.ModelForm[ProviderModel]):
-    def clean_name(self) -> str:
-        name: str = self.cleaned_data["name"]
-        if not is_model_name(name):
-            raise forms.ValidationError(_("It has a character that no model's name has."))
-        return name
+def _tested(provider: Provider, model: str) -> dict[str, Any]:
+    """With no model named, tries the first that was added or the only one on offer. Others may be dear."""
+    added = list(provider.offers.order_by("pk").values_list("name", flat=True)) if provider.pk else []
+    names, problems = None, []
+    try:
+        names = [name for name in offered_by(provider) if is_model_name(name)]
+    except Refusal as refusal:
+        problems.append(refusal.detail)
+    if not model and names is not None:
+        model = added[0] if added else names[0] if len(names) == 1 else ""
+    try:
+        # A server without a list may still answer.
+        findings = findings_on(provider, model) if model else []
+    except Refusal as refusal:
+        findings = []
+        problems.append(refusal.detail)
+    return {
+        "problems": list(dict.fromkeys(problems)),
+        "is_listed": names is not None,
+        "offers": [(name, name in added) for name in names or ()],
+        "model": model,
+        "findings": findings,
+    }
 
 
 @admin.register(ProviderModel)
@@ -169,4 +138,5 @@ class ProviderModelAdmin(admin.ModelAdmin[ProviderModel]):
         return ["provider", "name"] if obj else []
 
     def get_fields(self, request: HttpRequest, obj: ProviderModel | None = None) -> Any:
-        return ["provider", "name", "context_tokens", "input_price", "output_price", "groups"]
+        prices = ["input_price", "output_price", "cache_read_price", "cache_write_price"]
+        return ["provider", "name", "context_tokens", *prices, "groups"]

@@ -67,6 +67,42 @@ def test_testing_the_connection_lists_models_which_can_then_be_added(lab, admin_
     assert list(map(str, ProviderModel.objects.all())) == [f"lab:{CHAT_MODEL}"]
 
 
+def test_a_test_uses_what_is_typed_and_saves_nothing(lab, admin_client, model_server):
+    Provider.objects.update(base_url=FORM["base_url"])
+    typed = FORM | {"base_url": model_server.url, "new_key": "sk-typed", "model": "any"}
+    for url in (f"{LIST}{lab.id}/test/", f"{LIST}test/"):
+        reply = model_server.expect("capital of France").send("<b>Paris</b>").finish()
+        page = admin_client.post(url, typed).text
+        assert (reply.request["model"], reply.headers["Authorization"]) == ("any", "Bearer sk-typed")
+        assert all(text in page for text in ("&lt;b&gt;Paris", "lab:any", CHAT_MODEL, "not saved yet"))
+        assert not any(text in page for text in ("sk-typed", "Add the chosen models"))
+    stored = Provider.objects.get()
+    assert (stored.base_url, stored.key.reveal()) == (FORM["base_url"], KEY)
+
+
+def test_a_test_sends_the_stored_key_to_no_new_address(lab, admin_client, model_server, heard):
+    url = f"{LIST}{lab.id}/test/"
+    for typed in ({"base_url": f"{model_server.url}/other"}, {"kind": "anthropic"}):
+        assert "goes to no other server" in admin_client.post(url, typed | {"model": "any"}).text
+    assert heard == []
+    admin_client.post(url, {"base_url": f"{model_server.url}/other", "forget_key": "on"})
+    assert heard
+    assert KEY not in str(heard)
+
+
+def test_with_no_model_named_a_test_tries_only_one_that_was_added(lab, admin_client):
+    assert admin_client.post(f"{LIST}{lab.id}/test/").context["findings"] == []
+    lab.offers.create(name="mine")
+    page = admin_client.post(f"{LIST}{lab.id}/test/")
+    assert (page.context["model"], len(page.context["findings"])) == ("mine", 5)
+
+
+def test_the_prices_of_the_cache_are_set_with_the_others(lab, admin_client):
+    prices = {"cache_read_price": "0.5", "cache_write_price": "2"}
+    admin_client.post("/admin/threads/providermodel/add/", {"provider": lab.id, "name": "m"} | prices)
+    assert lab.offers.values_list(*prices).get() == (0.5, 2)
+
+
 @pytest.mark.parametrize("kind", ["openai", "anthropic"])
 def test_the_keys_of_the_environment_are_never_sent(lab, admin_client, heard, settings, monkeypatch, kind):
     for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
