@@ -75,12 +75,13 @@ def run(name, arguments, surroundings):
 
 
 class HttpServer(ThreadingHTTPServer):
-    """Use as a context manager. `tools`, `sessions`, `status` and `streams` may be changed."""
+    """Use as a context manager. `tools`, `sessions`, `status`, `streams` and `forgotten` may be changed."""
 
     def __init__(self, handler=None):
         super().__init__(("127.0.0.1", 0), handler or Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/mcp"
         self.tools, self.sessions, self.status, self.streams = TOOLS, set(), 200, False
+        self.forgotten = 404
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -98,7 +99,7 @@ class Handler(BaseHTTPRequestHandler):
         if request["method"] == "initialize":
             self.server.sessions.add(session := uuid.uuid4().hex)
         if session and session not in self.server.sessions:
-            self.reply(404)
+            self.reply(self.server.forgotten, "No valid session ID provided")
         elif "id" not in request:
             self.reply(202)
         elif request.get("params", {}).get("name") != "die":

@@ -50,6 +50,10 @@ async def _screen(response: httpx2.Response) -> None:
     if not (streams and response.is_success):
         assert isinstance(response.stream, httpx2.AsyncByteStream)
         response.stream = _Bounded(response.stream)
+    # A forgotten session should get a 404, but the reference server and its many copies answer 400.
+    in_session = "Mcp-Session-Id" in response.request.headers
+    if response.status_code == 400 and in_session and b"session" in (await response.aread()).lower():
+        response.status_code = 404
 
 
 class _Bounded(httpx2.AsyncByteStream):

@@ -39,7 +39,9 @@ async def test_a_bad_answer_fails_that_call_and_the_next_one_works(
     assert await workspace.call(spec, "echo", {"text": "hello"}) == "hello"
 
 
-async def test_a_server_that_was_restarted_is_connected_to_again_unnoticed(workspace, server, spec):
+@pytest.mark.parametrize("status", [404, 400])
+async def test_a_server_that_was_restarted_is_connected_to_again_unnoticed(workspace, server, spec, status):
+    server.forgotten = status
     await workspace.call(spec, "echo", {})
     server.sessions.clear()
     assert await workspace.call(spec, "echo", {"text": "again"}) == "again"
