@@ -6,18 +6,27 @@ COPY requirements.txt requirements-dev.txt ./
 RUN /opt/agentsite/bin/pip install --no-cache-dir -r requirements.txt
 COPY . .
 # As constraints, the development pins install nothing; they fix the versions of the cluster extra.
-RUN /opt/agentsite/bin/pip install --no-cache-dir -c requirements-dev.txt ".[cluster]"
+RUN /opt/agentsite/bin/pip install --no-cache-dir -c requirements-dev.txt ".[cluster]" uv==0.13.15
+
+FROM node:22-bookworm-slim AS node
 
 FROM python:3.11-slim
-# The local model's engine links to OpenMP, which the slim image lacks.
-RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
+# The local model's engine links to OpenMP, which the slim image lacks. MCP servers and outside agents
+# are started with uvx or npx, and many of them run git.
+RUN apt-get update && apt-get install --yes --no-install-recommends git libgomp1 && rm -rf /var/lib/apt/lists/*
+COPY --from=node /usr/local/bin/node /usr/local/bin/
+COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm \
+    && ln -s ../lib/node_modules/npm/bin/npx-cli.js /usr/local/bin/npx
+# /data is also the home, where uvx and npx keep their downloads. /work is for outside agents.
 RUN useradd --uid 10001 --home-dir /data --no-create-home agentsite \
-    && install -d -o agentsite -g agentsite -m 0700 /data
+    && install -d -o agentsite -g agentsite -m 0700 /data /work
 COPY --from=build /opt/agentsite /opt/agentsite
-ENV PATH=/opt/agentsite/bin:$PATH AGENTSITE_DATA_DIR=/data PYTHONUNBUFFERED=1
+ENV PATH=/opt/agentsite/bin:$PATH HOME=/data AGENTSITE_DATA_DIR=/data PYTHONUNBUFFERED=1
+RUN uvx --version && HOME=/root npx --version && git --version
 USER 10001
 WORKDIR /data
-VOLUME /data
+VOLUME /data /work
 EXPOSE 8000
 HEALTHCHECK --interval=10s --start-period=60s \
     CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz', timeout=5)"]

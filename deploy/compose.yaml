@@ -20,6 +20,10 @@ services:
       - 127.0.0.1:8000:8000
     volumes:
       - data:/data
+      - work:/work
+    extra_hosts:
+      # For a model server on the host: OPENAI_BASE_URL=http://host.docker.internal:11434/v1
+      - host.docker.internal:host-gateway
     depends_on:
       postgres:
         condition: service_healthy
@@ -54,4 +58,5 @@ services:
 
 volumes:
   data:
+  work:
   postgres:
