@@ -110,11 +110,22 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """One of an outside agent's own answers to its request for permission."""
+
+    id: str
+    name: str
+    kind: Literal["allow_once", "allow_always", "reject_once", "reject_always"]
+
+
+@dataclass(frozen=True, slots=True)
 class Question:
     kind: Literal["question", "approval"]
     call_id: str
     text: str
     options: Sequence[str]
+    choices: Sequence[Choice] = ()
+    """Their ids are answers too."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,17 +20,26 @@ OUTSIDE_OPTIONS = OPTIONS | {
 async def ask(editor: Connection, rest: Rest, thread: str, question: Json, call: Json) -> None:
     if (await patiently(partial(rest.get, f"threads/{thread}/")))["role"] == "viewer":
         return
-    options = OUTSIDE_OPTIONS if question.get("outside") else OPTIONS
-    offered = [option for option in question["options"] if option in options]
+    offered = options_of(question)
     request = {
         "sessionId": thread,
         "toolCall": call | {"status": "pending", "content": tool_text(question["text"])},
-        "options": [{"optionId": option, **options[option]} for option in offered],
+        "options": [{"optionId": key, **option} for key, option in offered.items()],
     }
     # Any other outcome leaves the approval open for someone else.
     match await editor.send_request("session/request_permission", request):
-        case {"outcome": {"outcome": "selected", "optionId": option}} if option in offered:
+        case {"outcome": {"outcome": "selected", "optionId": str(option)}} if option in offered:
             await answer(rest, thread, question, option)
+
+
+def options_of(question: Json) -> dict[str, Json]:
+    """By the answer that each stands for. An outside agent's have its own names, unless the site is older."""
+    if choices := question.get("choices"):
+        own = {choice["id"]: {"name": choice["name"], "kind": choice["kind"]} for choice in choices}
+        can_reject = any(choice["kind"].startswith("reject") for choice in choices)
+        return own if can_reject else own | {"reject": OPTIONS["reject"]}
+    known = OUTSIDE_OPTIONS if question.get("outside") else OPTIONS
+    return {option: known[option] for option in question["options"] if option in known}
 
 
 async def answer(rest: Rest, thread: str, question: Json, text: str) -> bool:

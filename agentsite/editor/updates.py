@@ -47,6 +47,8 @@ def answer(old: Json | None, new: Json, key: str) -> Iterator[Json]:
         if part["type"] in CHUNK_BY_PART:
             if text := part["text"][len(before["text"]) if before else 0 :]:
                 yield chunk(CHUNK_BY_PART[part["type"]], key, text)
+        elif part["type"] == "notice":
+            yield note(part["text"])
         elif part["type"] == "tool_call":
             kind = "tool_call_update" if before else "tool_call"
             settled = before and any(_is_result(later, part["id"]) for later in new["parts"][index:])

@@ -5,44 +5,49 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sessions_core.outside.cards import Card, capped
+from sessions_core.outside.choices import Choices
 from sessions_core.outside.exchange import Permission
 from sessions_core.outside.faults import Fault
 from sessions_core.outside.scribe import Scribe
 from sessions_core.ports import Answer, Question, Recorder
+from sessions_core.scrubbing import Scrubber
 
-KINDS = {"once": ["allow_once"], "always": ["allow_always"], "reject": ["reject_once", "reject_always"]}
 MOST_OPEN = 100
 QUESTION_CHARACTERS = 5_000
+ONLY_ONCE = (
+    "“Always” counted as once, since the agent offered several lasting permissions. To give one, "
+    "choose it by its name."
+)
 
 
 @dataclass(slots=True)
 class _Request:
     permission: Permission
+    choices: Choices
     card: Card
 
     @property
     def is_open(self) -> bool:
         return not (self.permission.choice.done() or self.card.finished)
 
-    def option(self, verdict: str) -> str | None:
-        offered = self.permission.request.options
-        return next((one.option_id for kind in KINDS[verdict] for one in offered if one.kind == kind), None)
-
     def question(self) -> Question:
-        """It can always be rejected, if only by giving the agent no answer."""
-        verdicts = [verdict for verdict in KINDS if verdict == "reject" or self.option(verdict) is not None]
         text = capped(f"Allow “{self.card.title}”?\n\n{self.card.content}".strip(), QUESTION_CHARACTERS)
-        return Question("approval", self.card.id, text, verdicts)
+        return Question("approval", self.card.id, text, self.choices.verdicts, self.choices.shown)
 
 
 class Approvals:
     """`answered` is told when a person has answered, for `decide` to be called in its turn."""
 
     def __init__(
-        self, recorder: Recorder, scribe: Scribe, answered: Callable[[asyncio.Future[Answer]], None]
+        self,
+        recorder: Recorder,
+        scribe: Scribe,
+        scrub: Scrubber,
+        answered: Callable[[asyncio.Future[Answer]], None],
     ) -> None:
         self._recorder = recorder
         self._scribe = scribe
+        self._scrub = scrub
         self._answered = answered
         self._line: list[_Request] = []
         self._waiting: asyncio.Task[Answer] | None = None
@@ -56,16 +61,19 @@ class Approvals:
             return
         if len(self._line) >= MOST_OPEN:
             raise Fault(f"asked for more than {MOST_OPEN} permissions at once.")
-        self._line.append(
-            _Request(permission, await self._scribe.show(permission.request.tool_call, anew=True))
-        )
+        choices = Choices(permission.request.options, self._scrub)
+        card = await self._scribe.show(permission.request.tool_call, anew=True)
+        self._line.append(_Request(permission, choices, card))
 
     async def decide(self, waited: asyncio.Future[Answer]) -> None:
         if waited is self._waiting:
             request, answer, self._waiting = self._line.pop(0), waited.result(), None
-            if answer.text == "reject":
+            choice = request.choices.meant_by(answer.text)
+            if choice is None or choice.kind.startswith("reject"):
                 await self._scribe.reject(request.card, answer.by)
-            request.permission.settle(request.option(answer.text))
+            elif answer.text == "always" and choice.kind == "allow_once":
+                await self._scribe.note(ONLY_ONCE)
+            request.permission.settle(request.choices.option_id(choice) if choice else None)
 
     async def advance(self) -> None:
         """Drop the requests that the agent no longer waits for, and ask the first of the rest."""

@@ -21,12 +21,16 @@ RECENT_CHARACTERS = 8_000
 TRANSCRIPT_CHARACTERS = 60_000
 CUT_OFF = "Your work on this request was cut off. Go on from where it stopped, and repeat nothing."
 BLIND = "It is left out, as you take no images."
+UNSEEN = "The agent takes no images, so it didn't get {names}. Describe them, or choose another agent."
+RECAPPED = "The agent began a new session, and knows the earlier messages only {how}. Repeat what matters."
 
 Block = schema.TextContentBlock | schema.ImageContentBlock
 
 
 class Briefing:
     def __init__(self, spec: AgentSpec, turn: TurnInput) -> None:
+        self.losses: list[str] = []
+        """What the agent was not told, in words for the thread's people."""
         self._turn = turn
         self._agent = _digest(repr((spec.name, spec.command, spec.folder)))
         *self._history, self._answer = turn.history
@@ -43,7 +47,8 @@ class Briefing:
         unseen = self._after(bookmark)
         if bookmark.agent != self._agent or unseen is None:
             return False
-        return all(is_ours(part) for entry in unseen if entry.role == "assistant" for part in entry.parts)
+        answered = (part for entry in unseen if entry.role == "assistant" for part in entry.parts)
+        return all(is_ours(part) or part["type"] == "notice" for part in answered)
 
     def going_on(self, bookmark: Bookmark, sees: bool) -> list[Block]:
         is_current = bookmark.instructions == _digest(self._turn.instructions)
@@ -66,12 +71,20 @@ class Briefing:
             async with asyncio.timeout(SUMMARY_SECONDS):
                 summary, room = await recorder.summarize(), RECENT_CHARACTERS
         recent = _end_of(self._history[: self._last_prompt], room)
+        if summary:
+            how = "from a summary and the latest text"
+        elif len(recent) > room:
+            how = f"from their last {room:,} characters, as no model wrote a summary"
+        else:
+            how = "as text, without images, and with long files and tool results cut short"
+        self.losses.append(RECAPPED.format(how=how))
         texts = {"The conversation so far, in summary": summary, "Its latest messages": recent}
         return [f"{heading}:\n\n{text}" for heading, text in texts.items() if text]
 
     def _request(self, prompts: Sequence[Entry], sees: bool) -> Iterator[Block]:
         for entry in prompts or self._history[self._last_prompt : self._last_prompt + 1]:
-            if not sees:
+            if not sees and (names := [f"“{file.name}”" for file in entry.files if file.image]):
+                self.losses.append(UNSEEN.format(names=", ".join(names)))
                 files = [replace(file, note=BLIND) if file.image else file for file in entry.files]
                 entry = replace(entry, files=files)
             said = prompt_of(entry)

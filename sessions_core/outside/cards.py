@@ -20,6 +20,27 @@ Change = schema.ToolCallStart | schema.ToolCallProgress | schema.ToolCallUpdate
 
 
 @dataclass(slots=True)
+class Printed:
+    """A command's output, which Codex sends only as pieces in `_meta`. A secret may span two of them."""
+
+    kept: str = ""
+    held: str = ""
+    dropped: int = 0
+
+    def add(self, meta: dict[str, Any], scrub: Scrubber) -> None:
+        match meta:
+            case {"terminal_output_delta": {"data": str(piece)}} | {"terminal_output": {"data": str(piece)}}:
+                shown, self.held = scrub.split(self.held + piece)
+                room = CARD_CHARACTERS - len(self.kept)
+                self.kept += shown[:room]
+                self.dropped += len(shown[room:])
+
+    @property
+    def text(self) -> str:
+        return capped(self.kept + self.held, dropped=self.dropped)
+
+
+@dataclass(slots=True)
 class Card:
     """Its id is ours: an agent's need only be unique in its own session, and may be any text."""
 
@@ -27,6 +48,7 @@ class Card:
     title: str = "Tool"
     arguments: str = "{}"
     content: str = ""
+    printed: Printed = field(default_factory=Printed)
     finished: bool = False
     has_input: bool = False
     awaits_start: bool = False
@@ -41,17 +63,23 @@ class Card:
         elif change.locations and not self.has_input:
             paths = "\n".join(location.path for location in change.locations)
             self.arguments = capped(scrub(_json({"path": paths})))
-        if change.content:
-            self.content = capped(scrub("\n\n".join(map(text_of, change.content))))
+        self.printed.add(change.field_meta or {}, scrub)
+        # A terminal is only a place for the output, which comes by itself.
+        if blocks := [block for block in change.content or () if block.type != "terminal"]:
+            self.content = capped(scrub("\n\n".join(map(text_of, blocks))))
         elif (output := change.raw_output) is not None and not self.content:
             self.content = capped(scrub(output if isinstance(output, str) else _json(output)))
+
+    @property
+    def result(self) -> str:
+        return self.printed.text or self.content
 
     def call(self) -> ToolCallPart:
         return {"type": "tool_call", "id": self.id, "name": self.title, "arguments": self.arguments}
 
 
-def capped(text: str, characters: int = CARD_CHARACTERS) -> str:
-    excess = len(text) - characters
+def capped(text: str, characters: int = CARD_CHARACTERS, dropped: int = 0) -> str:
+    excess = len(text) + dropped - characters
     return f"{text[:characters]}\n[Cut off here: {excess:,} more characters.]" if excess > 0 else text
 
 

@@ -58,10 +58,16 @@ class Exchange:
         self.method = method
         self.session_id = session_id
         self.replied = asyncio.Event()
+        self.has_work = False
+        """The agent has answered in part, or has begun to act."""
         self._items: asyncio.Queue[tuple[Item | Fault, int]] = asyncio.Queue()
         self._waiting_characters = 0
         self._permissions: set[Permission] = set()
         self._listening = True
+
+    @property
+    def listening(self) -> bool:
+        return self._listening
 
     def hears(self, session_id: object) -> bool:
         return self._listening and session_id is not None and session_id == self.session_id
@@ -76,6 +82,7 @@ class Exchange:
             self.close()
 
     async def permit(self, request: schema.RequestPermissionRequest) -> str | None:
+        self.has_work = True
         self._permissions.add(permission := Permission(request))
         self.put(permission)
         try:

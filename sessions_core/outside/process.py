@@ -11,8 +11,9 @@ from acp.connection import Connection
 from pydantic import BaseModel, ValidationError
 
 from sessions_core.outside.exchange import Exchange, Reply, Update
-from sessions_core.outside.faults import Fault, Lost
+from sessions_core.outside.faults import Fault, Lost, words_of
 from sessions_core.outside.pipe import MESSAGE_BYTES, Pipe
+from sessions_core.outside.signing_in import SignIn
 from sessions_core.outside.spec import AgentSpec
 from sessions_core.ports import Bookmark
 from sessions_core.programs import Program
@@ -20,10 +21,11 @@ from sessions_core.tasks import Background
 
 START_SECONDS = 120
 CANCEL_SECONDS = 5
-FAULT_CHARACTERS = 500
+FAULT_CHARACTERS = 1_000
 LAST_WORDS_CHARACTERS = 1_000
 AUTH_REQUIRED = RequestError.auth_required().code
-SIGN_IN = "is not signed in. Give it a key in its environment, or sign in with it as the site's user."
+SIGNED_IN_AGAIN = "had to sign in again. Retry, and if this comes back, check its key."
+WORK = ("agent_message_chunk", "agent_thought_chunk", "tool_call", "tool_call_update")
 
 GREETING = schema.InitializeRequest(
     protocol_version=PROTOCOL_VERSION,
@@ -42,6 +44,9 @@ class Process:
         self.bookmarks: dict[str, Bookmark] = {}
         """By thread: the session that this process has in its memory."""
         self.loads = self.closes = self.sees = False
+        self.product = ""
+        """What the agent calls itself."""
+        self._sign_in = SignIn(spec, lambda method, params: self._connection.send_request(method, params))
         self._background = background
         self._program: Program | None = None
         self._exchanges: set[Exchange] = set()
@@ -154,6 +159,8 @@ class Process:
         except Fault as fault:
             self.close(str(fault))
             return
+        self._sign_in.learn(reply.result.get("authMethods"))
+        self.product = greeting.agent_info.name if greeting.agent_info else ""
         if can := greeting.agent_capabilities:
             self.loads = bool(can.load_session)
             self.closes = bool(can.session_capabilities and can.session_capabilities.close)
@@ -162,13 +169,14 @@ class Process:
 
     async def _request(self, exchange: Exchange, params: dict[str, Any]) -> None:
         try:
-            exchange.put(Reply(await self._connection.send_request(exchange.method, params)))
+            exchange.put(Reply(await self._send_signed_in(exchange, params)))
         except RequestError as error:
-            said = f"{error} {error.data}" if error.data else str(error)
             if error.code == AUTH_REQUIRED:
-                exchange.put(Lost(f"{SIGN_IN} It said: {said}"))
+                exchange.put(self._sign_in.failure(f"It said: {words_of(error)}"))
             else:
-                exchange.put(Fault(f"answered with an error: {said}"))
+                exchange.put(Fault(f"answered with an error: {words_of(error)}"))
+        except Fault as fault:
+            exchange.put(fault)
         except ConnectionError:
             self.close("closed the connection.")
             exchange.put(Lost(self._ending))
@@ -176,11 +184,26 @@ class Process:
             self._exchanges.remove(exchange)
             exchange.replied.set()
 
+    async def _send_signed_in(self, exchange: Exchange, params: dict[str, Any]) -> Any:
+        count = self._sign_in.count
+        try:
+            return await self._connection.send_request(exchange.method, params)
+        except RequestError as error:
+            if error.code != AUTH_REQUIRED:
+                raise
+            await self._sign_in.renew(error, count)
+            # A prompt that was stopped meanwhile must not start, and one that has begun must not run twice.
+            if not exchange.listening or (exchange.has_work and exchange.method == "session/prompt"):
+                raise Fault(f"{SIGNED_IN_AGAIN} It said: {words_of(error)}") from None
+        return await self._connection.send_request(exchange.method, params)
+
     async def _handle(self, method: str, params: Any, is_notification: bool) -> dict[str, Any] | None:
         session_id = params.get("sessionId") if isinstance(params, dict) else None
         exchange = next((one for one in self._exchanges if one.hears(session_id)), None)
         if is_notification:
             if exchange and method == "session/update":
+                update = params.get("update")
+                exchange.has_work |= isinstance(update, dict) and update.get("sessionUpdate") in WORK
                 exchange.put(Update.of(params))
             return None
         if method != "session/request_permission":

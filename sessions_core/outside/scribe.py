@@ -9,13 +9,13 @@ from sessions_core.agent.steps import REJECTED, result_of
 from sessions_core.model import Delta
 from sessions_core.outside.cards import Card, Change, text_of
 from sessions_core.outside.faults import Fault
-from sessions_core.parts import DeltaKind, ToolResultPart
+from sessions_core.outside.tokens import MOST_TOKENS
+from sessions_core.parts import DeltaKind, NoticePart, ToolResultPart
 from sessions_core.ports import Fill, Recorder
 from sessions_core.scrubbing import Scrubber
 
 ANSWER_CHARACTERS = 4_000_000
 MOST_CALLS = 1_000
-MOST_TOKENS = 10**9
 PLAN_ENTRIES = 50
 PLAN_CHARACTERS = 500
 
@@ -28,6 +28,7 @@ class Scribe:
         self._scrub = scrub
         self._cards: dict[int, Card] = {}
         self._calls = 0
+        self._noted: set[str] = set()
         self._held = Delta("text", "")
 
     async def apply(self, params: dict[str, Any]) -> None:
@@ -44,7 +45,7 @@ class Scribe:
                 card = await self.show(update, anew=isinstance(update, schema.ToolCallStart))
                 if update.status in ("completed", "failed"):
                     await self._finish(
-                        card, result_of(card.call(), card.content, is_error=update.status == "failed")
+                        card, result_of(card.call(), card.result, is_error=update.status == "failed")
                     )
             case schema.AgentPlanUpdate():
                 plan = [
@@ -52,6 +53,8 @@ class Scribe:
                     for entry in update.entries[:PLAN_ENTRIES]
                 ]
                 await self._recorder.plan(plan)
+                if len(update.entries) > PLAN_ENTRIES:
+                    await self.note(f"Only the first {PLAN_ENTRIES} steps of the agent's plan are shown.")
             case schema.UsageUpdate():
                 self.fill = Fill(min(update.used, MOST_TOKENS), min(update.size, MOST_TOKENS) or None)
 
@@ -82,6 +85,13 @@ class Scribe:
         result = result_of(card.call(), REJECTED, is_error=True)
         result["answered_by"] = by
         await self._finish(card, result)
+
+    async def note(self, text: str) -> None:
+        """Tell the reader, once in an answer, what was given up."""
+        if text not in self._noted:
+            self._noted.add(text)
+            self.flush()
+            await self._recorder.add([NoticePart(type="notice", text=text)])
 
     def flush(self) -> None:
         """Write what was held back as the possible start of a secret."""

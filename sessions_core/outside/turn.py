@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from acp import schema
 
-from sessions_core.model import Usage
 from sessions_core.outside.approvals import Approvals
 from sessions_core.outside.briefing import Briefing
 from sessions_core.outside.exchange import Exchange, Permission, Reply, Update
-from sessions_core.outside.faults import Fault, Lost
+from sessions_core.outside.faults import Fault, Lost, SignedOut
 from sessions_core.outside.process import Process
-from sessions_core.outside.scribe import MOST_TOKENS, Scribe
+from sessions_core.outside.scribe import Scribe
 from sessions_core.outside.spec import AgentSpec
+from sessions_core.outside.tokens import usage_of
 from sessions_core.ports import Bookmark, Outcome, Reason, Recorder, TurnInput
 
 
@@ -24,6 +24,8 @@ async def run_outside_turn(process: Process, spec: AgentSpec, turn: TurnInput, r
     known = turn.bookmark if turn.bookmark and briefing.follows(turn.bookmark) else None
     try:
         known = known and await _resume(process, spec, thread_id, known)
+    except SignedOut:
+        raise
     except Lost:
         await recorder.keep(None)  # Or the thread would fail in the same way for ever.
         raise
@@ -35,18 +37,22 @@ async def run_outside_turn(process: Process, spec: AgentSpec, turn: TurnInput, r
         blocks = await briefing.afresh(recorder, process.sees)
     bookmark = process.bookmarks[thread_id] = briefing.bookmark(session_id)
     scribe = Scribe(recorder, spec.scrub)
+    for loss in briefing.losses:
+        await scribe.note(loss)
     request = schema.PromptRequest(session_id=session_id, prompt=[*blocks])
     with closing(process.ask(thread_id, "session/prompt", request)) as exchange:
         await recorder.keep(bookmark)
         try:
-            reply = await _follow(exchange, scribe, recorder, spec.silence_seconds)
+            reply = await _follow(exchange, scribe, recorder, spec)
         except Fault:
             scribe.flush()
             if not (known or scribe.written):
                 await recorder.keep(None)  # It may not have taken in what a new session is told.
             raise
     scribe.flush()
-    return replace(_outcome(reply.read(schema.PromptResponse)), fill=scribe.fill)
+    response = reply.read(schema.PromptResponse)
+    reason: Reason = "max_steps" if response.stop_reason == "max_turn_requests" else response.stop_reason
+    return Outcome(reason, usage=usage_of(response.usage, process.product), fill=scribe.fill)
 
 
 async def _resume(process: Process, spec: AgentSpec, thread_id: str, stored: Bookmark) -> Bookmark | None:
@@ -83,11 +89,11 @@ def _has(process: Process, session_id: str) -> bool:
     return any(bookmark.session == session_id for bookmark in process.bookmarks.values())
 
 
-async def _follow(exchange: Exchange, scribe: Scribe, recorder: Recorder, seconds: float) -> Reply:
+async def _follow(exchange: Exchange, scribe: Scribe, recorder: Recorder, spec: AgentSpec) -> Reply:
     """Every write is made here, one after the other, as a recorder requires."""
-    with closing(Approvals(recorder, scribe, exchange.put)) as approvals:
+    with closing(Approvals(recorder, scribe, spec.scrub, exchange.put)) as approvals:
         while True:
-            match item := await exchange.next(None if approvals.asking else seconds):
+            match item := await exchange.next(None if approvals.asking else spec.silence_seconds):
                 case Reply():
                     return item
                 case Update():
@@ -97,12 +103,3 @@ async def _follow(exchange: Exchange, scribe: Scribe, recorder: Recorder, second
                 case _:
                     await approvals.decide(item)
             await approvals.advance()
-
-
-def _outcome(response: schema.PromptResponse) -> Outcome:
-    reason: Reason = "max_steps" if response.stop_reason == "max_turn_requests" else response.stop_reason
-    if (used := response.usage) is None:
-        return Outcome(reason)
-    return Outcome(
-        reason, usage=Usage(min(used.input_tokens, MOST_TOKENS), min(used.output_tokens, MOST_TOKENS))
-    )

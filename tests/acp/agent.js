@@ -1,8 +1,9 @@
 // An agent that does what its prompt says: the last block is a JSON list of steps, each [name, ...arguments].
 // It logs every message to PID.log in its folder. Its flags: load, signed-out, forgetful.
+// It offers the sign-ins in the file `methods`. Only one with the id `good` in it signs it in.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, existsSync, writeSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeSync } from "node:fs";
 import { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as acp from "@agentclientprotocol/sdk";
@@ -23,7 +24,7 @@ function stepsFor(client, sessionId, cancelled) {
     think: (text) => update(chunk("agent_thought_chunk", text)),
     count: (upTo) => Promise.all(Array.from({ length: upTo }, (_, number) => say(`${number} `))),
     ask(toolCall, kinds) {
-      const options = kinds.map((kind) => ({ kind, name: kind, optionId: `my-${kind}` }));
+      const options = kinds.map((kind) => (kind.kind ? kind : { kind, name: kind, optionId: `my-${kind}` }));
       const answer = client.request("session/request_permission", { sessionId, toolCall, options }, { cancellationSignal: withdrawal.signal });
       asked.push(answer.then(({ outcome }) => outcome.optionId ?? outcome.outcome, () => "withdrawn"));
     },
@@ -40,6 +41,9 @@ function stepsFor(client, sessionId, cancelled) {
     child: () => log({ child: spawn("sleep", ["600"], { stdio: "ignore" }).pid }),
     daemon: () => log({ daemon: spawn("sleep", ["600"], { stdio: ["ignore", "inherit", "ignore"], detached: true }).pid }),
     exit: (status) => process.exit(status),
+    expire() {
+      if (!flags.has("renewed")) throw acp.RequestError.authRequired();
+    },
     fail: (message) => Promise.reject(new acp.RequestError(-32603, message)),
   };
 }
@@ -74,11 +78,19 @@ acp
   .agent({ name: "scripted" })
   .onRequest("initialize", () => ({
     protocolVersion: acp.PROTOCOL_VERSION,
+    authMethods: existsSync("methods") ? JSON.parse(readFileSync("methods")) : [],
     agentCapabilities: {
       loadSession: flags.has("load"),
       sessionCapabilities: { close: {} },
     },
   }))
+  .onRequest("authenticate", async ({ params: { methodId } }) => {
+    if (methodId === "browser") await new Promise(() => {});
+    if (!methodId.includes("good")) throw new acp.RequestError(-32603, `No such key: ${process.env.AGENT_KEY}`);
+    while (methodId.includes("slow") && !existsSync("signed")) await sleep(5);
+    flags.add("renewed").delete("signed-out");
+    return {};
+  })
   .onRequest("session/new", () => {
     if (flags.has("signed-out")) throw acp.RequestError.authRequired();
     const sessionId = randomUUID();
@@ -86,6 +98,7 @@ acp
     return { sessionId };
   })
   .onRequest("session/load", async ({ params: { sessionId }, client }) => {
+    if (flags.has("signed-out")) throw acp.RequestError.authRequired();
     if (flags.has("forgetful")) throw acp.RequestError.resourceNotFound(sessionId);
     if (existsSync("corrupt")) process.exit(9);
     await stepsFor(client, sessionId).say("Replayed.");

@@ -1,7 +1,10 @@
 import pytest
 
+from agentsite.editor import updates
+from agentsite.editor.approvals import options_of
+from sessions_core.outside.approvals import ONLY_ONCE
 from sessions_core.outside.exchange import Exchange
-from tests.acp.outside import ask, call, progress
+from tests.acp.outside import KEY, ask, call, progress
 from tests.support.live import eventually, unannounced
 from tests.support.stored import share
 from threads.actions.prompts import cancel
@@ -94,3 +97,44 @@ async def test_a_question_closes_on_stop_and_when_the_agent_no_longer_waits(live
         outside.open_gate(gate * 2)
         await chat.finished()
     assert "cancelled,cancelled" in str(outside.entries("said"))
+
+
+async def test_the_agents_options_keep_their_names_and_always_picks_none_of_several(live, outside, owner):
+    options = [
+        {"kind": "allow_always", "name": "Yes, and bypass permissions", "optionId": "always"},
+        {"kind": "allow_always", "name": f"Yes, for {KEY}", "optionId": "edits"},
+        {"kind": "allow_once", "name": "Yes", "optionId": "yes"},
+        {"kind": "reject_always", "name": "Never", "optionId": "never"},
+    ]
+    chat = await outside.chat()
+    await chat.start(*(ask(id, "Code", options) for id in "123"), ask("4", "Code", options[:2]), ["answers"])
+    question = await chat.question()
+    assert question["choices"] == [
+        {"id": "choice-1", "name": "Yes, and bypass permissions", "kind": "allow_always"},
+        {"id": "choice-2", "name": "Yes, for [hidden]", "kind": "allow_always"},
+        {"id": "choice-3", "name": "Yes", "kind": "allow_once"},
+        {"id": "choice-4", "name": "Never", "kind": "reject_always"},
+    ]
+    assert options_of(question) == {
+        choice["id"]: {"name": choice["name"], "kind": choice["kind"]} for choice in question["choices"]
+    }
+    for text in ("always", "choice-2", "choice-4"):
+        await live.do(answer, chat.thread, owner, question["id"], text)
+        question = await chat.question(after=question)
+    assert question["options"] == ["reject"]
+    assert list(options_of(question)) == ["choice-1", "choice-2", "reject"]
+    for text in ("always", "choice-3", "edits"):
+        with pytest.raises(Invalid):
+            await live.do(answer, chat.thread, owner, question["id"], text)
+    await live.do(answer, chat.thread, owner, question["id"], "reject")
+
+    last = await chat.finished()
+    assert last["text"] == "yes,edits,never,cancelled"
+    calls = [part for part in last["parts"] if part["type"] == "tool_call"]
+    assert ["approved_by" in part for part in calls] == [True, True, False, False]
+    assert sum("answered_by" in part for part in last["parts"]) == 2
+    assert [part["text"] for part in last["parts"] if part["type"] == "notice"] == [ONLY_ONCE]
+    shown = [
+        update["content"]["text"] for update in updates.answer(None, last, "key") if "messageId" in update
+    ]
+    assert shown == [f"\n\n> {ONLY_ONCE}\n\n", last["text"]]

@@ -82,6 +82,9 @@ async def test_a_session_that_cannot_be_loaded_goes_on_from_a_summary(outside, f
     await outside.summarize()
     assert (await chat.finished())["text"] == "Heard."
     assert outside.told == RECAP
+    notice, _ = chat.last["parts"]
+    assert notice["type"] == "notice"
+    assert "only from a summary" in notice["text"]
     assert len(outside.heard("session/load")) == len(flags) // 2
 
 
@@ -92,6 +95,8 @@ async def test_a_history_that_the_session_has_not_seen_gets_a_new_one(live, outs
         (await live.model.next_call(background=True)).fail(ModelError("down", "No model answers."))
         assert (await chat.finished())["text"] == "Heard."
         assert len(outside.heard("session/new")) == next(sessions)
+        assert "began a new session" in chat.last["parts"][0]["text"]
+        assert "began a new session" not in str(outside.told)
         assert outside.told[0].startswith("Its latest messages:\n\nUser: Hello\n\nAssistant: Heard.")
 
     chat = await outside.chat()

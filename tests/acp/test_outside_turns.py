@@ -1,8 +1,12 @@
 import json
 
-from sessions_core.model import Image
+import pytest
+from acp import schema
+
+from sessions_core.model import Image, Usage
 from sessions_core.outside import AgentSpec
 from sessions_core.outside.briefing import Briefing
+from sessions_core.outside.tokens import usage_of
 from sessions_core.ports import Entry, File, TurnInput
 from sessions_core.programs import INHERITED
 from tests.acp.outside import KEY, call, progress
@@ -102,5 +106,52 @@ async def test_documents_go_as_text_and_images_only_to_an_agent_that_takes_them(
     text, image = await briefing.afresh(None, sees=True)
     assert "<file>\nContents\n</file>" in text.text
     assert (image.data, image.mime_type) == ("MTIz", "image/jpeg")
+    assert briefing.losses == []
     [text] = await briefing.afresh(None, sees=False)
     assert '"b.jpg". It is left out' in text.text
+    [loss] = briefing.losses
+    assert "didn't get “b.jpg”" in loss
+
+
+async def test_a_commands_output_in_pieces_is_joined_hidden_and_cut(outside):
+    def printed(id, data, **fields):
+        return progress(id, _meta={"terminal_output_delta": {"data": data, "terminal_id": id}}, **fields)
+
+    terminal = [{"type": "terminal", "terminalId": "1"}]
+    answer = await (await outside.chat()).run(
+        call("1", "env", content=terminal),
+        printed("1", f"KEY={KEY[:9]}"),
+        printed("1", f"{KEY[9:]} sk-", status="completed"),
+        call("2", "yes"),
+        printed("2", "y" * 15_000),
+        printed("2", "y" * 15_000, status="completed"),
+    )
+    short, long = [part["content"] for part in answer["parts"] if part["type"] == "tool_result"]
+    assert short == "KEY=[hidden] sk-"
+    assert long == "y" * 20_000 + "\n[Cut off here: 10,000 more characters.]"
+
+
+async def test_a_plan_that_is_cut_says_so_once(outside):
+    entries = [{"content": "Step", "status": "pending", "priority": "low"}] * 51
+    plan = ["update", {"sessionUpdate": "plan", "entries": entries}]
+    answer = await (await outside.chat()).run(plan, plan, ["say", "Planned"])
+    assert [part["type"] for part in answer["parts"]] == ["notice", "text"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "counts", "expected"),
+    [
+        ("claude-agent-acp", (1050, 100, 50, None, 800, 100), Usage(1000, 50, 800, 100)),
+        ("claude-agent-acp", (1050, 900, 50, None, 100, 0), Usage(1000, 50, 100)),
+        ("codex-acp", (1050, 200, 50, 20, 800, 0), Usage(1000, 50, 800)),
+        ("codex-acp", (1050, 980, 50, 20, 20, 0), Usage(1000, 50, 20)),
+        ("gemini-cli", (1030, 1000, 30, 20, 800, None), Usage(1000, 50, 800)),
+        ("all apart", (1050, 200, 30, 20, 800, None), Usage(1000, 50, 800)),
+        ("no total", (0, 100, 50, None, 900, None), Usage(1000, 50, 900)),
+        ("absurd", (0, 1, 10**30, None, 10**30, 10**30), Usage(10**9, 10**9, 10**9)),
+    ],
+)
+def test_cached_tokens_are_a_part_of_the_input_however_the_agent_counts(agent, counts, expected):
+    names = ("total", "input", "output", "thought", "cachedRead", "cachedWrite")
+    used = schema.Usage.model_validate({f"{name}Tokens": n for name, n in zip(names, counts, strict=True)})
+    assert usage_of(used, agent) == expected

@@ -4,6 +4,7 @@ An outside agent's can't, as its request lives in the agent's memory: that turn 
 """
 
 from dataclasses import asdict
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -37,7 +38,8 @@ def pause_turn(change: Change, pause: Pause) -> None:
 
 def ask_while_running(change: Change, question: Question) -> None:
     change.thread.turns.active().update(answer=None)
-    _open(change, change.thread.turns.active().get(), question, outside=True)
+    choices = [asdict(choice) for choice in question.choices]
+    _open(change, change.thread.turns.active().get(), question, outside=True, choices=choices)
 
 
 def given_answer(turn_id: str) -> Answer | None:
@@ -49,7 +51,7 @@ def close_question(change: Change) -> None:
     change.thread.status, change.thread.question = Thread.Status.BUSY, None
 
 
-def _open(change: Change, turn: Turn, asked: Question, **marks: bool) -> None:
+def _open(change: Change, turn: Turn, asked: Question, **marks: object) -> None:
     change.thread.status = Thread.Status.WAITING
     change.thread.question = {
         "id": str(new_id()),
@@ -71,11 +73,10 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
             raise Conflict(_("That question is not open. Someone may have answered it already."))
         turn = thread.turns.active().get()
         limits.check_quotas(turn.user_id)
-        if question["kind"] == "approval" and text not in question["options"]:
-            raise Invalid(_("Answer with one of: %s.") % ", ".join(question["options"]), "text")
+        approves = question["kind"] == "approval" and _approves(question, text)
         message = queue.streaming_answer(change)
         call = next(part for part in message.parts if part.get("id") == question["call"])
-        if question["kind"] == "approval" and text != "reject":
+        if approves:
             call["approved_by"] = user.get_username()
         if turn.status == Turn.Status.RUNNING:
             # Only its runner may add a part, since it numbers the deltas that are on their way.
@@ -91,6 +92,14 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
         turn.save(update_fields=["answer", "status", "ready_at"])
         change.save(message)
         close_question(change)
+
+
+def _approves(question: dict[str, Any], text: str) -> bool:
+    allows: dict[str, bool] = {option: option != "reject" for option in question["options"]}
+    allows |= {choice["id"]: choice["kind"].startswith("allow") for choice in question.get("choices", ())}
+    if text not in allows:
+        raise Invalid(_("Answer with one of: %s.") % ", ".join(allows), "text")
+    return allows[text]
 
 
 def _answered(

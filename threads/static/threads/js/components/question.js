@@ -7,14 +7,24 @@ import { ToolArguments } from "./tool-arguments.js";
 import { useAction } from "./use-action.js";
 
 const ALREADY_ANSWERED = 409;
+const KINDS = ["allow_once", "allow_always", "reject_once", "reject_always"];
 const VERDICTS = { once: gettext("Allow once"), always: gettext("Always allow in this chat"), reject: gettext("Reject") };
-const OUTSIDE_VERDICTS = { ...VERDICTS, always: gettext("Always allow, perhaps in other chats too") };
+
+/** An outside agent's answers have its own names. Its request can be rejected even if it offers no such answer. */
+function answersTo({ kind, options, choices = [] }) {
+  if (kind !== "approval") return options.map((option) => ({ id: option, name: option }));
+  const verdict = (id) => ({ id, name: VERDICTS[id], kind: id === "once" ? "allow_once" : id });
+  if (!choices.length) return options.map(verdict);
+  // An agent may put its farthest-reaching answer first, where a habitual click would land.
+  const ordered = KINDS.flatMap((kind) => choices.filter((choice) => choice.kind === kind));
+  return ordered.at(-1).kind.startsWith("reject") ? ordered : [...ordered, verdict("reject")];
+}
 
 /** What the agent waits for: leave to run a tool, or an answer. The first editor to respond decides. */
 export function Question({ view, question }) {
   const { run, working, problem } = useAction();
   const approval = question.kind === "approval";
-  const verdicts = question.outside ? OUTSIDE_VERDICTS : VERDICTS;
+  const lasting = question.choices?.some(({ kind }) => kind.endsWith("always"));
   const { parts = [] } = view.state.messages.findLast(({ role }) => role === "assistant") ?? {};
   const call = parts.find(({ type, id }) => type === "tool_call" && id === question.call);
   const heading = approval ? gettext("Approval needed") : gettext("The agent has a question");
@@ -27,10 +37,10 @@ export function Question({ view, question }) {
       }),
     );
 
-  const choices = question.options.map(
-    (option) => html`
-      <button class=${approval && option === "once" ? "primary" : ""} dir="auto" disabled=${working} onClick=${() => answer(option)}>
-        ${approval ? verdicts[option] : option}
+  const choices = answersTo(question).map(
+    ({ id, name, kind }, index) => html`
+      <button class=${index === 0 && kind === "allow_once" ? "primary" : ""} dir="auto" disabled=${working} onClick=${() => answer(id)}>
+        ${name}
       </button>
     `,
   );
@@ -42,6 +52,7 @@ export function Question({ view, question }) {
       ${view.role === "viewer"
         ? html`<p class="muted">${gettext("Waiting for an editor to answer.")}</p>`
         : html`<div class="choices">${choices}</div>
+            ${lasting && html`<p class="muted">${gettext("A lasting choice may apply in other chats too.")}</p>`}
             ${!approval && html`<${OwnWords} working=${working} onAnswer=${answer} />`}`}
       <${Problem} text=${problem} />
     </section>
