@@ -68,6 +68,8 @@ class Loss:
     """What was left out of a request so that the model would take it, and what to do about that."""
 
     text: str
+    lasting: bool = False
+    """It holds for every request to this model, so a thread is told only once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,8 +118,11 @@ class Model(Protocol):
     def context_tokens(self) -> int | None:
         """The size of the window, where it is known."""
 
+    async def prepare(self) -> None:
+        """Learn what the server tells about the model, unless that is still fresh. May raise `ModelError`."""
+
     def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
-        """Yield storable text, then exactly one `Finish`, or raise `ModelError`.
+        """Yield each `Loss`, then storable text, then exactly one `Finish`, or raise `ModelError`.
 
         Closing or cancelling the generator closes the upstream request.
         """

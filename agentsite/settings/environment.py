@@ -67,10 +67,14 @@ VARIABLES = (
         "120",
     ),
     Variable(
-        "OPENAI_BASE_URL", "An OpenAI-compatible server, which `openai:NAME` then talks to.", parsers.web_url
+        "OPENAI_BASE_URL",
+        "An OpenAI-compatible server, for `openai:` and `openai-responses:` models.",
+        parsers.web_url,
     ),
-    Variable("OPENAI_API_KEY", "The key for `openai:` models."),
+    Variable("OPENAI_API_KEY", "The key for `openai:` and `openai-responses:` models."),
+    Variable("ANTHROPIC_BASE_URL", "Another address for `anthropic:` models.", parsers.web_url),
     Variable("ANTHROPIC_API_KEY", "The key for `anthropic:` models."),
+    Variable("GEMINI_BASE_URL", "Another address for `gemini:` models.", parsers.web_url),
     Variable("GEMINI_API_KEY", "The key for `gemini:` models."),
     Variable(
         "DATABASE_URL", "A PostgreSQL database. Unset: SQLite in the data folder.", parsers.postgres_url

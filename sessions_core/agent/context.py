@@ -21,10 +21,16 @@ def conversation(history: Sequence[Entry], summary: Summary | None = None) -> li
     if summary:
         said.append(UserSays(f"The conversation so far, in summary:\n\n{summary.text}"))
     for entry in history:
-        said += [prompt_of(entry)] if entry.role == "user" else _answer(entry)
-    if said and isinstance(said[-1], AssistantSays) and not said[-1].calls:
-        said.append(UserSays(CONTINUE))
-    return said
+        if entry.role == "user":
+            said.append(prompt_of(entry))
+        elif steps := list(_answer(entry)):
+            # What was asked for this answer stays, so that later requests begin alike and hit the cache.
+            said += [*_going_on(said), *steps]
+    return [*said, *_going_on(said)]
+
+
+def _going_on(said: Sequence[Utterance]) -> list[UserSays]:
+    return [UserSays(CONTINUE)] if said and isinstance(said[-1], AssistantSays) and not said[-1].calls else []
 
 
 def transcript(entries: Iterable[Entry]) -> str:

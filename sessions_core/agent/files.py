@@ -1,9 +1,10 @@
 """Holds a prompt's files to a share of the model's window."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from sessions_core.agent.window import BYTES_PER_TOKEN
-from sessions_core.model import Model, ModelError
+from sessions_core.model import Loss, Model, ModelError
 from sessions_core.ports import Entry
 
 SHARE = 0.6
@@ -23,6 +24,17 @@ def fitted(entry: Entry, model: Model) -> Entry:
             files[index] = replace(file, text=text[:share].decode(errors="ignore"), note=CUT)
         room -= min(len(text), share)
     return replace(entry, files=files)
+
+
+def losses(history: Iterable[Entry], model: Model) -> list[Loss]:
+    """One for each file that `fitted` has cut."""
+    advice = "Attach less, or use a model with a larger window."
+    return [
+        Loss(f"{model.name} gets only the beginning of “{file.name}”. {advice}", lasting=True)
+        for entry in history
+        for file in entry.files
+        if file.note == CUT
+    ]
 
 
 def require_fit(prompt: Entry, model: Model) -> None:

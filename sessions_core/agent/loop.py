@@ -9,8 +9,8 @@ from sessions_core.agent import files, window
 from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import conversation
 from sessions_core.agent.steps import steps_of, unanswered
-from sessions_core.model import ContextExceededError, Delta, Finish, ModelError, Notice, Request, Usage
-from sessions_core.parts import Part, ToolCallPart
+from sessions_core.model import ContextExceededError, Delta, Finish, Loss, ModelError, Notice, Request, Usage
+from sessions_core.parts import NoticePart, Part, ToolCallPart, text_of
 from sessions_core.ports import Entry, Failure, Fill, Outcome, Pause, Reason, Recorder, TurnInput
 from sessions_core.tools.tool import Policy
 
@@ -34,10 +34,11 @@ class _Loop:
         self._parts: list[Part] = []
         self._usage = Usage()
         self._fill: Fill | None = None
-        self._extend(turn.history)
 
     async def run(self) -> Outcome | Pause:
         try:
+            await self._turn.model.prepare()
+            self._extend(self._turn.history)
             taken = len(steps_of(self._parts))
             prompts = [entry for entry in self._turn.history if entry.role == "user"]
             if prompts and not taken:
@@ -72,6 +73,13 @@ class _Loop:
         await self._recorder.add(parts)
         self._parts += parts
 
+    async def _tell(self, loss: Loss) -> None:
+        """Once in an answer, however many of its steps it holds for."""
+        notice: NoticePart = {"type": "notice", "text": loss.text}
+        earlier = self._turn.history if loss.lasting else ()
+        if notice not in self._parts and not any(notice in entry.parts for entry in earlier):
+            await self._add(notice)
+
     def _with_unique_ids(self, calls: Sequence[ToolCallPart]) -> list[ToolCallPart]:
         """Some servers number their calls anew in each step."""
         used = {part["id"] for entry in self._history for part in entry.parts if part["type"] == "tool_call"}
@@ -100,13 +108,17 @@ class _Loop:
         if size and window.estimate(request) > size * window.FULL:
             request = await self._compacted(size * window.KEPT)
             if window.estimate(request) > size * window.FULL:
-                request = window.without_old_results(request)
-        written = len(self._parts)
+                request = await self._without_old_results(request)
+        for loss in files.losses(self._history, self._turn.model):
+            await self._tell(loss)
+        written = text_of(self._parts)
         try:
             return await self._stream(request)
         except ContextExceededError:
-            smaller = window.without_old_results(await self._compacted(0))
-            if len(self._parts) > written or smaller == request:
+            if text_of(self._parts) != written:
+                raise
+            smaller = await self._without_old_results(await self._compacted(0))
+            if smaller == request:
                 raise
         return await self._stream(smaller)
 
@@ -116,7 +128,13 @@ class _Loop:
             self._summary = await self._recorder.compact(self._summary, self._history[:count])
             del self._history[:count]
             await self._recorder.notice("")
+            await self._tell(window.summarized(self._turn.model))
         return self._request()
+
+    async def _without_old_results(self, request: Request) -> Request:
+        if (smaller := window.without_old_results(request)) != request:
+            await self._tell(window.results_cut(self._turn.model))
+        return smaller
 
     async def _stream(self, request: Request) -> Finish:
         finish, noticed, write = None, False, self._recorder.write
@@ -135,6 +153,8 @@ class _Loop:
                         write(chunk)
                         if chunk.kind == "text":
                             texts.append(chunk.text)
+                    elif isinstance(chunk, Loss):
+                        await self._tell(chunk)
                     else:
                         finish = chunk
         finally:

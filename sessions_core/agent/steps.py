@@ -19,6 +19,8 @@ def steps_of(parts: Iterable[Part]) -> list[Step]:
     steps: list[Step] = []
     awaiting: dict[str, Step] = {}
     for part in parts:
+        if part["type"] == "notice":
+            continue
         if part["type"] == "tool_result":
             if step := awaiting.pop(part["id"], None):
                 step.results[part["id"]] = part

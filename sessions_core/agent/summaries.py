@@ -26,6 +26,7 @@ class NothingToSummarize(Exception):
 
 async def fold(model: Model, summary: str, text: str) -> str:
     """Extend a summary with more of the conversation, in slices that fit the model's window."""
+    await model.prepare()
     window = model.context_tokens or ASSUMED_WINDOW
     size = window * 2
     while text:

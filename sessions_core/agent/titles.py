@@ -13,6 +13,7 @@ async def make_title(model: Model, prompt: str) -> str:
     question = (
         f"Write a title of two to six words for a conversation that begins:\n\n{prompt[:PROMPT_CHARACTERS]}"
     )
+    await model.prepare()
     # A reasoning model spends most of its tokens before the title; a small one rambles on after it.
     room = min(1_000, (model.context_tokens or 100_000) // 100)
     answer = await ask(model, INSTRUCTIONS, question, room)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sessions_core.agent.context import conversation
-from sessions_core.model import AssistantSays, Request, Utterance
+from sessions_core.model import AssistantSays, Loss, Model, Request, Utterance
 from sessions_core.ports import Entry
 
 FULL = 0.8
@@ -59,7 +59,26 @@ def without_old_results(request: Request) -> Request:
         for result in results:
             if len(result["content"]) > OLD_RESULT_CHARACTERS:
                 result["content"] = f"{result['content'][:OLD_RESULT_CHARACTERS]}\n[The rest is left out.]"
-        return replace(said, results=results)
+        return said if results == list(said.results) else replace(said, results=results)
 
     said = request.conversation
     return replace(request, conversation=[*map(shortened, said[:-1]), *said[-1:]])
+
+
+def summarized(model: Model) -> Loss:
+    return Loss(
+        f"The earlier messages no longer fit {_window_of(model)}, so it gets a summary of them. Repeat any "
+        "detail that matters, or use a larger window."
+    )
+
+
+def results_cut(model: Model) -> Loss:
+    return Loss(
+        f"Earlier tool results were cut to their beginnings, to fit {_window_of(model)}. Ask for less at a "
+        "time, or use a larger window."
+    )
+
+
+def _window_of(model: Model) -> str:
+    size = f" ({model.context_tokens:,} tokens)" if model.context_tokens else ""
+    return f"the window of {model.name}{size}"

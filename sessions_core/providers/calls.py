@@ -1,5 +1,6 @@
 """Tool calls, on their way from a model and back to it."""
 
+import hashlib
 import uuid
 from collections.abc import Iterable
 from typing import Any
@@ -7,8 +8,11 @@ from typing import Any
 import orjson
 
 from sessions_core.parts import ToolCallPart
-from sessions_core.providers.spec import Provider
+from sessions_core.providers.spec import ModelSpec
 from sessions_core.text import storable
+
+UNSIGNED = "skip_thought_signature_validator"
+"""What Gemini takes in place of its signature, on a call that it did not make."""
 
 
 def new_call(id: str, name: str, arguments: str = "") -> ToolCallPart:
@@ -38,11 +42,16 @@ def arguments_of(call: ToolCallPart) -> dict[str, Any]:
     return arguments if isinstance(arguments, dict) else {}
 
 
-def sign(call: ToolCallPart, provider: Provider, state: str) -> None:
-    call["signature"] = f"{provider}:{storable(state)}"
+def sign(call: ToolCallPart, signer: str, state: str) -> None:
+    call["signature"] = f"{signer}:{storable(state)}"
 
 
-def signature_of(call: ToolCallPart, provider: Provider) -> str:
+def signature_of(call: ToolCallPart, signer: str) -> str:
     """A thread can change its model, and one provider would refuse another's signature."""
-    signer, _, state = call.get("signature", "").partition(":")
-    return state if signer == provider else ""
+    signed_by, _, state = call.get("signature", "").partition(":")
+    return state if signed_by == signer else ""
+
+
+def signer_of(spec: ModelSpec) -> str:
+    """For the APIs that many servers speak, none of which takes another's state."""
+    return f"{spec.api}-{hashlib.sha256(f'{spec.address} {spec.name}'.encode()).hexdigest()[:12]}"

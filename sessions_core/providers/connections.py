@@ -26,6 +26,10 @@ class Connections:
         _check(spec)
         return await asyncio.to_thread(self._build, spec)
 
+    def pool(self, spec: ModelSpec) -> "httpx2.AsyncClient":
+        """The one that the spec's dialect uses, once that is made."""
+        return self._pools[spec.api]
+
     async def aclose(self) -> None:
         while self._pools:
             await self._pools.popitem()[1].aclose()
@@ -33,10 +37,10 @@ class Connections:
     def _build(self, spec: ModelSpec) -> Dialect:
         """Importing an SDK and loading the certificates take seconds, so this runs in a thread."""
         with self._lock:
-            module = importlib.import_module(f"sessions_core.providers.dialects.{spec.provider}")
-            if spec.provider not in self._pools:
-                self._pools[spec.provider] = module.open_pool(**self._pool_options())
-            dialect: Dialect = module.connect(spec, self._pools[spec.provider])
+            module = importlib.import_module(f"sessions_core.providers.dialects.{spec.api}")
+            if spec.api not in self._pools:
+                self._pools[spec.api] = module.open_pool(**self._pool_options())
+            dialect: Dialect = module.connect(spec, self._pools[spec.api])
             return dialect
 
     def _pool_options(self) -> dict[str, Any]:

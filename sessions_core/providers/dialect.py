@@ -1,12 +1,12 @@
 """What differs from one provider to the next: the shape of a request, and of its events."""
 
 from collections.abc import AsyncGenerator, Set
-from typing import Literal, Protocol
+from typing import Protocol
 
-from sessions_core.model import Delta, Finish, Request
+from sessions_core.model import Delta, Finish, Loss, Request
+from sessions_core.providers.refusals import Refusal
 
-Feature = Literal["tools", "stream_options", "temperature", "max_tokens", "thinking", "repeated_roles"]
-"""Something that a server may refuse, and that a request can do without."""
+Piece = Delta | Loss | Finish
 
 
 class Dialect(Protocol):
@@ -16,7 +16,7 @@ class Dialect(Protocol):
     harmless oddities and take a cut stream for a whole one. `Fault.of` understands what the methods raise.
     """
 
-    def attempt(self, request: Request, refused: Set[Feature]) -> AsyncGenerator[Delta | Finish, None]:
+    def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
         """Ask once. Text comes as it was sent, and `Finish` only if the server said that it was done."""
 
     async def describe(self) -> int | None:

@@ -10,38 +10,25 @@ from typing import Any, Literal, Self
 
 import orjson
 
-from sessions_core.providers.dialect import Feature
-
 RETRIES = 4
 FIRST_PAUSE_SECONDS = 0.5
-LONGEST_PAUSE_SECONDS = 30.0
+LONGEST_PAUSE_SECONDS = 60.0
 
-Kind = Literal["status", "reported", "unreachable", "connect_timeout", "silent", "cut", "garbled"]
+Kind = Literal[
+    "status", "reported", "unreachable", "connect_timeout", "silent", "cut", "garbled", "malformed_call"
+]
 
-_NO = r"(not? support|n't support|unsupported|not (allowed|permitted|enabled|available)|deprecated)"
+NOT_SUPPORTED = r"(not? support|n't support|unsupported|not (allowed|permitted|enabled|available)|deprecated)"
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|maximum context|(prompt|input) is too long"
     r"|input token count.*exceeds|maximum (model|prompt) length",
     re.I,
 )
 _NO_IMAGES = re.compile(
-    rf"{_NO}.{{0,20}}(images|image[ _](input|url)|vision|multi-?modal)|support image input"
-    rf"|(image[ _](input|url)|images|vision).{{0,30}}({_NO}|only supported)|not a multi-?modal",
+    rf"{NOT_SUPPORTED}.{{0,20}}(images|image[ _](input|url)|vision|multi-?modal)|support image input"
+    rf"|(image[ _](input|url)|images|vision).{{0,30}}({NOT_SUPPORTED}|only supported)|not a multi-?modal",
     re.I,
 )
-_REFUSALS: dict[Feature, re.Pattern[str]] = {
-    "stream_options": re.compile(r"stream_options|include_usage"),
-    "tools": re.compile(
-        rf"({_NO}|unrecognized|unknown (field|parameter)).{{0,30}}\b(tools|tool (use|call)|function call)"
-        rf"|\b(tools|tool use|tool calling|function calling)\b[^.\[]{{0,30}}{_NO}"
-        r"|support tool use|enable-auto-tool-choice|tools param requires",
-        re.I,
-    ),
-    "temperature": re.compile(rf"{_NO}.{{0,30}}temperature|temperature.{{0,30}}{_NO}", re.I),
-    "max_tokens": re.compile(r"use .?max_completion_tokens", re.I),
-    "thinking": re.compile(rf"{_NO}.{{0,30}}thinking|thinking.{{0,40}}({_NO}|only enabled)", re.I),
-    "repeated_roles": re.compile(r"roles must alternate|successive user or assistant", re.I),
-}
 
 
 class Fault(Exception):
@@ -60,7 +47,9 @@ class Fault(Exception):
         """From an error object inside a stream that began well."""
         code = str(error.get("code")) if isinstance(error, dict) else ""
         status = int(code) if re.fullmatch(r"[45]\d\d", code) else 0
-        return cls("reported", _message_in(error), status=status, label=_label_in(error))
+        return cls(
+            "reported", _message_in(error), status=status, label=_label_in(error), wait=_delay_in(error)
+        )
 
     @classmethod
     def of(cls, error: Exception) -> "Fault":
@@ -75,7 +64,7 @@ class Fault(Exception):
             with contextlib.suppress(ValueError, httpx2.StreamError):
                 body = response.text
                 body = orjson.loads(body)
-            wait = response.headers.get("retry-after", "")
+            wait = response.headers.get("retry-after") or _delay_in(body)
             return cls(
                 "status", _message_in(body), status=response.status_code, label=_label_in(body), wait=wait
             )
@@ -92,32 +81,35 @@ class Fault(Exception):
 
     @property
     def is_overflow(self) -> bool:
-        return self._is_about_the_request and bool(_OVERFLOW.search(self._all_said))
+        return self.is_about_the_request and bool(_OVERFLOW.search(self._all_said))
 
     @property
     def refuses_images(self) -> bool:
-        return self._is_about_the_request and bool(_NO_IMAGES.search(self.said))
+        return self.is_about_the_request and bool(_NO_IMAGES.search(self.said))
 
     @property
     def may_be_about_images(self) -> bool:
         """Servers turn an image down in words of their own too, or for its size."""
-        return self.refuses_images or (self.status in (400, 413, 415, 422) and not self.is_overflow)
+        return self.refuses_images or (
+            self.status in (400, 413, 415, 422) and self.is_about_the_request and not self.is_overflow
+        )
 
     @property
     def refuses_key(self) -> bool:
         return self.status in (401, 403) or "API key not valid" in self.said
 
     @property
-    def refused_features(self) -> set[Feature]:
-        if not self._is_about_the_request:
-            return set()
-        return {feature for feature, pattern in _REFUSALS.items() if pattern.search(self.said)}
+    def is_malformed_call(self) -> bool:
+        """The model wrote a call that its own server couldn't read. Another try usually goes better."""
+        return self.kind == "malformed_call" or "tool_use_failed" in self._all_said
 
     @property
     def may_pass(self) -> bool:
         """A time-out does not count: the person has waited long enough."""
         if self.is_overflow or self.refuses_images or "insufficient_quota" in self._all_said:
             return False
+        if self.is_malformed_call:
+            return True
         if self.status:
             return self.status in (408, 429) or self.status >= 500
         if self.kind == "reported":
@@ -133,8 +125,10 @@ class Fault(Exception):
         return first * 2.0 ** (retry - 1) * random.uniform(0.8, 1)
 
     @property
-    def _is_about_the_request(self) -> bool:
-        return self.kind in ("status", "reported") and self.status not in (401, 403, 429)
+    def is_about_the_request(self) -> bool:
+        """A malformed call's error quotes what the model wrote, which could read as anything."""
+        is_refusal = self.kind in ("status", "reported") and self.status not in (401, 403, 429)
+        return is_refusal and not self.is_malformed_call
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -147,6 +141,11 @@ def _message_in(body: Any) -> str:
     if isinstance(body, list) and len(body) == 1:
         return _message_in(body[0])
     if isinstance(body, dict):
+        if isinstance(body.get("metadata"), dict) and (inner := body["metadata"].get("raw")):
+            # OpenRouter wraps what the model's own server said.
+            with contextlib.suppress(orjson.JSONDecodeError):
+                inner = orjson.loads(inner)
+            return f"{body.get('message') or 'Error'}: {_message_in(inner)}"
         for key in ("error", "message", "detail"):
             if body.get(key):
                 return _message_in(body[key])
@@ -156,6 +155,12 @@ def _message_in(body: Any) -> str:
 def _label_in(body: Any) -> str:
     error = body.get("error", body) if isinstance(body, dict) else None
     return f"{error.get('type')} {error.get('code')}" if isinstance(error, dict) else ""
+
+
+def _delay_in(body: Any) -> str:
+    """Google puts the wait into a `RetryInfo` among the error's details, and sends no header."""
+    delay = re.search(r"'retryDelay': '([\d.]+)s'", str(body))
+    return delay[1] if delay else ""
 
 
 def _seconds_in(retry_after: str) -> float | None:

@@ -1,10 +1,87 @@
 """Reshapes a request for a model that can't take all of it."""
 
-from collections.abc import Iterable
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from typing import Any
 
-from sessions_core.model import AssistantSays, Request, UserSays, Utterance
+from sessions_core.model import AssistantSays, Loss, Request, UserSays, Utterance
+from sessions_core.parts import ToolCallPart
+from sessions_core.providers import losses
+from sessions_core.providers.refusals import BadTool, Refusal, StaleSignature, ToolLimit
+from sessions_core.providers.spec import ModelSpec
+
+
+def fit(request: Request, refused: Set[Refusal], spec: ModelSpec) -> tuple[Request, list[Loss]]:
+    """The request without what the server has refused, and what a reader must be told about that."""
+    if not refused:
+        return request, []
+    request, lost = _with_accepted_tools(request, refused, spec)
+    if "temperature" in refused and request.temperature is not None:
+        request = replace(request, temperature=None)
+        lost.append(losses.temperature(spec))
+    if "repeated_roles" in refused:
+        request = with_alternating_roles(request)
+    if "long_call_ids" in refused:
+        request = _with_short_call_ids(request)
+    if any(isinstance(refusal, StaleSignature) for refusal in refused):
+        request = _without_signatures(request, lambda signature: StaleSignature.of(signature) in refused)
+    if "returned_reasoning" in refused:
+        request = _without_signatures(request, lambda signature: True)
+    return request, lost
+
+
+def _with_accepted_tools(
+    request: Request, refused: Set[Refusal], spec: ModelSpec
+) -> tuple[Request, list[Loss]]:
+    if "tools" in refused or "tools_on_this_api" in refused:
+        loss = losses.tools(spec) if "tools" in refused else losses.tools_on_this_api(spec)
+        return without_tools(request), [loss] if request.tools else []
+    causes = {refusal: refusal.cause for refusal in refused if isinstance(refusal, BadTool)}
+    limit = min((refusal.count for refusal in refused if isinstance(refusal, ToolLimit)), default=None)
+    kept, lost = [], []
+    for tool in request.tools:
+        if causes and (bad := BadTool.of(tool)) in causes:
+            lost.append(losses.bad_tool(spec, tool.name, causes[bad]))
+        else:
+            kept.append(tool)
+    if limit is not None and len(kept) > limit:
+        lost.append(losses.too_many_tools(spec, limit, [tool.name for tool in kept[limit:]]))
+    return replace(request, tools=kept[:limit]), lost
+
+
+def _without_signatures(request: Request, is_refused: Callable[[str], bool]) -> Request:
+    def unsigned(call: ToolCallPart) -> ToolCallPart:
+        if "signature" in call and is_refused(call["signature"]):
+            call = call.copy()
+            del call["signature"]
+        return call
+
+    conversation = [
+        replace(said, calls=[*map(unsigned, said.calls)]) if isinstance(said, AssistantSays) else said
+        for said in request.conversation
+    ]
+    return replace(request, conversation=conversation)
+
+
+def _with_short_call_ids(request: Request) -> Request:
+    """Mistral takes exactly nine letters and digits, and every other server takes those too."""
+
+    def short(id: str) -> str:
+        return id if re.fullmatch(r"[A-Za-z0-9]{9}", id) else hashlib.sha256(id.encode()).hexdigest()[:9]
+
+    conversation = [
+        AssistantSays(
+            said.text,
+            [{**call, "id": short(call["id"])} for call in said.calls],
+            [{**result, "id": short(result["id"])} for result in said.results],
+        )
+        if isinstance(said, AssistantSays)
+        else said
+        for said in request.conversation
+    ]
+    return replace(request, conversation=conversation)
 
 
 def without_tools(request: Request) -> Request:
@@ -47,6 +124,8 @@ def with_alternating_roles(request: Request) -> Request:
             merged[-1] = UserSays(f"{last.text}\n\n{said.text}", [*last.images, *said.images])
         elif isinstance(last, AssistantSays) and isinstance(said, AssistantSays) and not last.calls:
             merged[-1] = replace(said, text=f"{last.text}\n\n{said.text}".strip())
+        elif isinstance(last, AssistantSays) and isinstance(said, UserSays) and last.calls:
+            merged += [AssistantSays("(Interrupted.)"), said]
         else:
             merged.append(said)
     return replace(request, conversation=merged)

@@ -5,28 +5,33 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 
-from sessions_core.model import Chunk, Delta, Request
-from sessions_core.providers import calls, fitting, wording
+from sessions_core.model import AssistantSays, Chunk, Delta, Finish, Loss, Request, UserSays
+from sessions_core.providers import calls, fitting, losses, wording
 from sessions_core.providers.connections import Connections
-from sessions_core.providers.dialect import Dialect, Feature
+from sessions_core.providers.description import Description
+from sessions_core.providers.dialect import Dialect
 from sessions_core.providers.faults import RETRIES, Fault
+from sessions_core.providers.refusals import KnownRefusals, Refusal, StaleSignature, refusals_in
+from sessions_core.providers.schemas import as_plain_object
 from sessions_core.providers.sieve import Sieve
 from sessions_core.providers.spec import ModelSpec
 
-DESCRIBE_SECONDS = 3
+CALL_AGAIN = "Your tool call could not be read. Make it again, and repeat nothing that you have said."
 
 
 class RemoteModel:
-    """Tries again only while nothing has been passed on, so two attempts' texts are never joined."""
+    """Tries again only while nothing has been passed on, so two attempts' texts are never joined.
+
+    The exception is a malformed tool call, after which the model is asked to go on from what it said.
+    """
 
     def __init__(self, spec: ModelSpec, connections: Connections) -> None:
         self._spec = spec
         self._connections = connections
         self._dialect: Dialect | None = None
         self._preparing: asyncio.Task[Dialect] | None = None
-        self._described = False
-        self._window: int | None = None
-        self._refused: set[Feature] = set()
+        self._description = Description(spec, connections)
+        self._refusals = KnownRefusals()
 
     @property
     def name(self) -> str:
@@ -34,13 +39,16 @@ class RemoteModel:
 
     @property
     def context_tokens(self) -> int | None:
-        return self._spec.context_tokens or self._window
+        return self._description.window
 
-    async def warm(self) -> None:
-        await self._prepared()
+    async def prepare(self) -> None:
+        if not self._description.is_fresh:
+            await self._prepared()
+
+    warm = prepare
 
     async def list_models(self) -> list[str]:
-        dialect = await self._prepared()
+        dialect = self._dialect or await self._connections.dialect(self._spec)
         try:
             return sorted(await dialect.list_models())
         except Exception as error:
@@ -49,36 +57,54 @@ class RemoteModel:
 
     async def aclose(self) -> None:
         if self._preparing:
+            self._preparing.cancel()
             await asyncio.gather(self._preparing, return_exceptions=True)
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
-        dialect = await self._prepared()
+        dialect = self._dialect or await self._prepared()
+        request = replace(request, tools=[*map(as_plain_object, request.tools)])
+        known, given_up = self._refusals.current(), self._description.losses
+        learnt: set[Refusal] = set()
         retries = 0
         while True:
-            sieve, spoke, refused = Sieve(), False, frozenset(self._refused)
-            fault = Fault("cut")
+            refused = known | learnt
+            fitted, lost = fitting.fit(request, refused, self._spec)
+            sieve, fault, untold = Sieve(), Fault("cut"), [*given_up, *lost]
+            said: list[Delta] = []
             try:
-                async with aclosing(dialect.attempt(_fitted(request, refused), refused)) as chunks:
-                    async for chunk in chunks:
-                        if isinstance(chunk, Delta):
-                            for delta in sieve.feed(chunk):
-                                spoke = True
-                                yield delta
-                        else:
-                            for delta in sieve.end():
-                                yield delta
-                            yield replace(chunk, calls=calls.finished(chunk.calls))
+                async with aclosing(dialect.attempt(fitted, refused)) as pieces:
+                    async for piece in pieces:
+                        if isinstance(piece, Loss):
+                            untold.append(piece)
+                            continue
+                        deltas = sieve.feed(piece) if isinstance(piece, Delta) else sieve.end()
+                        if not said and (deltas or isinstance(piece, Finish)):
+                            # Only now is it plain that leaving these out was the cure.
+                            self._refusals.add(learnt)
+                            for loss in untold:
+                                yield loss
+                        said += deltas
+                        for delta in deltas:
+                            yield delta
+                        if isinstance(piece, Finish):
+                            yield replace(piece, calls=calls.finished(piece.calls))
                             return
             except Exception as error:
                 fault = Fault.of(error)
-            if spoke:
+            if said and not fault.is_malformed_call:
                 break
-            if fault.refused_features - refused:
-                self._refused |= fault.refused_features
+            if new := refusals_in(fault, fitted) - refused:
+                learnt |= new
+                if any(isinstance(refusal, StaleSignature) for refusal in new):
+                    given_up.append(losses.earlier_reasoning(self._spec))
             elif fault.may_be_about_images and _has_only_earlier_images(request):
                 request = fitting.without_images(request)
+                given_up.append(losses.images(self._spec))
             elif fault.may_pass and retries < RETRIES:
                 retries += 1
+                if said:
+                    yield Delta(said[-1].kind, "\n\n")
+                    request = _going_on_from(said, request)
                 pause = fault.pause_before(retries)
                 yield wording.retry_notice(fault, retries, pause)
                 await asyncio.sleep(pause)
@@ -90,32 +116,22 @@ class RemoteModel:
         raise wording.explain(fault, self._spec)
 
     async def _prepared(self) -> Dialect:
-        if self._dialect and self._described:
-            return self._dialect
+        """Callers that overlap share one lookup, which goes on if they leave."""
         if self._preparing is None or self._preparing.done():
             self._preparing = asyncio.create_task(self._prepare())
         return await asyncio.shield(self._preparing)
 
     async def _prepare(self) -> Dialect:
-        self._dialect = self._dialect or await self._connections.dialect(self._spec)
-        try:
-            async with asyncio.timeout(DESCRIBE_SECONDS):
-                self._window = await self._dialect.describe()
-            self._described = True
-        except Exception as error:
-            # Many servers don't tell. One that is down may, once it is up.
-            self._described = Fault.of(error).kind != "unreachable"
-        return self._dialect
+        dialect = self._dialect or await self._connections.dialect(self._spec)
+        await self._description.refresh(dialect)
+        self._dialect = dialect
+        return dialect
 
 
-def _fitted(request: Request, refused: frozenset[Feature]) -> Request:
-    if "tools" in refused:
-        request = fitting.without_tools(request)
-    if "temperature" in refused:
-        request = replace(request, temperature=None)
-    if "repeated_roles" in refused:
-        request = fitting.with_alternating_roles(request)
-    return request
+def _going_on_from(said: list[Delta], request: Request) -> Request:
+    if not (text := "".join(delta.text for delta in said if delta.kind == "text")).strip():
+        return request
+    return replace(request, conversation=[*request.conversation, AssistantSays(text), UserSays(CALL_AGAIN)])
 
 
 def _has_only_earlier_images(request: Request) -> bool:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self, cast, get_args
+from urllib.parse import parse_qsl
 
 Provider = Literal["openai", "openai-responses", "anthropic", "gemini", "local"]
 
+OPENAI_ADDRESS = "https://api.openai.com/v1"
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 CONVERTIBLE = re.compile(r"HuggingFaceTB/SmolLM2-(135M|360M|1\.7B)-Instruct")
 
@@ -28,9 +30,10 @@ class ModelSpec:
     """Further fields for each request to an OpenAI-compatible server."""
     alias: str = ""
     """What people call this provider, where there are several of its kind."""
+    silence_hint: str = "AGENTSITE_SILENCE_SECONDS"
 
     def __post_init__(self) -> None:
-        prefix = self.provider.upper()
+        prefix = self.settings_prefix
         object.__setattr__(self, "base_url", self.base_url.strip().rstrip("/"))
         object.__setattr__(self, "api_key", self.api_key.strip())
         object.__setattr__(self, "key_hint", self.key_hint or f"{prefix}_API_KEY")
@@ -43,7 +46,7 @@ class ModelSpec:
         if provider not in get_args(Provider):
             raise ValueError(
                 f"{text!r} names no provider. Write provider:name, such as openai:llama3:8b, "
-                "where the provider is openai, anthropic, gemini or local."
+                "where the provider is openai, openai-responses, anthropic, gemini or local."
             )
         if provider == "local":
             name = name or DEFAULT_LOCAL_MODEL
@@ -55,6 +58,27 @@ class ModelSpec:
         if not name:
             raise ValueError(f"{text!r} names no model. Write its name after '{provider}:'.")
         return cls(cast(Provider, provider), name)
+
+    @property
+    def settings_prefix(self) -> str:
+        """What the names of the settings for its key and its base URL begin with."""
+        return self.provider.removesuffix("-responses").upper()
+
+    @property
+    def api(self) -> str:
+        """The module in `dialects` that speaks to it. OpenAI's own models take tools only as responses."""
+        at_openai = self.provider == "openai" and self.address in ("", OPENAI_ADDRESS)
+        return "responses" if at_openai or self.provider == "openai-responses" else self.provider
+
+    @property
+    def address(self) -> str:
+        """The base URL without its query, so that a path can follow."""
+        return self.base_url.partition("?")[0].rstrip("/")
+
+    @property
+    def query(self) -> dict[str, str]:
+        """That of the base URL, such as Azure's `api-version`, which goes with every request."""
+        return dict(parse_qsl(self.base_url.partition("?")[2], keep_blank_values=True))
 
     @property
     def is_default_local(self) -> bool:

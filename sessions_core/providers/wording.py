@@ -14,6 +14,8 @@ LONGEST_QUOTE = 300
 def retry_notice(fault: Fault, retry: int, pause: float) -> Notice:
     if fault.kind == "unreachable":
         cause = "The model's server can't be reached"
+    elif fault.is_malformed_call:
+        cause = "The model wrote a tool call that can't be read"
     elif fault.status == 429:
         cause = "The model is rate limited"
     else:
@@ -33,7 +35,7 @@ def explain(fault: Fault, spec: ModelSpec) -> ModelError:
         return ModelError("model_key", f"{spec} {problem} ({fault.status}). Check {spec.key_hint}.")
     if fault.refuses_images:
         return no_images(spec)
-    said = _quote(fault.said, spec)
+    said = quote_of(fault.said, spec)
     if fault.is_overflow and fault.status != 413:
         return ContextExceededError(f"The conversation is too long for {spec}.{said}")
     code, sentence = _diagnose(fault, spec)
@@ -43,13 +45,19 @@ def explain(fault: Fault, spec: ModelSpec) -> ModelError:
 def _diagnose(fault: Fault, spec: ModelSpec) -> tuple[str, str]:
     address = spec.url_hint if spec.base_url else "this machine's connection to the internet"
     name = f"{spec.name_hint} and {spec.url_hint}" if spec.base_url else spec.name_hint
+    wait_longer = f" To wait longer, raise {spec.silence_hint}." if spec.silence_hint else ""
+    if fault.is_malformed_call:
+        return (
+            "model_error",
+            f"{spec} kept writing tool calls that can't be read. Retry, or use another model.",
+        )
     match fault.kind, fault.status:
         case "unreachable", _:
             return "model_unreachable", f"The server of {spec} can't be reached. Check {address}."
         case "connect_timeout", _:
             return "model_unreachable", f"Connecting to the server of {spec} timed out. Check {address}."
         case "silent", _:
-            return "model_silent", f"{spec} went silent, so the request was given up."
+            return "model_silent", f"{spec} went silent, so the request was given up.{wait_longer}"
         case "cut", _:
             return "model_cut_off", f"The answer from {spec} was cut off before its end."
         case "garbled", _:
@@ -69,7 +77,8 @@ def _diagnose(fault: Fault, spec: ModelSpec) -> tuple[str, str]:
     return "model_error", f"{spec} refused the request ({fault.status})."
 
 
-def _quote(said: str, spec: ModelSpec) -> str:
+def quote_of(said: str, spec: ModelSpec) -> str:
+    """A server's own words, shortened and without our secrets, to follow a sentence."""
     url = urlsplit(spec.base_url)
     secrets = {spec.api_key, url.password or "", url.query}
     spellings = {spelling for s in secrets if s for spelling in (s, quote(s, safe=""), unquote(s))}

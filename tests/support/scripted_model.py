@@ -2,7 +2,7 @@
 
 import asyncio
 
-from sessions_core.model import Delta, Finish, Notice, Usage
+from sessions_core.model import Delta, Finish, Loss, Notice, Usage
 
 PATIENCE_SECONDS = 10
 """Only turns a hang into a failure: no test waits this long."""
@@ -24,6 +24,9 @@ class Call:
 
     def notice(self, text):
         self._script.put_nowait(Notice(text))
+
+    def lose(self, text, *, lasting=False):
+        self._script.put_nowait(Loss(text, lasting))
 
     def finish(self, reason="end_turn", *, calls=(), usage=None):
         self._script.put_nowait(Finish(reason, calls, usage or Usage()))
@@ -56,6 +59,9 @@ class ScriptedModel:
         self.context_tokens = context_tokens
         self.calls = []
         self._waiting = {False: asyncio.Queue(), True: asyncio.Queue()}
+
+    async def prepare(self):
+        pass
 
     async def next_call(self, *, background=False):
         """The oldest request not yet handed out. Titles and summaries queue apart, as `background`."""

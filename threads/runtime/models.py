@@ -22,8 +22,8 @@ def configured_spec(name: str) -> ModelSpec:
     hint = "AGENTSITE_SUMMARY_MODEL" if name == settings.AGENTSITE_SUMMARY_MODEL else "the agent's model"
     return replace(
         spec,
-        base_url=settings.OPENAI_BASE_URL if spec.provider == "openai" else spec.base_url,
-        api_key=getattr(settings, f"{spec.provider.upper()}_API_KEY", ""),
+        base_url=getattr(settings, f"{spec.settings_prefix}_BASE_URL", ""),
+        api_key=getattr(settings, f"{spec.settings_prefix}_API_KEY", ""),
         name_hint="AGENTSITE_MODEL" if is_default else hint,
         context_tokens=settings.AGENTSITE_CONTEXT_TOKENS if is_default else None,
     )
@@ -70,6 +70,9 @@ class Unusable:
     code: str
     detail: str
     context_tokens: int | None = None
+
+    async def prepare(self) -> None:
+        raise ModelError(self.code, self.detail)
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
         raise ModelError(self.code, self.detail)

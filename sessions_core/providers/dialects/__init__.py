@@ -1,1 +1,1 @@
-"""One module per provider, named for it. Importing one imports its SDK."""
+"""One module for each API, named as `ModelSpec.api` names it. Importing one imports its SDK."""

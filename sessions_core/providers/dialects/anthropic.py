@@ -11,11 +11,12 @@ import httpx2
 
 from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
 from sessions_core.parts import ToolCallPart
-from sessions_core.providers import fitting
+from sessions_core.providers import fitting, losses
 from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
-from sessions_core.providers.dialect import Feature
+from sessions_core.providers.dialect import Piece
 from sessions_core.providers.events import Event, EventReader
 from sessions_core.providers.faults import Fault
+from sessions_core.providers.refusals import Refusal
 from sessions_core.providers.spec import ModelSpec
 
 Block = dict[str, Any]
@@ -36,11 +37,12 @@ open_pool = anthropic.DefaultAioHttpClient
 
 class Messages:
     def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
-        self._name = spec.name
+        self._spec = spec
         client = anthropic.AsyncAnthropic(
             # Both are always given, or the SDK would take another server's from the environment.
             api_key=spec.api_key or "unused",
-            base_url=spec.base_url.removesuffix("/v1") or "https://api.anthropic.com",
+            base_url=spec.address.removesuffix("/v1") or "https://api.anthropic.com",
+            default_query=spec.query,
             http_client=pool,
             timeout=pool.timeout,
             max_retries=0,
@@ -50,10 +52,14 @@ class Messages:
         self._max_tokens = MAX_TOKENS
         self._thinks = False
 
-    async def attempt(self, request: Request, refused: Set[Feature]) -> AsyncGenerator[Delta | Finish, None]:
+    async def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
+        if (request.temperature or 0) > 1:
+            yield losses.high_temperature(self._spec)
+        if "caching" in refused:
+            yield losses.caching(self._spec)
         reader, answer = EventReader(), _Answer()
         async with self._messages.create(
-            model=self._name,
+            model=self._spec.name,
             messages=[],
             max_tokens=request.max_tokens or self._max_tokens,
             stream=True,
@@ -72,7 +78,7 @@ class Messages:
             yield answer.finish()
 
     async def describe(self) -> int | None:
-        model = await self._models.retrieve(self._name)
+        model = await self._models.retrieve(self._spec.name)
         self._max_tokens = min(model.max_tokens or MAX_TOKENS, HIGHEST_MAX_TOKENS)
         if model.capabilities and model.capabilities.thinking:
             self._thinks = model.capabilities.thinking.types.adaptive.supported
@@ -81,19 +87,25 @@ class Messages:
     async def list_models(self) -> list[str]:
         return [model.id async for model in self._models.list(limit=1000)]
 
-    def _body(self, request: Request, refused: Set[Feature]) -> dict[str, Any]:
+    def _body(self, request: Request, refused: Set[Refusal]) -> dict[str, Any]:
         if not request.tools:
             # The API refuses a history of calls in a request that defines no tools.
             request = fitting.without_tools(request)
         messages = fitting.alternating_blocks(_messages(request))
         body: dict[str, Any] = {"messages": [{"role": role, "content": blocks} for role, blocks in messages]}
+        # The first mark follows the end of the conversation. The second lets new threads share their start.
+        cached = (
+            {} if request.background or "caching" in refused else {"cache_control": {"type": "ephemeral"}}
+        )
+        body |= cached
         if request.system:
-            body["system"] = request.system
+            body["system"] = [{"type": "text", "text": request.system, **cached}]
         if request.temperature is not None:
             # Thinking allows no temperature of one's own.
             body["temperature"] = min(request.temperature, 1)
         elif self._thinks and not request.background and "thinking" not in refused:
-            body["thinking"] = {"type": "adaptive"}
+            # Unless they are asked for a summary, current models send their thinking empty.
+            body["thinking"] = {"type": "adaptive", "display": "summarized"}
         if request.tools:
             body["tools"] = [
                 {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}
@@ -177,8 +189,8 @@ class _Answer:
         if self._calls and self._thoughts:
             # The thinking that led to the calls has to go back with them, unchanged.
             sign(self._calls[0], "anthropic", json.dumps(self._thoughts))
-        read = sum(self._counts.get(name, 0) for name in _INPUT_COUNTS)
-        usage = Usage(read, self._counts.get("output_tokens", 0))
+        fresh, written, read = (self._counts.get(name, 0) for name in _INPUT_COUNTS)
+        usage = Usage(fresh + written + read, self._counts.get("output_tokens", 0), read, written)
         return Finish(_REASONS.get(self.reason, "end_turn"), self._calls, usage)
 
     def _begin(self, block: Block) -> Delta | None:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import AsyncGenerator, Iterator, Set
 from contextlib import aclosing
 from typing import Any
@@ -13,13 +14,24 @@ from google.genai import types
 from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
 from sessions_core.parts import ToolCallPart
 from sessions_core.providers import fitting
-from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
-from sessions_core.providers.dialect import Feature
+from sessions_core.providers.calls import UNSIGNED, arguments_of, new_call, sign, signature_of
+from sessions_core.providers.dialect import Piece
 from sessions_core.providers.events import Event, EventReader
-from sessions_core.providers.faults import Fault
+from sessions_core.providers.faults import Fault, Kind
+from sessions_core.providers.refusals import Refusal
 from sessions_core.providers.spec import ModelSpec
 
-_REFUSALS = {"SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "IMAGE_SAFETY", "LANGUAGE"}
+_REFUSALS = {
+    "SAFETY",
+    "RECITATION",
+    "BLOCKLIST",
+    "PROHIBITED_CONTENT",
+    "SPII",
+    "IMAGE_SAFETY",
+    "LANGUAGE",
+    "MODEL_ARMOR",
+}
+_BAD_CALLS = {"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"}
 
 
 class _Opened(Exception):
@@ -27,17 +39,23 @@ class _Opened(Exception):
         self.opened = response
 
 
-class _Pool(httpx2.AsyncClient):
-    """Hands a streamed response to us instead of to the SDK.
+class _Sender(httpx2.AsyncClient):
+    """Sends the SDK's requests through the pool, and hands a streamed response to us instead of to the SDK.
 
     The SDK has no raw mode, and closing its own stream leaves the request open, so Stop would not stop it.
     """
 
+    def __init__(self, pool: httpx2.AsyncClient, query: dict[str, str]) -> None:
+        super().__init__(transport=httpx2.AsyncBaseTransport(), trust_env=False)
+        self._pool = pool
+        self._query = query
+
     async def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
         # The SDK replaces the pool's time-outs with none.
-        request.extensions["timeout"] = self.timeout.as_dict()
+        request.extensions["timeout"] = self._pool.timeout.as_dict()
+        request.url = request.url.copy_merge_params(self._query)
         try:
-            response = await super().send(request, stream=stream, **options)
+            response = await self._pool.send(request, stream=stream, **options)
         except httpx2.ConnectTimeout as error:
             raise Fault("connect_timeout") from error
         if not response.is_success:
@@ -49,21 +67,26 @@ class _Pool(httpx2.AsyncClient):
         return response
 
 
-open_pool = _Pool
+open_pool = httpx2.AsyncClient
 
 
 class GenerateContent:
     def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
         self._name = spec.name
+        address, _, version = spec.address.rpartition("/")
+        if not re.fullmatch(r"v1(alpha|beta)?", version):
+            # The SDK's own default, v1, knows neither previews nor names that end in -latest.
+            address, version = spec.address, "v1beta"
         options = types.HttpOptions(
-            base_url=spec.base_url.removesuffix("/v1beta") or "https://generativelanguage.googleapis.com",
-            httpx_async_client=pool,
+            base_url=address or "https://generativelanguage.googleapis.com",
+            api_version=version,
+            httpx_async_client=_Sender(pool, spec.query),
         )
         # Everything is given, or the SDK would take another server's settings from the environment.
         self._client = genai.Client(vertexai=False, api_key=spec.api_key or "unused", http_options=options)
         self._models = self._client.aio.models
 
-    async def attempt(self, request: Request, refused: Set[Feature]) -> AsyncGenerator[Delta | Finish, None]:
+    async def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
         reader, answer = EventReader(), _Answer()
         async with aclosing(await self._open(request, refused)) as response:
             async for data in response.aiter_bytes():
@@ -86,7 +109,7 @@ class GenerateContent:
             if model.name and "generateContent" in (model.supported_actions or ())
         ]
 
-    async def _open(self, request: Request, refused: Set[Feature]) -> httpx2.Response:
+    async def _open(self, request: Request, refused: Set[Refusal]) -> httpx2.Response:
         messages = fitting.alternating_blocks(_messages(request))
         contents: list[Any] = [types.Content(role=role, parts=parts) for role, parts in messages]
         try:
@@ -103,7 +126,7 @@ class GenerateContent:
 connect = GenerateContent
 
 
-def _config(request: Request, refused: Set[Feature]) -> types.GenerateContentConfig:
+def _config(request: Request, refused: Set[Refusal]) -> types.GenerateContentConfig:
     functions = [
         types.FunctionDeclaration(
             name=tool.name, description=tool.description, parameters_json_schema=dict(tool.parameters)
@@ -128,14 +151,16 @@ def _messages(request: Request) -> Iterator[tuple[str, list[types.Part]]]:
             images = [types.Part.from_bytes(data=i.data, mime_type=i.media_type) for i in said.images]
             yield "user", [*images, *text]
         else:
-            yield "model", [*text, *map(_call, said.calls)]
+            yield "model", [*text, *(_call(call, call is said.calls[0]) for call in said.calls)]
             yield "user", list(_results(said))
 
 
-def _call(call: ToolCallPart) -> types.Part:
+def _call(call: ToolCallPart, is_first: bool) -> types.Part:
+    """Gemini signs the first call of a step, and refuses one that has no signature."""
+    signature = base64.urlsafe_b64decode(signature_of(call, "gemini"))
     return types.Part(
         function_call=types.FunctionCall(id=call["id"], name=call["name"], args=arguments_of(call)),
-        thought_signature=base64.urlsafe_b64decode(signature_of(call, "gemini")) or None,
+        thought_signature=signature or (UNSIGNED.encode() if is_first else None),
     )
 
 
@@ -157,7 +182,8 @@ class _Answer:
             raise Fault.reported(error)
         if counts := event.get("usageMetadata"):
             written = counts.get("candidatesTokenCount", 0) + counts.get("thoughtsTokenCount", 0)
-            self._usage = Usage(counts.get("promptTokenCount", 0), written)
+            cached = counts.get("cachedContentTokenCount", 0)
+            self._usage = Usage(counts.get("promptTokenCount", 0), written, cached)
         if (event.get("promptFeedback") or {}).get("blockReason"):
             self.reason = "SAFETY"
         for candidate in (event.get("candidates") or ())[:1]:
@@ -172,8 +198,8 @@ class _Answer:
         if self.reason in _REFUSALS:
             return Finish("refusal", usage=self._usage)
         if self.reason not in ("STOP", "MAX_TOKENS"):
-            # Such as MALFORMED_FUNCTION_CALL, which leaves no call to answer.
-            raise Fault("reported", f"It stopped with {self.reason}.")
+            kind: Kind = "malformed_call" if self.reason in _BAD_CALLS else "reported"
+            raise Fault(kind, f"It stopped with {self.reason}.")
         return Finish("end_turn" if self.reason == "STOP" else "max_tokens", self._calls, self._usage)
 
     def _add_call(self, function: dict[str, Any], signature: str | None) -> None:

@@ -1,6 +1,5 @@
-"""Chat Completions, as OpenAI and the many servers that imitate it speak it."""
+"""Chat Completions, as the many servers that imitate OpenAI speak it."""
 
-import base64
 import json
 from collections.abc import AsyncGenerator, Iterator, Set
 from typing import Any, Literal
@@ -10,34 +9,26 @@ import openai
 
 from sessions_core.model import Delta, Finish, Request, Usage, UserSays
 from sessions_core.parts import ToolCallPart
-from sessions_core.providers.calls import arguments_of, new_call
-from sessions_core.providers.dialect import Feature
+from sessions_core.providers.calls import UNSIGNED, arguments_of, new_call, sign, signature_of
+from sessions_core.providers.dialect import Piece
+from sessions_core.providers.dialects.openai_client import OpenAIClient, data_url, usage_of
 from sessions_core.providers.events import DONE, Event, EventReader
 from sessions_core.providers.faults import Fault
+from sessions_core.providers.refusals import Refusal
 from sessions_core.providers.spec import ModelSpec
 
 _REASONS: dict[str, Literal["max_tokens", "refusal"]] = {"length": "max_tokens", "content_filter": "refusal"}
-_WINDOW_FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length", "n_ctx")
+_GROWING = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
 open_pool = openai.DefaultAioHttpClient
 
 
-class ChatCompletions:
+class ChatCompletions(OpenAIClient):
     def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
-        self._spec = spec
-        client = openai.AsyncOpenAI(
-            # Both are always given, or the SDK would take another server's from the environment.
-            api_key=spec.api_key or "unused",
-            base_url=spec.base_url or "https://api.openai.com/v1",
-            http_client=pool,
-            timeout=pool.timeout,
-            max_retries=0,
-        )
-        self._headers = {} if spec.api_key else {"Authorization": openai.omit}
-        self._completions = client.chat.completions.with_streaming_response
-        self._models = client.models.with_raw_response
+        super().__init__(spec, pool)
+        self._completions = self._client.chat.completions.with_streaming_response
 
-    async def attempt(self, request: Request, refused: Set[Feature]) -> AsyncGenerator[Delta | Finish, None]:
+    async def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
         reader, answer = EventReader(), _Answer()
         # As `extra_body` a long history skips the SDK's slow walk over typed parameters.
         async with self._completions.create(
@@ -57,33 +48,19 @@ class ChatCompletions:
             for delta in answer.read(event):
                 yield delta
         if answer.closed or answer.reason:
-            yield answer.finish()
+            yield answer.finish(self._signer)
 
-    async def describe(self) -> int | None:
-        if self._spec.context_tokens or not self._spec.base_url:
-            return None
-        for model in await self._listing():
-            if model["id"] == self._spec.name:
-                facts = {**(model.get("meta") or {}), **model}
-                return next((facts[key] for key in _WINDOW_FIELDS if isinstance(facts.get(key), int)), None)
-        return None
-
-    async def list_models(self) -> list[str]:
-        return [str(model["id"]) for model in await self._listing()]
-
-    async def _listing(self) -> list[dict[str, Any]]:
-        body = (await self._models.list(extra_headers=self._headers)).http_response.json()
-        return body if isinstance(body, list) else body["data"] or []
-
-    def _body(self, request: Request, refused: Set[Feature]) -> dict[str, Any]:
-        body: dict[str, Any] = {"messages": list(_messages(request)), **self._spec.extra_body}
+    def _body(self, request: Request, refused: Set[Refusal]) -> dict[str, Any]:
+        body: dict[str, Any] = {
+            "messages": list(_messages(request, self._signer, refused)),
+            **self._spec.extra_body,
+        }
         if "stream_options" not in refused:
             body["stream_options"] = {"include_usage": True}
         if request.temperature is not None:
             body["temperature"] = request.temperature
         if request.max_tokens is not None:
-            takes_old_name = self._spec.base_url and "max_tokens" not in refused
-            body["max_tokens" if takes_old_name else "max_completion_tokens"] = request.max_tokens
+            body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = request.max_tokens
         if request.tools:
             functions = (
                 {"name": tool.name, "description": tool.description, "parameters": dict(tool.parameters)}
@@ -96,29 +73,61 @@ class ChatCompletions:
 connect = ChatCompletions
 
 
-def _messages(request: Request) -> Iterator[dict[str, Any]]:
+def _messages(request: Request, signer: str, refused: Set[Refusal]) -> Iterator[dict[str, Any]]:
+    # DeepSeek wants the field on every answer, also on those that another model wrote.
+    answer = {"role": "assistant"} | ({"reasoning_content": ""} if "missing_reasoning" in refused else {})
     if request.system:
         yield {"role": "system", "content": request.system}
     for said in request.conversation:
         if isinstance(said, UserSays):
             yield {"role": "user", "content": _with_images(said) if said.images else said.text}
         elif said.calls:
-            yield {"role": "assistant", "content": said.text, "tool_calls": [_call(c) for c in said.calls]}
+            states = [json.loads(signature_of(call, signer) or "{}") for call in said.calls]
+            calls = [
+                _call(call) | state.get("call", {}) for call, state in zip(said.calls, states, strict=True)
+            ]
+            if "missing_signatures" in refused:
+                calls[0].setdefault("extra_content", {"google": {"thought_signature": UNSIGNED}})
+            yield {**answer, "content": said.text, "tool_calls": calls, **states[0].get("message", {})}
             for result in said.results:
                 yield {"role": "tool", "tool_call_id": result["id"], "content": result["content"]}
         elif said.text.strip():
-            yield {"role": "assistant", "content": said.text}
+            yield {**answer, "content": said.text}
 
 
 def _with_images(said: UserSays) -> list[dict[str, Any]]:
-    urls = (f"data:{i.media_type};base64,{base64.b64encode(i.data).decode()}" for i in said.images)
-    images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    images = [{"type": "image_url", "image_url": {"url": data_url(image)}} for image in said.images]
     return [{"type": "text", "text": said.text}, *images] if said.text else images
 
 
 def _call(call: ToolCallPart) -> dict[str, Any]:
     function = {"name": call["name"], "arguments": call["arguments"] if arguments_of(call) else "{}"}
     return {"id": call["id"], "type": "function", "function": function}
+
+
+class _Reasoning:
+    """Gathers what a server wants back with the calls, under the field in which it came."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, list[str]] = {}
+        self._details: list[dict[str, Any]] = []
+
+    def add_text(self, field: str, text: str) -> None:
+        self._texts.setdefault(field, []).append(text)
+
+    def add_detail(self, detail: dict[str, Any]) -> None:
+        """OpenRouter streams a text or a summary in pieces, and its signature last."""
+        last, field = self._details[-1] if self._details else {}, _GROWING.get(detail.get("type", ""))
+        if field and all(last.get(key) == detail.get(key) for key in ("type", "index")):
+            grown = (last.get(field) or "") + (detail.get(field) or "")
+            last |= {key: value for key, value in detail.items() if value} | {field: grown}
+        else:
+            self._details.append(detail)
+
+    def fields(self) -> dict[str, Any]:
+        if self._details:
+            return {"reasoning_details": self._details}
+        return {field: "".join(pieces) for field, pieces in self._texts.items()}
 
 
 class _Answer:
@@ -131,6 +140,7 @@ class _Answer:
         self._usage = Usage()
         self._calls: list[ToolCallPart] = []
         self._by_index: dict[int, ToolCallPart] = {}
+        self._reasoning = _Reasoning()
 
     def read(self, event: Event) -> Iterator[Delta]:
         if event is DONE or self.closed:
@@ -139,7 +149,7 @@ class _Answer:
         if error := event.get("error"):
             raise Fault.reported(error)
         if usage := event.get("usage"):
-            self._usage = Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
+            self._usage = usage_of(usage, "prompt_tokens", "completion_tokens")
         if not (choices := event.get("choices")):
             if event.get("object") == "error":
                 raise Fault.reported(event)
@@ -147,7 +157,12 @@ class _Answer:
         choice = choices[0]
         if delta := choice.get("delta") or choice.get("message"):
             if isinstance(thought := delta.get("reasoning_content") or delta.get("reasoning"), str):
+                self._reasoning.add_text(
+                    "reasoning_content" if delta.get("reasoning_content") else "reasoning", thought
+                )
                 yield Delta("reasoning", thought)
+            for detail in delta.get("reasoning_details") or ():
+                self._reasoning.add_detail(detail)
             if isinstance(content := delta.get("content"), str):
                 yield Delta("text", content)
             elif content:
@@ -158,11 +173,20 @@ class _Answer:
             for fragment in delta.get("tool_calls") or ():
                 self._add(fragment)
         if reason := choice.get("finish_reason"):
+            if "MALFORMED_FUNCTION_CALL" in f"{reason} {choice.get('native_finish_reason')}".upper():
+                raise Fault("malformed_call")
             if reason == "error":
                 raise Fault.reported(choice.get("error") or "")
             self.reason = reason
 
-    def finish(self) -> Finish:
+    def finish(self, signer: str) -> Finish:
+        reasoning = self._reasoning.fields()
+        for call in self._calls:
+            state = {"call": {"extra_content": json.loads(extra)}} if (extra := call.get("signature")) else {}
+            if reasoning and call is self._calls[0]:
+                state["message"] = reasoning
+            if state:
+                sign(call, signer, json.dumps(state))
         reason = "content_filter" if self._declined else self.reason
         return Finish(_REASONS.get(reason, "end_turn"), self._calls, self._usage)
 
@@ -174,6 +198,8 @@ class _Answer:
         if index is not None:
             self._by_index[index] = call
         call["id"], call["name"] = call["id"] or id, call["name"] or name
+        if extra := fragment.get("extra_content"):
+            call["signature"] = json.dumps(extra)  # Gemini's. `finish` signs it.
         if arguments := function.get("arguments"):
             call["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
 

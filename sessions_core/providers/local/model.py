@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sessions_core.model import Chunk, ContextExceededError, ModelError, Notice, Request
-from sessions_core.providers import fitting, wording
+from sessions_core.providers import fitting, losses, wording
 from sessions_core.providers.connections import Connections
 from sessions_core.providers.local.child import Child
 from sessions_core.providers.local.slots import SLOT_COUNT, Slots
@@ -47,6 +47,9 @@ class LocalModel:
     def context_tokens(self) -> int:
         return self._spec.context_tokens or CONTEXT_TOKENS
 
+    async def prepare(self) -> None:
+        """Its window is ours to choose, so there is nothing to learn."""
+
     async def warm(self) -> None:
         self._weights.begin()
         await self._connections.dialect(self._as_remote("http://127.0.0.1", key="", slot=0))
@@ -64,6 +67,8 @@ class LocalModel:
         await self._connections.aclose()
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        lost = [losses.local_tools()] if request.tools else []
+        lost += [losses.images(self._spec)] if fitting.has_images(request) else []
         request = self._fitted(request)
         async with aclosing(self._weights.wait()) as notices:
             async for notice in notices:
@@ -74,6 +79,8 @@ class LocalModel:
             if (server := self._server) is None or not server.child.is_alive:
                 yield Notice("Starting the local model.")
                 server = await self._started()
+            for loss in lost:
+                yield loss
             try:
                 async with aclosing(server.slots[slot].stream(request)) as chunks:
                     async for chunk in chunks:
@@ -131,7 +138,13 @@ class LocalModel:
 
     def _as_remote(self, address: str, key: str, slot: int) -> ModelSpec:
         return ModelSpec(
-            "openai", "local", f"{address}/v1", key, self.context_tokens, extra_body={"id_slot": slot}
+            "openai",
+            "local",
+            f"{address}/v1",
+            key,
+            self.context_tokens,
+            extra_body={"id_slot": slot},
+            silence_hint="",
         )
 
 

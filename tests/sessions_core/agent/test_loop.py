@@ -4,6 +4,7 @@ from sessions_core.agent.loop import run_turn
 from sessions_core.model import Delta, ModelError, Request, Usage, UserSays
 from sessions_core.ports import Failure, Outcome, TurnInput
 from tests.sessions_core.host import Notes, begin, entry
+from tests.support.scripted_model import ScriptedModel
 
 
 def answer(model, notes):
@@ -42,9 +43,7 @@ async def test_a_failure_keeps_the_text_so_far(model):
 
 
 async def test_an_answer_that_ends_unfinished_is_an_error():
-    class CutOff:
-        context_tokens = None
-
+    class CutOff(ScriptedModel):
         async def stream(self, request):
             yield Delta("text", "Hel")
 

@@ -43,3 +43,13 @@ async def test_only_the_start_of_a_long_prompt_is_sent(model):
 async def test_reasoning_alone_is_no_title(model):
     with pytest.raises(ModelError, match="no text"):
         await title_from(model, " ")
+
+
+async def test_a_model_that_spends_its_tokens_on_thinking_is_asked_again_with_no_limit(model):
+    title = await begin(make_title(model, "Plan a trip"))
+    call = await model.next_call(background=True)
+    call.send("A")
+    call.finish("max_tokens")
+    call = await model.next_call(background=True)
+    call.answer("A trip")
+    assert (await title, call.request.max_tokens) == ("A trip", None)

@@ -8,7 +8,10 @@ from tests.sessions_core.providers import wires
 from tests.sessions_core.providers.mock import KEY, Mock
 
 
-@pytest.fixture(params=[wires.OpenAI(), wires.Anthropic(), wires.Gemini()], ids=lambda wire: wire.provider)
+@pytest.fixture(
+    params=[wires.OpenAI(), wires.Responses(), wires.Anthropic(), wires.Gemini()],
+    ids=lambda wire: wire.provider,
+)
 def wire(request):
     return request.param
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from sessions_core.model import Delta, Finish, ModelError, Notice, Request, UserSays
+from sessions_core.model import Delta, Finish, Loss, ModelError, Notice, Request, UserSays
 
 KEY = "sk-secret/0123456789"
 HELLO = Request("Be brief.", [UserSays("Hello")])
@@ -23,13 +23,17 @@ class Mock:
     def __init__(self, wire):
         self.wire = wire
         self.replies, self.bodies, self.requests = [], [], []
+        self.lookups, self.lookup_replies = [], []
         self.abandoned = asyncio.Event()
 
     async def handle(self, request):
         if request.method == "GET":
             if KEY not in request.headers.get(self.wire.key_header, ""):
                 return refusal(401)
-            return web.json_response(self.wire.facts())
+            if "/api/" in request.path or request.path.endswith("/props"):
+                return refusal(404)
+            self.lookups.append(request)
+            return self.lookup_replies.pop(0) if self.lookup_replies else web.json_response(self.wire.facts())
         self.requests.append(request)
         self.bodies.append(await request.json())
         reply = self.replies.pop(0)
@@ -58,6 +62,7 @@ class Heard:
     text: str = ""
     reasoning: str = ""
     notices: list = field(default_factory=list)
+    losses: list = field(default_factory=list)
     finish: Finish | None = None
     error: ModelError | None = None
 
@@ -73,6 +78,8 @@ async def hear(model, request=HELLO):
                     setattr(heard, kind, getattr(heard, kind) + text)
                 case Notice(text):
                     heard.notices.append(text)
+                case Loss(text):
+                    heard.losses.append(text)
                 case Finish():
                     heard.finish = chunk
     except ModelError as error:

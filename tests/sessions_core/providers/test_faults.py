@@ -15,7 +15,6 @@ from sessions_core.model import (
     Image,
     ModelError,
     Request,
-    ToolSpec,
     UserSays,
 )
 from sessions_core.providers import ModelSpec, Providers
@@ -56,6 +55,7 @@ async def test_silence_is_given_up_on(mock, wire, spec, tmp_path, begins):
     await mock.abandoned.wait()
     await providers.aclose()
     assert (heard.error.code, heard.notices) == ("model_silent", [])
+    assert "raise AGENTSITE_SILENCE_SECONDS" in heard.error.detail
 
 
 async def test_a_connection_that_never_opens_times_out(wire, tmp_path):
@@ -151,19 +151,27 @@ async def test_a_web_page_in_place_of_a_stream_names_the_address(mock, model, sp
     assert spec.url_hint in (await hear(model)).error.detail
 
 
-async def test_a_model_that_refuses_tools_is_asked_without_them_from_then_on(mock, wire, model):
-    request = replace(HELLO, tools=[ToolSpec("f", "Does it.", {"type": "object"})])
-    mock.replies = [refusal(400, "library/gemma3 does not support tools"), [wire.end()], [wire.end()]]
-    for _ in range(2):
-        assert (await hear(model, request)).finish
-    assert ["tools" in body for body in mock.bodies] == [True, False, False]
+async def test_a_gateways_inner_error_is_shown(mock, model):
+    mock.replies = [
+        refusal(400, "Provider returned error", metadata={"raw": '{"message": "Region is closed"}'})
+    ]
+    assert "Provider returned error: Region is closed" in (await hear(model)).error.detail
+
+
+async def test_googles_retry_delay_is_honoured(mock, model):
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "43s"}]
+    mock.replies = [refusal(429, retry_after="", details=details)]
+    stream = model.stream(HELLO)
+    assert "in 43 s" in (await anext(stream)).text
+    await stream.aclose()
 
 
 async def test_a_model_that_refuses_images_says_so_and_the_thread_goes_on(mock, wire, model):
     shown = UserSays("What is it?", [Image("image/png", b"pixels")])
     mock.replies = [*(refusal(500, "image input is not supported") for _ in range(2)), [wire.end()]]
     assert "can't read images" in (await hear(model, Request("", [shown]))).error.detail
-    assert (await hear(model, Request("", [shown, AssistantSays("?"), UserSays("Never mind")]))).finish
+    [loss] = (await hear(model, Request("", [shown, AssistantSays("?"), UserSays("Never mind")]))).losses
+    assert "earlier images" in loss
     assert "image/png" not in str(mock.bodies[-1])
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -15,7 +16,7 @@ async def test_an_answer_has_text_reasoning_a_reason_and_usage(mock, wire, model
     mock.replies = [[wire.thought("hm"), wire.text("a"), wire.text("b"), wire.end(reason)]]
     heard = await hear(model)
     assert (heard.text, heard.reasoning) == ("ab", "hm")
-    assert (heard.finish.reason, heard.finish.usage) == (reason, Usage(7, 3))
+    assert (heard.finish.reason, heard.finish.usage) == (reason, Usage(7, 3, cache_read_tokens=5))
     assert KEY in mock.requests[0].headers[wire.key_header]
     assert "Be brief." in json.dumps(mock.bodies[0])
 
@@ -55,7 +56,8 @@ async def test_an_empty_answer_finishes_and_is_not_sent_back(mock, wire, model):
     mock.replies = [[wire.end()]]
     heard = await hear(model, Request("", [UserSays("a"), AssistantSays(" "), UserSays("b")]))
     assert (heard.text, heard.finish.reason) == ("", "end_turn")
-    assert {m["role"] for m in mock.bodies[0].get("messages") or mock.bodies[0]["contents"]} == {"user"}
+    [messages] = [mock.bodies[0][key] for key in ("messages", "input", "contents") if key in mock.bodies[0]]
+    assert {message["role"] for message in messages} == {"user"}
 
 
 async def test_tool_calls_come_whole_each_with_an_id_of_its_own(mock, wire, model):
@@ -103,6 +105,14 @@ async def test_a_trailing_slash_in_the_base_url_changes_nothing(mock, wire, prov
     await hear(providers.get(replace(spec, base_url=f"{mock.url}/proxy/")))
     assert mock.requests[0].raw_path.startswith("/proxy/")
     assert "//" not in mock.requests[0].raw_path
+
+
+async def test_a_query_in_the_base_url_goes_with_every_request(mock, wire, providers, spec):
+    mock.replies = [[wire.end()]]
+    await hear(providers.get(replace(spec, base_url=f"{mock.url}/azure/?api-version=2025-04-01-preview")))
+    for request in (mock.lookups[0], mock.requests[0]):
+        assert re.fullmatch(r"/azure(/[\w:]+)+", request.path)
+        assert request.query["api-version"] == "2025-04-01-preview"
 
 
 async def test_a_server_without_a_key_works_and_gets_none_from_the_environment(

@@ -31,11 +31,47 @@ class OpenAI:
         return self.delta({"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}[reason])
 
     def end(self, reason="end_turn"):
-        usage = data({"choices": [], "usage": {"prompt_tokens": 7, "completion_tokens": 3}})
+        counts = {"prompt_tokens": 7, "completion_tokens": 3, "prompt_tokens_details": {"cached_tokens": 5}}
+        usage = data({"choices": [], "usage": counts})
         return self.stop(reason) + usage + "data: [DONE]\n\n"
 
     def facts(self):
         return {"data": [{"id": "m", "max_model_len": 9000}, {"id": "other"}]}
+
+
+class Responses(OpenAI):
+    provider = "openai-responses"
+    overflow = "Your input exceeds the context window of this model."
+
+    def event(self, type, **fields):
+        return f"event: response.{type}\n" + data({"type": f"response.{type}", **fields})
+
+    def item(self, **item):
+        return self.event("output_item.done", item=item)
+
+    def text(self, text):
+        return self.event("output_text.delta", delta=text)
+
+    def thought(self, text):
+        return self.event("reasoning_summary_text.delta", delta=text)
+
+    def nothing(self):
+        return self.event("in_progress", response={"error": None})
+
+    def call(self, id, name, arguments):
+        return self.item(
+            type="function_call", id=f"fc_{id}", call_id=id, name=name, arguments=json.dumps(arguments)
+        )
+
+    def stop(self):
+        return self.event("output_text.done")
+
+    def end(self, reason="end_turn"):
+        cause = {"max_tokens": "max_output_tokens", "refusal": "content_filter"}.get(reason)
+        status = "incomplete" if cause else "completed"
+        usage = {"input_tokens": 7, "output_tokens": 3, "input_tokens_details": {"cached_tokens": 5}}
+        details = {"reason": cause} if cause else None
+        return self.event(status, response={"status": status, "incomplete_details": details, "usage": usage})
 
 
 class Anthropic:
@@ -104,7 +140,12 @@ class Gemini:
 
     def stop(self, reason="end_turn"):
         reason = {"end_turn": "STOP", "max_tokens": "MAX_TOKENS", "refusal": "SAFETY"}[reason]
-        usage = {"promptTokenCount": 7, "candidatesTokenCount": 2, "thoughtsTokenCount": 1}
+        usage = {
+            "promptTokenCount": 7,
+            "candidatesTokenCount": 2,
+            "thoughtsTokenCount": 1,
+            "cachedContentTokenCount": 5,
+        }
         return data({"candidates": [{"finishReason": reason}], "usageMetadata": usage})
 
     end = stop

@@ -1,7 +1,9 @@
 import base64
+from dataclasses import replace
 
 import pytest
 
+from sessions_core.providers.calls import new_call
 from tests.sessions_core.providers import wires
 from tests.sessions_core.providers.dialects.steps import after
 from tests.sessions_core.providers.mock import hear, refusal
@@ -32,9 +34,30 @@ async def test_a_blocked_prompt_is_a_refusal(mock, model):
     assert (await hear(model)).finish.reason == "refusal"
 
 
-async def test_a_malformed_call_is_never_a_complete_answer(mock, model):
-    mock.replies = [[wires.data({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]})]]
+async def test_a_malformed_call_is_asked_for_again_and_is_never_a_complete_answer(mock, wire, model):
+    malformed = [
+        wire.thought("hm"),
+        wires.data({"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL"}]}),
+    ]
+    mock.replies = [malformed, [wire.call("a", "f", {}), wire.end()], *[malformed] * 5]
+    assert len((await hear(model)).finish.calls) == 1
     assert "MALFORMED_FUNCTION_CALL" in (await hear(model)).error.detail
+
+
+@pytest.mark.parametrize(("path", "version"), [("", "/v1beta"), ("/v1beta", "/v1beta"), ("/at/v1", "/at/v1")])
+async def test_the_api_version_is_the_base_urls_or_else_v1beta(mock, wire, providers, spec, path, version):
+    mock.replies = [[wire.end()]]
+    await hear(providers.get(replace(spec, name="gemini-flash-latest", base_url=mock.url + path)))
+    assert mock.lookups[0].path == f"{version}/models/gemini-flash-latest"
+    assert mock.requests[0].path == f"{version}/models/gemini-flash-latest:streamGenerateContent"
+
+
+async def test_another_models_step_gets_the_stand_in_signature_on_its_first_call(mock, wire, model):
+    mock.replies = [[wire.end()]]
+    await hear(model, after([new_call("a", "f"), new_call("b", "f")]))
+    first, second = mock.bodies[0]["contents"][1]["parts"]
+    assert base64.urlsafe_b64decode(first["thoughtSignature"]) == b"skip_thought_signature_validator"
+    assert "thoughtSignature" not in second
 
 
 async def test_a_wrong_key_is_known_although_its_status_is_400(mock, model):

@@ -1,9 +1,12 @@
+import json
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
 import pytest
 from aiohttp import web
 
 from sessions_core.model import Request, UserSays
+from sessions_core.providers import description
 from sessions_core.providers.calls import new_call
 from tests.sessions_core.providers import wires
 from tests.sessions_core.providers.dialects.steps import after
@@ -87,9 +90,109 @@ async def test_a_refusal_that_leaving_out_does_not_cure_is_reported(mock, model)
     assert "bad stream_options" in (await hear(model, HELLO)).error.detail
 
 
-async def test_one_bad_tool_schema_does_not_turn_tools_off(mock, model):
-    mock.replies = [refusal(400, "Invalid 'tools[0].function.parameters': 'oneOf' is not supported")]
-    assert "oneOf" in (await hear(model, after([]))).error.detail
+async def test_a_model_that_takes_tools_only_as_responses_names_that_api(mock, wire, model):
+    message = "Function tools with reasoning_effort are not supported for m. Use /v1/responses."
+    mock.replies = [refusal(400, message), [wire.end()]]
+    assert "openai-responses:m" in (await hear(model, after([]))).losses[0]
+
+
+def detail(**fields):
+    return {"reasoning_details": [{"type": "reasoning.text", "index": 0, **fields}]}
+
+
+@pytest.mark.parametrize(
+    ("deltas", "returned"),
+    [
+        ([{"reasoning_content": "h"}, {"reasoning_content": "m"}], {"reasoning_content": "hm"}),
+        ([{"reasoning": "h"}, {"reasoning": "m"}], {"reasoning": "hm"}),
+        (
+            [{"reasoning": "h", **detail(text="h", signature="")}, detail(text="m"), detail(signature="sig")],
+            detail(text="hm", signature="sig"),
+        ),
+    ],
+    ids=["DeepSeek", "Ollama", "OpenRouter"],
+)
+async def test_reasoning_goes_back_with_its_calls_to_that_model_alone(
+    mock, wire, model, providers, spec, deltas, returned
+):
+    thinking = [wire.delta(**delta) for delta in deltas]
+    mock.replies = [[*thinking, wire.call("a", "f", {}), wire.end()], [wire.end()], [wire.end()]]
+    request = after((await hear(model)).finish.calls)
+    await hear(model, request)
+    await hear(providers.get(replace(spec, name="other")), request)
+    own, other = (body["messages"][2] for body in mock.bodies[1:])
+    assert other.keys() == {"role", "content", "tool_calls"}
+    assert own == other | returned
+
+
+async def test_geminis_signature_goes_back_on_its_call(mock, wire, model):
+    extra = {"google": {"thought_signature": "sig"}}
+    mock.replies = [
+        [wire.delta(tool_calls=[piece("{}", "f", extra_content=extra)]), wire.end()],
+        [wire.end()],
+    ]
+    await hear(model, after((await hear(model)).finish.calls))
+    assert mock.bodies[1]["messages"][2]["tool_calls"][0]["extra_content"] == extra
+
+
+async def test_a_server_that_takes_no_reasoning_back_gets_none(mock, wire, model):
+    message = "'messages.2' : for 'role:assistant' property 'reasoning_content' is unsupported"
+    mock.replies = [
+        [wire.thought("hm"), wire.call("a", "f", {}), wire.end()],
+        refusal(400, message),
+        [wire.end()],
+    ]
+    assert (await hear(model, after((await hear(model)).finish.calls))).finish
+    assert "reasoning_content" not in mock.bodies[2]["messages"][2]
+
+
+@pytest.mark.parametrize(
+    ("message", "filler"),
+    [
+        ("Missing `reasoning_content` field in the assistant message at index 2.", '"reasoning_content": ""'),
+        ("Function call is missing a thought_signature in functionCall parts.", "skip_thought_signature"),
+    ],
+)
+async def test_another_models_call_gets_what_this_server_insists_on(mock, wire, model, message, filler):
+    mock.replies = [refusal(400, message), [wire.end()]]
+    assert (await hear(model, after([new_call("a", "f")]))).finish
+    assert [filler in json.dumps(body) for body in mock.bodies] == [False, True]
+
+
+async def test_mistral_gets_ids_of_nine_characters_and_no_prompt_right_after_a_result(mock, wire, model):
+    mock.replies = [
+        refusal(400, "Tool call id was toolu_01 but must be a-z, A-Z, 0-9, with a length of 9."),
+        refusal(400, "Unexpected role 'user' after role 'tool'"),
+        [wire.end()],
+    ]
+    assert (await hear(model, after([new_call("toolu_01", "f"), new_call("D681PevKs", "f")]))).losses == []
+    _, step, *results, between, _ = mock.bodies[-1]["messages"]
+    made, own = ids = [call["id"] for call in step["tool_calls"]]
+    assert (len(made), made.isalnum(), own) == (9, True, "D681PevKs")
+    assert ([result["tool_call_id"] for result in results], between["role"]) == (ids, "assistant")
+
+
+async def test_a_call_that_groq_could_not_read_is_asked_for_again_after_the_text_so_far(mock, wire, model):
+    failed = wires.data({"error": {"message": "Failed to call a function.", "code": "tool_use_failed"}})
+    mock.replies = [
+        refusal(400, "Failed to call a function.", code="tool_use_failed"),
+        [wire.text("Let me look."), failed],
+        [wire.call("a", "f", {}), wire.end()],
+    ]
+    heard = await hear(model)
+    assert (heard.text, len(heard.finish.calls), len(heard.notices)) == ("Let me look.\n\n", 1, 2)
+    assert mock.bodies[-1]["messages"][-2] == {"role": "assistant", "content": "Let me look."}
+
+
+@pytest.mark.parametrize(
+    ("setting", "window", "losses"), [(None, 2048, 0), (1000, 1000, 0), (32_000, 2048, 1)]
+)
+async def test_the_window_in_force_beats_a_larger_setting(
+    mock, wire, providers, spec, monkeypatch, setting, window, losses
+):
+    monkeypatch.setattr(description, "window_in_force", AsyncMock(return_value=2048))
+    mock.replies, model = [[wire.end()]], providers.get(replace(spec, context_tokens=setting))
+    assert (len((await hear(model)).losses), model.context_tokens) == (losses, window)
 
 
 async def test_prompts_in_a_row_are_merged_for_a_server_that_needs_alternation(mock, wire, model):
