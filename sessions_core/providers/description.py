@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable
+from http import HTTPStatus
 
 from sessions_core.model import Loss
 from sessions_core.providers import losses
@@ -41,19 +43,32 @@ class Description:
     def losses(self) -> list[Loss]:
         if self._in_force and self._in_force < (self._spec.context_tokens or 0):
             return [losses.smaller_window(self._spec, self._in_force)]
-        return [losses.description(self._spec)] if self._failed and self._fresh_until is None else []
+        is_unknown = self._failed and self._fresh_until is None and self._told is None
+        return [losses.description(self._spec)] if is_unknown else []
 
     async def refresh(self, dialect: Dialect) -> None:
         """Many servers don't tell, and that is remembered. A fault that may pass is not."""
-        try:
-            if self._spec.base_url and self._spec.provider != "gemini":
-                async with asyncio.timeout(LOADING_SECONDS):
-                    self._in_force = await window_in_force(self._connections.pool(self._spec), self._spec)
-            async with asyncio.timeout(DESCRIBE_SECONDS):
-                self._told = await dialect.describe()
-        except Exception as error:
-            fault = Fault.of(error)
-            if fault.may_pass or fault.kind in ("connect_timeout", "silent"):
-                self._failed = True
-                return
-        self._failed, self._fresh_until = False, time.monotonic() + FRESH_SECONDS
+        settled = [await _is_settled(self._ask_server()), await _is_settled(self._ask_about_model(dialect))]
+        self._failed = not all(settled)
+        if not self._failed:
+            self._fresh_until = time.monotonic() + FRESH_SECONDS
+
+    async def _ask_server(self) -> None:
+        if self._spec.base_url and self._spec.provider != "gemini":
+            async with asyncio.timeout(LOADING_SECONDS):
+                self._in_force = await window_in_force(self._connections.pool(self._spec), self._spec)
+
+    async def _ask_about_model(self, dialect: Dialect) -> None:
+        async with asyncio.timeout(DESCRIBE_SECONDS):
+            self._told = await dialect.describe()
+
+
+async def _is_settled(lookup: Awaitable[None]) -> bool:
+    """Whether another try would end in the same way."""
+    try:
+        await lookup
+    except Exception as error:
+        fault = Fault.of(error)
+        may_pass = fault.may_pass and fault.status != HTTPStatus.NOT_IMPLEMENTED
+        return not (may_pass or fault.kind in ("connect_timeout", "silent"))
+    return True

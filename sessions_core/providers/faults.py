@@ -41,6 +41,7 @@ class Fault(Exception):
         self.status = status
         self._all_said = f"{label} {said}"
         self._wait = wait
+        self.was_reset = False
 
     @classmethod
     def reported(cls, error: Any) -> Self:
@@ -76,7 +77,9 @@ class Fault(Exception):
         if any(isinstance(cause, httpx2.ReadError | httpx2.RemoteProtocolError) for cause in causes):
             return cls("cut")
         if any(isinstance(cause, httpx2.TransportError | OSError) for cause in causes):
-            return cls("unreachable", next((str(cause) for cause in reversed(causes) if str(cause)), ""))
+            fault = cls("unreachable", next((str(cause) for cause in reversed(causes) if str(cause)), ""))
+            fault.was_reset = isinstance(causes[-1], ConnectionResetError)
+            return fault
         return cls("garbled", f"{type(error).__name__}: {error}")
 
     @property

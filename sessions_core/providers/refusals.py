@@ -87,7 +87,8 @@ _STALE = (
     r"|thinking.{0,80}(cannot be modified|different conversation)|encrypted content.*could not be"
 )
 _TOO_MANY_TOOLS = (
-    r"(?:'tools'.{0,60}maximum (?:length|number of items is)|maximum (?:number of )?tools[a-z ]*) (\d+)"
+    r"(?:'tools'.{0,60}maximum (?:length|number of items is)|maximum (?:number of )?tools[a-z ]*"
+    r"|tools have been provided but the maximum is) (\d+)"
     r"|at most (\d+) (?:tools|function)"
 )
 _TOOL_BY_NAME = r"(?:function|tool) ['\"`]([\w.-]+)['\"`]"

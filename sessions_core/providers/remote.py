@@ -65,7 +65,7 @@ class RemoteModel:
         request = replace(request, tools=[*map(as_plain_object, request.tools)])
         known, given_up = self._refusals.current(), self._description.losses
         learnt: set[Refusal] = set()
-        retries = 0
+        retries, has_reconnected = 0, False
         while True:
             refused = known | learnt
             fitted, lost = fitting.fit(request, refused, self._spec)
@@ -100,6 +100,9 @@ class RemoteModel:
             elif fault.may_be_about_images and _has_only_earlier_images(request):
                 request = fitting.without_images(request)
                 given_up.append(losses.images(self._spec))
+            elif fault.was_reset and not has_reconnected:
+                # llama-server closes a connection after each stream, just as the pool hands it out again.
+                has_reconnected = True
             elif fault.may_pass and retries < RETRIES:
                 retries += 1
                 if said:

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote, urlsplit
 from sessions_core.model import ContextExceededError, ModelError, Notice
 from sessions_core.providers.faults import RETRIES, Fault
 from sessions_core.providers.spec import ModelSpec
+from sessions_core.secrecy import secrets_among
 from sessions_core.text import storable
 
 LONGEST_QUOTE = 300
@@ -80,7 +81,7 @@ def _diagnose(fault: Fault, spec: ModelSpec) -> tuple[str, str]:
 def quote_of(said: str, spec: ModelSpec) -> str:
     """A server's own words, shortened and without our secrets, to follow a sentence."""
     url = urlsplit(spec.base_url)
-    secrets = {spec.api_key, url.password or "", url.query}
+    secrets = {spec.api_key, url.password or "", url.query, *secrets_among(spec.query.items())}
     spellings = {spelling for s in secrets if s for spelling in (s, quote(s, safe=""), unquote(s))}
     for secret in sorted(spellings, key=len, reverse=True):
         # A stand-in key such as "x" must not blank out that letter in every word.

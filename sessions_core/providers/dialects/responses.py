@@ -175,6 +175,8 @@ class _Answer:
                 state["reasoning"] = [*map(_returned, thoughts)]
             if index == 0 and (messages := self._of_type("message")):
                 state["message"] = _returned(messages[0])
+                if self._of_type("reasoning") and not thoughts:
+                    state["message"].pop("id", None)  # Under its id, it is refused without its reasoning.
             if state:
                 sign(call, signer, json.dumps(state))
             yield call

@@ -1,6 +1,8 @@
 """A loopback server that plays back replies, and a reader of what a model made of them."""
 
 import asyncio
+import socket
+import struct
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -9,7 +11,7 @@ from sessions_core.model import Delta, Finish, Loss, ModelError, Notice, Request
 
 KEY = "sk-secret/0123456789"
 HELLO = Request("Be brief.", [UserSays("Hello")])
-HANG, DROP = object(), object()
+HANG, DROP, RESET = object(), object(), object()
 
 
 def refusal(status, message="no", retry_after="0", **fields):
@@ -18,12 +20,13 @@ def refusal(status, message="no", retry_after="0", **fields):
 
 
 class Mock:
-    """A reply is a response, or a list of a stream's pieces: text, `HANG`, `DROP` or a barrier."""
+    """A reply is a response, or a list of a stream's pieces: text, `HANG`, `DROP`, `RESET` or a barrier."""
 
     def __init__(self, wire):
         self.wire = wire
         self.replies, self.bodies, self.requests = [], [], []
         self.lookups, self.lookup_replies = [], []
+        self.other_paths_status = 404
         self.abandoned = asyncio.Event()
 
     async def handle(self, request):
@@ -31,7 +34,7 @@ class Mock:
             if KEY not in request.headers.get(self.wire.key_header, ""):
                 return refusal(401)
             if "/api/" in request.path or request.path.endswith("/props"):
-                return refusal(404)
+                return refusal(self.other_paths_status)
             self.lookups.append(request)
             return self.lookup_replies.pop(0) if self.lookup_replies else web.json_response(self.wire.facts())
         self.requests.append(request)
@@ -46,6 +49,10 @@ class Mock:
                     await asyncio.Future()
                 elif piece is DROP:
                     request.transport.close()
+                elif piece is RESET:
+                    connection = request.transport.get_extra_info("socket")
+                    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                    request.transport.abort()
                 elif isinstance(piece, asyncio.Barrier):
                     await piece.wait()
                 else:

@@ -19,8 +19,8 @@ from sessions_core.model import (
 )
 from sessions_core.providers import ModelSpec, Providers
 from sessions_core.providers.faults import LONGEST_PAUSE_SECONDS, Fault
-from tests.sessions_core.providers.mock import DROP, HANG, HELLO, KEY, hear, refusal
-from tests.sessions_core.providers.wires import data
+from tests.sessions_core.providers.mock import DROP, HANG, HELLO, KEY, RESET, hear, refusal
+from tests.sessions_core.providers.wires import OpenAI, data
 
 OVERLOADED = data({"error": {"type": "overloaded_error", "message": "Overloaded"}})
 
@@ -80,6 +80,14 @@ async def test_failures_before_any_text_are_retried_visibly_and_leave_no_text(mo
     ]
     heard = await hear(model)
     assert (heard.text, len(heard.notices), heard.error) == ("a", 4, None)
+
+
+@pytest.mark.parametrize("wire", [OpenAI()])
+@pytest.mark.parametrize("resets", [1, 2])
+async def test_only_the_first_reset_connection_is_replaced_without_a_word(mock, wire, model, resets):
+    mock.replies = [*[[RESET]] * resets, [wire.text("a"), wire.end()]]
+    heard = await hear(model)
+    assert (heard.text, len(heard.notices)) == ("a", resets - 1)
 
 
 async def test_the_fifth_failure_is_the_last(mock, model):

@@ -74,6 +74,7 @@ async def test_one_bad_tool_costs_only_that_tool_until_it_changes(mock, wire, mo
     [
         "Invalid 'tools': array too long. Expected an array with maximum length 2, but got length 3 instead.",
         "'tools' : maximum number of items is 2",
+        "Maximum tools limit reached. 3 tools have been provided but the maximum is 2.",
         "At most 2 function declarations can be specified.",
     ],
 )
@@ -111,3 +112,20 @@ async def test_a_server_that_does_not_tell_is_asked_again_only_later(
     for _ in range(2):
         await model.prepare()
     assert len(mock.lookups) == lookups
+
+
+async def test_a_gateway_that_fails_on_other_paths_still_tells_its_window(mock, wire, model):
+    mock.other_paths_status, mock.replies = 502, [[wire.end()]]
+    await model.prepare()
+    assert (model.context_tokens, (await hear(model)).losses) == (9000, [])
+
+
+async def test_a_lookup_that_is_not_implemented_is_no_loss(mock, wire, model):
+    mock.lookup_replies, mock.replies = [refusal(501)], [[wire.end()]]
+    assert (await hear(model)).losses == []
+
+
+async def test_a_key_in_the_query_of_a_base_url_is_never_quoted(mock, providers, spec):
+    model = providers.get(replace(spec, base_url=f"{mock.url}?api-version=2024-10-21&code=Zq81LmT0aa93KxPw7"))
+    mock.replies = [refusal(400, "Zq81LmT0aa93KxPw7 has no access to 2024-10-21.")]
+    assert "[hidden] has no access to 2024-10-21." in (await hear(model)).error.detail

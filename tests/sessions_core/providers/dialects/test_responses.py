@@ -51,8 +51,11 @@ async def test_nothing_is_stored_and_reasoning_goes_back_with_what_followed_it(m
 
 async def test_reasoning_that_only_the_server_could_hold_is_not_pointed_at(mock, wire, model):
     bare = wire.item(type="reasoning", id="rs_1", summary=[])
-    mock.replies = [[bare, wire.call("c1", "f", {}), wire.end()], [wire.end()]]
-    await hear(model, after((await hear(model)).finish.calls))
+    said = [wire.text("Looking."), wire.item(type="message", id="msg_1", role="assistant")]
+    mock.replies = [[bare, *said, wire.call("c1", "f", {}), wire.end()], [wire.end()]]
+    request = after((await hear(model)).finish.calls)
+    request.conversation[2] = replace(request.conversation[2], text="Looking.")
+    await hear(model, request)
     assert not any("id" in item for item in mock.bodies[1]["input"])
 
 
