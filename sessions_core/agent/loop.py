@@ -163,6 +163,8 @@ class _Loop:
         if finish is None:
             raise ModelError("cut_off", "The model's answer ended before it was finished.")
         self._usage += finish.usage
+        if window.may_be_cut(request, finish.usage, self._turn.model.context_tokens):
+            await self._tell(window.overfull(self._turn.model))
         used = finish.usage.input_tokens + finish.usage.output_tokens
         self._fill = Fill(used or window.estimate(self._request()), self._turn.model.context_tokens)
         return finish

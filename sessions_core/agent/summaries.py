@@ -31,14 +31,16 @@ async def fold(model: Model, summary: str, text: str) -> str:
     size = window * 2
     while text:
         so_far = f"Summary of the conversation so far:\n\n{summary}\n\nIt goes on:\n\n" if summary else ""
-        question = f"{so_far}{text[:size]}\n\nSummarize the whole conversation."
+        # Held to bytes too, as in some scripts a character is a token, and Ollama would cut the slice.
+        piece = text[: len(text[:size].encode(errors="replace")[: window * 2].decode(errors="ignore")) or 1]
+        question = f"{so_far}{piece}\n\nSummarize the whole conversation."
         try:
             summary = await ask(model, INSTRUCTIONS, question, min(4_000, window // 8))
         except ContextExceededError:
-            if (size := min(size, len(text)) // 2) < SMALLEST_SLICE:
+            if (size := len(piece) // 2) < SMALLEST_SLICE:
                 raise
         else:
-            text = text[size:]
+            text = text[len(piece) :]
     return summary
 
 

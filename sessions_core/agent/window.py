@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sessions_core.agent.context import conversation
-from sessions_core.model import AssistantSays, Loss, Model, Request, Utterance
+from sessions_core.model import AssistantSays, Loss, Model, Request, Usage, Utterance
 from sessions_core.ports import Entry
 
 FULL = 0.8
@@ -77,6 +77,18 @@ def results_cut(model: Model) -> Loss:
         f"Earlier tool results were cut to their beginnings, to fit {_window_of(model)}. Ask for less at a "
         "time, or use a larger window."
     )
+
+
+def overfull(model: Model) -> Loss:
+    return Loss(
+        f"The prompt and the tools alone seem too long for {_window_of(model)}, so its server may have cut "
+        "them. Send less, give the agent fewer tools, or use a larger window."
+    )
+
+
+def may_be_cut(request: Request, usage: Usage, size: int | None) -> bool:
+    """Ollama answers a request that is too long, from as much of it as fits."""
+    return size is not None and 0 < usage.input_tokens <= size < estimate(request)
 
 
 def _window_of(model: Model) -> str:

@@ -61,3 +61,16 @@ async def test_a_recorder_that_fails_closes_the_request(model):
     with pytest.raises(OSError, match="no disk"):
         await turn
     assert call.is_closed
+
+
+@pytest.mark.parametrize(("words", "read", "notices"), [(2_000, 1_000, 1), (2_000, 2_000, 0), (100, 100, 0)])
+async def test_a_prompt_that_the_server_may_have_cut_is_said(model, words, read, notices):
+    class Keeping(Notes):
+        async def add(self, parts):
+            added.extend(parts)
+
+    added, model.context_tokens = [], 1_000
+    turn = await begin(run_turn(TurnInput(model, "", [entry("1", "user", "word " * words)]), Keeping()))
+    (await model.next_call()).finish(usage=Usage(read, 1))
+    await turn
+    assert ["may have cut" in part["text"] for part in added] == [True] * notices

@@ -115,11 +115,11 @@ async def test_a_thread_with_no_text_is_not_sent_to_the_model(model, store, summ
 
 async def test_a_long_text_is_folded_in_slices_that_each_build_on_the_last(model):
     model.context_tokens = 1_000
-    folding = await begin(fold(model, "", "α" * 2_000 + "β" * 2_000 + "γ"))
+    folding = await begin(fold(model, "", "α" * 1_000 + "β" * 1_000 + "γ"))
     questions = [await reply(model, f"Part {number}.") for number in (1, 2, 3)]
     assert await folding == "Part 3."
     counts = [[question.count(letter) for letter in "αβγ"] for question in questions]
-    assert counts == [[2_000, 0, 0], [0, 2_000, 0], [0, 0, 1]]
+    assert counts == [[1_000, 0, 0], [0, 1_000, 0], [0, 0, 1]]
     assert "Part 1." in questions[1]
     assert "Part 2." in questions[2]
 
