@@ -59,6 +59,10 @@ def high_temperature(spec: ModelSpec) -> Loss:
     return Loss(f"{spec} takes no temperature above 1, so it got 1. Lower it in the agent's settings.")
 
 
+def thinking(spec: ModelSpec) -> Loss:
+    return Loss(f"{spec} doesn't think when it is given a temperature. For that, clear the agent's.", True)
+
+
 def earlier_reasoning(spec: ModelSpec) -> Loss:
     return Loss(
         f"{spec} refused its own earlier reasoning, as it may after an edit, a summary or a change of tools. "

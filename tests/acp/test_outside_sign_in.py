@@ -85,8 +85,9 @@ async def test_a_failed_sign_in_does_not_cost_the_thread_its_session(outside):
     await outside.define(command=command("load", "signed-out"))
     chat = await outside.chat()
     await chat.run()
+    begun = outside.heard("session/new")
     await outside.define(env=Secret.of(""))
     assert "is not signed in" in (await chat.run())["error"]["detail"]
     await outside.define(env=Secret.of("AGENT_KEY=another"))
     assert (await chat.run())["text"] == "Heard."
-    assert len(outside.heard("session/new")) == 1
+    assert outside.heard("session/new") == begun

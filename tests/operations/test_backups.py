@@ -83,10 +83,11 @@ def test_a_restore_under_a_running_turn_resets_viewers_and_can_be_undone(
         # The restored log has grown past this cursor's old place by now.
         with ann.socket() as returning:
             returning.send(json.dumps({"type": "open", "thread": thread, "after": cursor}))
-            snapshot = json.loads(returning.recv(20))
+            frames = (frame for frame in map(json.loads, returning) if frame["type"] != "sidebar.updated")
+            snapshot = next(frames)
             assert snapshot["type"] == "snapshot"
             returning.send(json.dumps({"type": "open", "thread": thread, "after": snapshot["seq"], "ref": 1}))
-            assert json.loads(returning.recv(20))["type"] == "ack"
+            assert next(frames)["type"] == "ack"
     assert (ann.request("GET", f"threads/{later}/").status, upload.read_text()) == (404, "old")
     assert stat.S_IMODE((tmp_path / "site.zip").stat().st_mode) == 0o600
 

@@ -57,6 +57,8 @@ class Messages:
             yield losses.high_temperature(self._spec)
         if "caching" in refused:
             yield losses.caching(self._spec)
+        if self._thinks and request.temperature is not None:
+            yield losses.thinking(self._spec)
         reader, answer = EventReader(), _Answer()
         async with self._messages.create(
             model=self._spec.name,
