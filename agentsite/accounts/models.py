@@ -2,15 +2,48 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from django.contrib.auth.models import AbstractUser, Group
+from django.contrib.auth.models import UserManager as DjangoUserManager
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import DatabaseError, models, transaction
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+is_active_changed = Signal()
+"""Sent with `user_ids`, inside the transaction that deactivates or reactivates them."""
+
+
+class UserQuerySet(models.QuerySet["User"]):
+    def update(self, **values: Any) -> int:
+        if "is_active" not in values:
+            return super().update(**values)
+        with transaction.atomic():
+            before = dict(self.values_list("pk", "is_active"))
+            count = super().update(**values)
+            _announce_changes(before)
+        return count
+
+
+class UserManager(DjangoUserManager["User"]):
+    def get_queryset(self) -> UserQuerySet:
+        return UserQuerySet(self.model, using=self._db)
+
+    def namesakes(self, username: str) -> list[str]:
+        """The usernames that are this one but for case. SQLite itself would fold only ASCII."""
+        folded = username.casefold()
+        return [name for name in self.values_list("username", flat=True) if name.casefold() == folded]
+
+    def spelling_of(self, username: str) -> str:
+        """Whom somebody means by this. Names that differ only by case each need their own spelling."""
+        names = self.namesakes(username)
+        return names[0] if len(names) == 1 else username
 
 
 class User(AbstractUser):
@@ -29,20 +62,48 @@ class User(AbstractUser):
         error_messages={"unique": _("Somebody has that username already.")},
     )
 
+    objects: ClassVar[UserManager] = UserManager()
+
+    def save(self, *args: Any, **options: Any) -> None:
+        fields = options.get("update_fields")
+        if self.pk is None or (fields is not None and "is_active" not in fields):
+            super().save(*args, **options)
+            return
+        with transaction.atomic():
+            before = dict(User.objects.filter(pk=self.pk).values_list("pk", "is_active"))
+            super().save(*args, **options)
+            _announce_changes(before)
+
+    def clean(self) -> None:
+        """Nobody may pass for a colleague by a capital letter."""
+        super().clean()
+        stored = User.objects.filter(pk=self.pk).values_list("username", flat=True).first()
+        if self.username != stored and set(User.objects.namesakes(self.username)) - {stored}:
+            raise ValidationError({"username": _("Somebody has that username already.")})
+
     def is_last_superuser(self) -> bool:
-        return list(_superusers().values_list("pk", flat=True)) == [self.pk]
+        return include_every_superuser([self])
 
     @transaction.atomic
     def delete_unless_last_superuser(self) -> bool:
-        # The lock keeps the last two from leaving at the same moment.
-        if list(_superusers().select_for_update(no_key=True)) == [self]:
+        if self.is_last_superuser():
             return False
         self.delete()
         return True
 
 
-def _superusers() -> models.QuerySet[User]:
-    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True).order_by("pk")
+@transaction.atomic
+def include_every_superuser(users: Iterable[User]) -> bool:
+    """Ask in the transaction that removes them: its lock keeps the last two from leaving at one moment."""
+    superusers = User.objects.filter(is_superuser=True, is_staff=True, is_active=True).order_by("pk")
+    locked = set(superusers.select_for_update(no_key=True))
+    return bool(locked) and locked <= set(users)
+
+
+def _announce_changes(before: dict[int, bool]) -> None:
+    now = User.objects.filter(pk__in=before).values_list("pk", "is_active")
+    if changed := [pk for pk, is_active in now if is_active != before[pk]]:
+        is_active_changed.send(User, user_ids=changed)
 
 
 class Token(models.Model):
@@ -135,9 +196,15 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         return self.note
 
+    def clean(self) -> None:
+        if self._state.adding and self.expires_at and self.expires_at <= timezone.now():
+            raise ValidationError({"expires_at": _("That time has passed, so the link would never work.")})
+
     @classmethod
     def open(cls) -> models.QuerySet[Self]:
-        return cls.objects.filter(accepted_at=None, expires_at__gt=timezone.now())
+        unused = cls.objects.filter(accepted_at=None, expires_at__gt=timezone.now())
+        # A subquery, since with a join `accept` would no longer test and write the row in one step.
+        return unused.exclude(created_by__in=User.objects.filter(is_active=False))
 
     @classmethod
     def find(cls, key: str) -> Self | None:

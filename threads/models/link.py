@@ -1,5 +1,6 @@
 import secrets
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -15,6 +16,7 @@ class Link(models.Model):
 
     thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True, related_name="link")
     key = models.CharField(max_length=43, unique=True, default=new_key, editable=False)
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
