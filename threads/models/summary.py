@@ -24,6 +24,9 @@ class Summary(models.Model):
     compacts = models.BooleanField(
         default=False, help_text=_("On its branch, the model gets it in place of the messages.")
     )
+    provisional = models.BooleanField(
+        default=False, db_default=False, help_text=_("Its last message was waiting, and may have gone on.")
+    )
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
     objects = SummaryQuerySet.as_manager()

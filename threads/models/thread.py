@@ -54,6 +54,9 @@ class Thread(models.Model):
         _("instructions"), blank=True, help_text=_("The system message of an OpenAI-compatible client.")
     )
     allowed_tools = models.JSONField(default=list, blank=True, help_text=_("Approved for the whole thread."))
+    allowed_digests = models.JSONField(
+        null=True, blank=True, help_text=_("By name, a digest of each of those tools as it was approved.")
+    )
     context = models.JSONField(null=True, blank=True, help_text=_("How full the model's window was last."))
     compaction = models.JSONField(
         null=True, blank=True, help_text=_("The summary that the model gets in place of older messages.")

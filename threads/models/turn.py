@@ -51,7 +51,7 @@ class Turn(models.Model):
         default=False, help_text=_("While queued: it joins the running turn if it can.")
     )
     agent = models.SlugField(
-        _("agent"), blank=True, db_index=False, help_text=_("Answers in place of the thread's agent.")
+        _("agent"), blank=True, db_index=False, help_text=_("As it was when the turn was made.")
     )
     admitted = models.BooleanField(
         default=False, help_text=_("Its user's quotas were checked, and it has not waited since.")

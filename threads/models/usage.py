@@ -11,6 +11,8 @@ class UsageRecord(models.Model):
         TURN = "turn", _("turn")
         SUBAGENT = "subagent", _("subagent")
         SUMMARY = "summary", _("summary")
+        TITLE = "title", _("title")
+        COMPACTION = "compaction", _("compaction")
 
     day = models.DateField(_("day"), default=timezone.localdate, db_index=True)
     created_at = models.DateTimeField(_("recorded"), default=timezone.now)
