@@ -53,6 +53,9 @@ class Turn(models.Model):
     agent = models.SlugField(
         _("agent"), blank=True, db_index=False, help_text=_("As it was when the turn was made.")
     )
+    thread_agent = models.SlugField(  # noqa: DJ001
+        null=True, blank=True, db_index=False, help_text=_("The thread's own agent at that time.")
+    )
     admitted = models.BooleanField(
         default=False, help_text=_("Its user's quotas were checked, and it has not waited since.")
     )
