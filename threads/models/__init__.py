@@ -15,7 +15,7 @@ from threads.models.rating import Rating
 from threads.models.reading import Reading
 from threads.models.role import Role
 from threads.models.summary import Summary
-from threads.models.thread import Thread
+from threads.models.thread import Thread, TrashedThread
 from threads.models.turn import Turn
 from threads.models.usage import UsageRecord
 from threads.models.webhook import Delivery, Webhook
@@ -45,6 +45,7 @@ __all__ = [
     "SearchEntry",
     "Summary",
     "Thread",
+    "TrashedThread",
     "Turn",
     "UsageRecord",
     "Webhook",

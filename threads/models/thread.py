@@ -16,6 +16,14 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
     def existing(self) -> Self:
         return self.filter(deleted_at=None)
 
+    def trashed(self) -> Self:
+        """Those in the trash. A subagent's thread goes with its parent, and isn't among them."""
+        return self.filter(trashed_at__isnull=False, deleted_at__gt=timezone.now())
+
+    def kept(self) -> Self:
+        """Those that exist, or may come back from the trash."""
+        return self.exclude(deleted_at__lte=timezone.now())
+
     def readable_from(self, thread_id: UUID | str) -> Self:
         """Those that every member of that thread may read."""
         users = list(Thread.objects.filter(id=thread_id).values_list("members__user_id", flat=True))
@@ -74,6 +82,9 @@ class Thread(models.Model):
 
     created_at = models.DateTimeField(_("created"), default=timezone.now, db_index=True)
     active_at = models.DateTimeField(_("last activity"), null=True, blank=True, db_index=True)
+    trashed_at = models.DateTimeField(_("moved to the trash"), null=True, blank=True)
+    # Any value hides the thread. In the trash it is the day on which the deletion becomes final, so that the
+    # purge finds what is due in one range of this index, however full the trash is.
     deleted_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     objects = ThreadQuerySet.as_manager()
@@ -91,3 +102,13 @@ class Thread(models.Model):
     def label(self) -> str:
         """What its members call it."""
         return self.title or self.preview or str(self.id)
+
+
+class TrashedThread(Thread):
+    """Gives the trash a page of its own in the admin, under the permissions of threads."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("thread in the trash")
+        verbose_name_plural = _("trash")
