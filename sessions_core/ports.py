@@ -126,6 +126,8 @@ class Question:
     options: Sequence[str]
     choices: Sequence[Choice] = ()
     """Their ids are answers too."""
+    digest: str = ""
+    """Of the tool that an approval is asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,8 +180,11 @@ class Recorder(Protocol):
     async def summarize(self) -> str:
         """A summary of the thread's finished messages, which stands in for none of them."""
 
-    async def steer(self) -> Sequence[Entry]:
-        """The prompts that join the turn now, if any, followed by the new answer to write."""
+    async def steer(self, used: Usage, /) -> Sequence[Entry]:
+        """The prompts that join the turn now, if any, followed by the new answer to write.
+
+        Another person's prompt ends the turn instead, having used this much, and raises `Superseded`.
+        """
 
     async def compact(self, previous: Summary | None, older: Sequence[Entry], /) -> Summary:
         """Make and store the summary that stands for these from now on."""
@@ -187,14 +192,15 @@ class Recorder(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class SummaryInput:
-    model: Model
     previous: Summary | None
     entries: Sequence[Entry]
-    """The finished messages that `previous` doesn't cover."""
+    """The messages that `previous` doesn't cover."""
+    provisional: bool = False
+    """The last of them waits for a person, and will go on."""
 
 
 class SummaryStore(Protocol):
     async def read(self, thread_id: str, /) -> SummaryInput: ...
 
-    async def store(self, thread_id: str, summary: Summary, model: str, /) -> Summary:
+    async def store(self, thread_id: str, summary: Summary, model: str, provisional: bool, /) -> Summary:
         """Return what is stored for that message, or raise `Superseded` if it has left the branch."""

@@ -48,7 +48,7 @@ class Toolbox:
         try:
             tool, arguments = self._find(call["name"]), _parse(call["arguments"])
             if "approved_by" not in call and (text := self._approval(tool)):
-                return Question("approval", call["id"], text, APPROVAL_OPTIONS)
+                return Question("approval", call["id"], text, APPROVAL_OPTIONS, digest=tool.digest)
             return result_of(call, self._capped(await self._within_time(tool, arguments, call["id"])))
         except Ask as ask:
             return Question("question", call["id"], storable(ask.text), [*map(storable, ask.options)])

@@ -50,7 +50,7 @@ class _Loop:
                     if taken >= self._turn.max_steps:
                         return self._outcome("max_steps")
                 if taken:
-                    self._extend(await self._recorder.steer())
+                    self._extend(await self._recorder.steer(self._usage))
                 finish = await self._step()
                 taken += 1
                 if not finish.calls or finish.reason != "end_turn":

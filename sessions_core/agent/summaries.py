@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sessions_core.agent.asking import ask
 from sessions_core.agent.context import transcript
 from sessions_core.model import ContextExceededError, Model
-from sessions_core.ports import Entry, Summary, SummaryInput, SummaryStore, Superseded
+from sessions_core.ports import Entry, Summary, SummaryStore, Superseded
 from sessions_core.registry import Registry
 from sessions_core.tasks import detach
 
@@ -50,12 +50,13 @@ async def fold_entries(model: Model, previous: Summary | None, entries: Sequence
     return Summary(text, entries[-1].id)
 
 
-async def summarize(thread_id: str, source: SummaryInput, store: SummaryStore) -> Summary:
+async def summarize(thread_id: str, model: Model, store: SummaryStore) -> Summary:
     """The result names the last message that was read, whatever the thread holds by the end."""
+    source = await store.read(thread_id)
     if not source.entries and source.previous:
         return source.previous
-    summary = await fold_entries(source.model, source.previous, source.entries)
-    return await store.store(thread_id, summary, source.model.name)
+    summary = await fold_entries(model, source.previous, source.entries)
+    return await store.store(thread_id, summary, model.name, source.provisional)
 
 
 @dataclass(slots=True)
@@ -70,18 +71,18 @@ class Summarizer:
         self._store = store
         self._flights: dict[str, _Flight] = {}
 
-    async def summarize(self, thread_id: str) -> Summary:
-        """Cover at least what the thread held when this was called."""
+    async def summarize(self, thread_id: str, model: Model) -> Summary:
+        """Cover at least what the thread held when this was called. Overlapping callers share one's model."""
         if thread_id in self._flights:
             # That one read its inputs earlier. If nothing has changed since, the next finds it stored.
             with suppress(Superseded, NothingToSummarize):
-                await self._join(thread_id)
-        return await self._join(thread_id)
+                await self._join(thread_id, model)
+        return await self._join(thread_id, model)
 
-    async def _join(self, thread_id: str) -> Summary:
+    async def _join(self, thread_id: str, model: Model) -> Summary:
         flight = self._flights.get(thread_id)
         if flight is None or flight.task.done():
-            flight = self._flights[thread_id] = _Flight(detach(self._make(thread_id)))
+            flight = self._flights[thread_id] = _Flight(detach(self._make(thread_id, model)))
         flight.waiters += 1
         try:
             return await asyncio.shield(flight.task)
@@ -92,6 +93,6 @@ class Summarizer:
                     del self._flights[thread_id]
                 flight.task.cancel()
 
-    async def _make(self, thread_id: str) -> Summary:
+    async def _make(self, thread_id: str, model: Model) -> Summary:
         async with self._registry.open(thread_id):
-            return await summarize(thread_id, await self._store.read(thread_id), self._store)
+            return await summarize(thread_id, model, self._store)

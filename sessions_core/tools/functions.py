@@ -12,6 +12,7 @@ from sessions_core.tools.tool import Call, Policy, Tool, ToolError
 F = TypeVar("F", bound=Callable[..., Any])
 
 _tools: dict[str, Tool] = {}
+_modules: dict[str, str] = {}
 
 
 def registered() -> Mapping[str, Tool]:
@@ -31,12 +32,21 @@ def tool(
     """
 
     def register(function: F) -> F:
-        if function.__name__ in _tools:
-            raise ValueError(f"There is a tool named {function.__name__} already.")
+        # A module whose import failed half-way registers its first tools again at the next try.
+        module = _modules.setdefault(function.__name__, function.__module__)
+        if function.__name__ in _tools and module != function.__module__:
+            raise ValueError(f"There is a tool named {function.__name__} already, in {module}.")
         _tools[function.__name__] = from_function(function, Policy(policy), seconds, repeatable)
         return function
 
     return register(function) if function else register
+
+
+def built_in(
+    *, policy: Policy = Policy.ALLOW, seconds: float = 60, repeatable: bool = False
+) -> Callable[[Callable[..., Any]], Tool]:
+    """As `tool`, but gives the tool and registers nothing, so that its name stays free for a site's own."""
+    return lambda function: from_function(function, policy, seconds, repeatable)
 
 
 def from_function(function: Callable[..., Any], policy: Policy, seconds: float, repeatable: bool) -> Tool:

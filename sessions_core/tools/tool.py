@@ -1,4 +1,6 @@
 import asyncio
+import hashlib
+import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -48,3 +50,9 @@ class Tool:
     seconds: float = 60
     repeatable: bool = False
     """Running it twice does no harm, so a call that was cut off may be made again unasked."""
+
+    @property
+    def digest(self) -> str:
+        """Changes with whatever the model is told of it."""
+        described = json.dumps([self.spec.description, self.spec.parameters], sort_keys=True)
+        return hashlib.sha256(described.encode()).hexdigest()[:16]

@@ -8,9 +8,9 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import limits, queue, tree
-from threads.actions.access import acting, usable_agent
-from threads.models import Message, Role, Turn
+from threads.actions import queue, runs, tree
+from threads.actions.access import acting
+from threads.models import Message, Role, Thread, Turn
 from threads.refusals import Conflict, Invalid, NotFound
 
 UNFINISHED = (Message.Status.FAILED, Message.Status.INTERRUPTED)
@@ -46,10 +46,7 @@ def regenerate(
         old = tree.named_message(thread, message_id)
         if old.role != Message.Role.ASSISTANT:
             raise Invalid(_("Only an answer can be regenerated."), "message")
-        name = usable_agent(agent or thread.agent, user.pk).name
-        guest = "" if name == thread.agent else name
-        limits.admit(user.pk)
-        turn = Turn(thread=thread, user_id=user.pk, number=thread.seq, agent=guest, admitted=True)
+        turn = runs.new_turn(thread, user.pk, agent or "")
         answer = queue.new_answer(turn)
         tree.make_way(change, old, answer)
         queue.start(change, turn, answer=answer)
@@ -62,8 +59,7 @@ def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
         last = change.thread.messages.branch().last()
         if last is None or last.status not in UNFINISHED:
             raise Conflict(_("The last answer did not fail, so there is nothing to retry."))
-        limits.admit(user.pk)
-        turn = Turn(thread=change.thread, user_id=user.pk, number=change.thread.seq, admitted=True)
+        turn = runs.new_turn(change.thread, user.pk, _agent_to_retry(change.thread, last))
         answer = queue.new_answer(turn)
         if not last.work:
             tree.make_way(change, last, answer)
@@ -78,9 +74,12 @@ def continue_answer(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
         last = thread.messages.branch().last()
         if last is None or last.ending not in LIMITS:
             raise Conflict(_("The last answer did not stop at a limit, so there is nothing to continue."))
-        guest = last.turn.agent if last.turn else ""
-        usable_agent(guest or thread.agent, user.pk)
-        limits.admit(user.pk)
-        turn = Turn(thread=thread, user_id=user.pk, number=thread.seq, agent=guest, admitted=True)
+        turn = runs.new_turn(thread, user.pk, _agent_to_retry(thread, last))
         queue.start(change, turn)
         return turn
+
+
+def _agent_to_retry(thread: Thread, answer: Message) -> str:
+    """The one that gave the answer, unless someone has picked another for the thread since."""
+    turn = answer.turn
+    return turn.agent if turn and turn.thread_agent in (None, thread.agent) else ""

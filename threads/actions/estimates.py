@@ -7,10 +7,10 @@ from contextlib import suppress
 from django.db.models import QuerySet, Sum, TextField
 from django.db.models.functions import Cast, Length
 
-from sessions_core.agent.window import BYTES_PER_TOKEN, IMAGE_TOKENS
-from sessions_core.model import Usage
+from sessions_core.agent.window import BYTES_PER_TOKEN, IMAGE_TOKENS, estimate
+from sessions_core.model import Request, Usage
 from sessions_core.parts import Part
-from threads.models import Agent, Attachment, Message, Summary, Thread, Turn
+from threads.models import Agent, Attachment, Message, Thread, Turn
 
 
 def of_turn(thread: Thread, turn: Turn, answer: Message) -> Usage:
@@ -28,12 +28,8 @@ def of_turn(thread: Thread, turn: Turn, answer: Message) -> Usage:
     return _of_steps(context, [part for message in (*steered, answer) for part in message.work])
 
 
-def of_summary(summary: Summary) -> Usage:
-    read = summary.thread.messages.branch().filter(position__lte=summary.through.position or 0)
-    previous = summary.thread.summaries.filter(through__in=read).exclude(id=summary.id).latest_on_branch()
-    if previous:
-        read = read.filter(position__gt=previous.through.position)
-    return Usage(_of_messages(read) + _of_text(previous.text if previous else ""), _of_text(summary.text))
+def of_request(request: Request, answer: str) -> Usage:
+    return Usage(estimate(request), _of_text(answer))
 
 
 def _of_steps(context: int, parts: Sequence[Part]) -> Usage:

@@ -11,8 +11,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from sessions_core.ports import Outcome
-from threads.actions import limits, queue, tree
-from threads.actions.access import Actor, acting, usable_agent
+from threads.actions import queue, runs, tree
+from threads.actions.access import Actor, acting
 from threads.actions.attachments import attach
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
@@ -69,11 +69,10 @@ def prompt(
                 mentions=check_mentions(change.thread, mentions),
                 attachments=attach(change.thread, user.pk, attachments or ()),
             )
-            usable_agent(change.thread.agent, user.pk)
-            limits.admit(user.pk)
+            message.turn = turn = runs.new_turn(change.thread, user.pk)
             if replaces is not None:
                 _replace(change, replaces, message, if_busy, same_files=attachments is None)
-            _submit(change, message, if_busy)
+            _submit(change, message, turn, if_busy)
     return Accepted(message, change.thread.seq)
 
 
@@ -108,10 +107,9 @@ def _replace(
     tree.make_way(change, old, message)
 
 
-def _submit(change: Change, message: Message, if_busy: IfBusy) -> None:
+def _submit(change: Change, message: Message, turn: Turn, if_busy: IfBusy) -> None:
     thread = change.thread
     thread.preview = thread.preview or Truncator(" ".join(message.text[:400].split())).chars(PREVIEW_LENGTH)
-    message.turn = turn = Turn(thread=thread, user=message.author, number=thread.seq, admitted=True)
     if thread.status == Thread.Status.IDLE:
         queue.start(change, turn, message)
     elif if_busy == IfBusy.INTERRUPT:

@@ -12,10 +12,10 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from sessions_core.agent.steps import REJECTED, result_of
+from sessions_core.agent.steps import REJECTED, result_of, unanswered
 from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.ports import Answer, Pause, Question
-from threads.actions import limits, queue
+from threads.actions import approvals, limits, queue, runs
 from threads.actions.access import acting
 from threads.actions.deliveries import announce_question
 from threads.actions.texts import clean_text
@@ -28,12 +28,18 @@ from threads.refusals import Conflict, Invalid
 
 def pause_turn(change: Change, pause: Pause) -> None:
     turn = change.thread.turns.active().get()
-    record_turn(change, turn, queue.streaming_answer(change), pause.usage)
+    answer, asked = queue.streaming_answer(change), pause.question
+    record_turn(change, turn, answer, pause.usage)
     turn.status, turn.owner = Turn.Status.WAITING, None
     turn.save()
     limits.release_slot(change, turn)
     queue.revoke_claim(change)
-    _open(change, turn, pause.question)
+    if not asked.digest:
+        _open(change, turn, asked)
+        return
+    name = next(call["name"] for call in unanswered(answer.parts) if call["id"] == asked.call_id)
+    approvals.forget_if_changed(change.thread, name, asked.digest)
+    _open(change, turn, asked, digest=asked.digest)
 
 
 def ask_while_running(change: Change, question: Question) -> None:
@@ -73,6 +79,8 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
             raise Conflict(_("That question is not open. Someone may have answered it already."))
         turn = thread.turns.active().get()
         limits.check_quotas(turn.user_id)
+        if question["kind"] == "question":  # These words reach the model, as a prompt's do.
+            runs.permit(thread, user.pk, runs.agent_of(thread, turn))
         approves = question["kind"] == "approval" and _approves(question, text)
         message = queue.streaming_answer(change)
         call = next(part for part in message.parts if part.get("id") == question["call"])
@@ -87,7 +95,7 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
             elif text == "reject":
                 message.parts.append(_answered(call, REJECTED, user, is_error=True))
             elif text == "always":
-                thread.allowed_tools = sorted({*thread.allowed_tools, call["name"]})
+                approvals.allow(thread, call["name"], question.get("digest"))
             turn.status, turn.ready_at, change.turn_ready = Turn.Status.READY, timezone.now(), True
         turn.save(update_fields=["answer", "status", "ready_at"])
         change.save(message)

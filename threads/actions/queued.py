@@ -6,8 +6,8 @@ from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import queue
-from threads.actions.access import acting, usable_agent
+from threads.actions import queue, runs
+from threads.actions.access import acting
 from threads.actions.prompts import IfBusy
 from threads.actions.texts import clean_text
 from threads.log.change import Change
@@ -27,7 +27,9 @@ def edit_queued(
     with acting(thread_id, user, Role.EDITOR) as change:
         message, turn = _queued(change, user, message_id)
         if text is not None:
-            usable_agent(change.thread.agent, user.pk)
+            runs.permit(change.thread, user.pk, runs.agent_of(change.thread, turn))
+            if turn.user_id != user.pk:  # Nobody's words run in another's name.
+                turn.user_id, turn.admitted = user.pk, False
             text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
             message.parts = [{"type": "text", "text": text}]
         if if_busy:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import takewhile
 from typing import Any
 
+from sessions_core.model import Usage
 from sessions_core.parts import Mention, Part, ToolCallPart
-from sessions_core.ports import Bookmark
-from threads.actions import queue
+from sessions_core.ports import Bookmark, Outcome
+from threads.actions import queue, runs
 from threads.log.change import Change
-from threads.models import Message
+from threads.models import Message, Thread, Turn
+from threads.refusals import Refusal
 
 
 def set_notice(change: Change, text: str) -> None:
@@ -46,19 +49,41 @@ def set_mentions(change: Change, message_id: str, mentions: Sequence[Mention]) -
     change.save(message)
 
 
-def steer(change: Change) -> list[Message]:
-    """Let the prompts that steer join the active turn. Returns them, then the answer that follows them."""
-    steering = change.thread.turns.queued().filter(steers=True)
-    prompts = list(change.thread.messages.queued().filter(turn__in=steering).select_related("author"))
-    # A prompt was checked against the thread's agent, and its author may have no right to another.
-    if not prompts or change.thread.turns.active().exclude(agent="").exists():
+def steer(change: Change, used: Usage) -> list[Message] | None:
+    """Let the prompts that steer join the active turn. Returns them, then the answer that follows them.
+
+    A turn runs as one person with one agent. So any other prompt ends it and starts its own, giving None.
+    """
+    thread = change.thread
+    if not (
+        steering := [turn for turn in thread.turns.queued().filter(steers=True) if _may_run(thread, turn)]
+    ):
         return []
-    turn, answer = change.thread.turns.active().get(), queue.streaming_answer(change)
+    turn = thread.turns.active().get()
+    runs_as = (turn.user_id, runs.agent_of(thread, turn))
+    joining = list(
+        takewhile(lambda other: (other.user_id, runs.agent_of(thread, other)) == runs_as, steering)
+    )
+    if not joining:
+        queue.end(change, turn, Outcome("end_turn", usage=used))
+        queue.start(change, steering[0], steering[0].messages.get())
+        return None
+    prompts = list(thread.messages.queued().filter(turn__in=joining).select_related("author"))
+    answer = queue.streaming_answer(change)
     answer.status, answer.model = Message.Status.COMPLETE, turn.model
     change.save(answer)
     for prompt in prompts:
         prompt.turn, prompt.status = turn, Message.Status.COMPLETE
     messages = [*prompts, queue.new_answer(turn)]
     queue.place(change, *messages)
-    steering.delete()
+    thread.turns.filter(id__in=[other.id for other in joining]).delete()
     return messages
+
+
+def _may_run(thread: Thread, turn: Turn) -> bool:
+    """One that may not stays in the queue, and fails with the reason when it is reached."""
+    try:
+        runs.permit_turn(thread, turn)
+    except Refusal:
+        return False
+    return True

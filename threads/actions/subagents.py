@@ -5,6 +5,7 @@ from django.utils.text import Truncator
 from sessions_core.agent.steps import unanswered
 from sessions_core.tools import ToolError
 from threads.actions import queue
+from threads.actions.runs import agent_of
 from threads.log.change import Change, changing
 from threads.models import Member, Message, Role, Thread, Turn
 
@@ -20,14 +21,18 @@ def depth_of(thread: Thread) -> int:
 def spawn(change: Change, call_id: str, task: str) -> str:
     """Start a child on a task, note it on the call that asked for it, and return its id."""
     parent, answer = change.thread, queue.streaming_answer(change)
+    call = next(call for call in unanswered(answer.parts) if call["id"] == call_id)
+    if "child" in call:  # It was started before a restart.
+        return call["child"]
     if sum("child" in part for part in answer.parts) >= MAX_PER_ANSWER:
         raise ToolError(f"One answer may start at most {MAX_PER_ANSWER} subagents.")
     asking = parent.turns.active().get()
     child = Thread.objects.create(
         parent=parent,
-        agent=asking.agent or parent.agent,
+        agent=agent_of(parent, asking),
         project_id=parent.project_id,
         allowed_tools=parent.allowed_tools,
+        allowed_digests=parent.allowed_digests,
     )
     Member.objects.bulk_create(
         Member(thread=child, user_id=user_id, role=Role.VIEWER)
@@ -35,9 +40,9 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     )
     with changing(child.id) as born:
         born.thread.title = Truncator(" ".join(task.split())).chars(TITLE_LENGTH)
-        turn = Turn(thread=born.thread, user_id=asking.user_id, number=0)
+        turn = Turn(thread=born.thread, user_id=asking.user_id, number=0, agent=child.agent)
         parts = [{"type": "text", "text": task}]
         queue.start(born, turn, Message(thread=born.thread, turn=turn, role=Message.Role.USER, parts=parts))
-    next(call for call in unanswered(answer.parts) if call["id"] == call_id)["child"] = str(child.id)
+    call["child"] = str(child.id)
     change.save(answer)
     return str(child.id)

@@ -6,9 +6,11 @@ from threads.log.transactions import writing
 from threads.models import Summary
 
 
-def store_summary(thread_id: UUID | str, through: UUID | str, text: str, model: str) -> Summary | None:
+def store_summary(
+    thread_id: UUID | str, through: UUID | str, text: str, model: str, provisional: bool = False
+) -> Summary | None:
     with changing(thread_id) as change:
-        return _store(change, through, text, model)
+        return _store(change, through, text, model, provisional)
 
 
 def compact_thread(thread_id: UUID | str, through: UUID | str, text: str, model: str) -> None:
@@ -34,8 +36,13 @@ def delete_summary(summary: Summary) -> None:
         summary.delete()
 
 
-def _store(change: Change, through: UUID | str, text: str, model: str) -> Summary | None:
+def _store(
+    change: Change, through: UUID | str, text: str, model: str, provisional: bool = False
+) -> Summary | None:
     """Keep a summary if its last message is still on the active branch. Of two that race, the first stays."""
     if (message := change.thread.messages.branch().filter(id=through).first()) is None:
         return None
-    return change.thread.summaries.get_or_create(through=message, defaults={"text": text, "model": model})[0]
+    summaries = change.thread.summaries
+    summaries.filter(provisional=True).delete()
+    made = {"text": text, "model": model, "provisional": provisional}
+    return summaries.get_or_create(through=message, defaults=made)[0]

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.utils import timezone
 
+from sessions_core.agent.steps import result_of, unanswered
+from sessions_core.parts import Part
 from sessions_core.ports import Failure, Outcome, Superseded
 from threads.actions import queue
 from threads.log.change import Change, changing
@@ -14,6 +16,7 @@ from threads.models import Turn
 from threads.refusals import NotFound
 
 MAX_CONTINUATIONS = 2
+SUBAGENT_GOES_ON = "The server restarted. The subagent goes on, and its answer follows."
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,18 +64,38 @@ def interrupt_turn(change: Change) -> None:
     """End a turn whose runner is gone, and go on with it in a new one, ahead of the queue."""
     turn = change.thread.turns.active().get()
     if turn.continuations < MAX_CONTINUATIONS:
+        carried = _carry_subagents(change)
         queue.end(change, turn, Outcome("interrupted"))
         again = Turn(
             thread=change.thread,
             user_id=turn.user_id,
             number=turn.number,
             agent=turn.agent,
+            thread_agent=turn.thread_agent,
             continuations=turn.continuations + 1,
         )
-        queue.start(change, again)
+        answer = queue.new_answer(again)
+        answer.parts = carried
+        queue.start(change, again, answer=answer)
     else:
         failure = Failure("interrupted", "The server stopped three times during this answer.")
         finish_turn(change, Outcome("interrupted", failure))
+
+
+def _carry_subagents(change: Change) -> list[Part]:
+    """Move each running subagent to a new call for the next answer, so that it outlives this one."""
+    answer, carried = queue.streaming_answer(change), list[Part]()
+    for call in unanswered(answer.parts):
+        if "child" in call:
+            again = call.copy()
+            again["id"] = f"call_{uuid4().hex[:24]}"
+            again.pop("signature", None)
+            carried.append(again)
+            del call["child"]
+            answer.parts.append(result_of(call, SUBAGENT_GOES_ON))
+    if carried:
+        change.save(answer)
+    return carried
 
 
 def take_over(thread_id: UUID | str, turn_id: UUID | str, owner: UUID | None) -> None:

@@ -1,7 +1,6 @@
 """Records what was used, in the transaction that ends or pauses a turn, so that no ending escapes it."""
 
 from dataclasses import replace
-from datetime import datetime
 from decimal import Decimal
 
 from django.utils import timezone
@@ -11,7 +10,7 @@ from sessions_core.ports import Outcome
 from threads.actions import estimates
 from threads.log.change import Change
 from threads.log.transactions import writing
-from threads.models import Message, Summary, Thread, Turn, UsageRecord
+from threads.models import Message, Thread, Turn, UsageRecord
 from threads.models.prepared import Prepared
 from threads.models.providers import cache_prices_of, prices_of
 
@@ -41,19 +40,8 @@ def record_turn(change: Change, turn: Turn, answer: Message, outcome: Outcome | 
     _add(record, used)
 
 
-def record_summary(summary: Summary, user_id: int, asked_at: datetime) -> None:
-    """One that was already stored costs nothing."""
-    if summary.created_at < asked_at:
-        return
-    record = UsageRecord(
-        user_id=user_id,
-        thread=summary.thread_id,
-        kind=UsageRecord.Kind.SUMMARY,
-        model=summary.model,
-        estimated=True,
-        seconds=(summary.created_at - asked_at).total_seconds(),
-    )
-    used = estimates.of_summary(summary)
+def record_request(record: UsageRecord, used: Usage) -> None:
+    """Count a request that is no step of a turn."""
     with writing():
         _add(record, used)
 

@@ -6,15 +6,18 @@ from sessions_core.agent import window
 from sessions_core.agent.summaries import NothingToSummarize, fold_entries
 from sessions_core.leases import Closed
 from sessions_core.lifecycle import LifecycleEvent, State
-from sessions_core.model import ModelError
+from sessions_core.model import Model, ModelError
 from sessions_core.ports import SummaryInput
 from sessions_core.registry import Registry
 from sessions_core.tasks import Background
+from threads.actions.limits import check_quotas
+from threads.actions.runs import agent_of, permit
 from threads.actions.summaries import compact_thread
 from threads.log.transactions import reading
-from threads.models import Agent, Thread
-from threads.refusals import NotFound
+from threads.models import Thread, UsageRecord
+from threads.refusals import Refusal
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.runtime.metering import MeteredModel
 from threads.runtime.storage import Storage, existing, uncompacted
 
 logger = logging.getLogger(__name__)
@@ -38,19 +41,19 @@ class IdleCompaction:
         lanes = self._storage.lanes
         try:
             if due := await lanes.read(self._due, thread_id):
+                model, source = due
                 async with self._registry.open(thread_id):
-                    summary = await fold_entries(due.model, due.previous, due.entries)
-                    await lanes.write(
-                        compact_thread, thread_id, summary.through, summary.text, due.model.name
-                    )
-        except (NotFound, Closed, NothingToSummarize):
+                    summary = await fold_entries(model, source.previous, source.entries)
+                    await lanes.write(compact_thread, thread_id, summary.through, summary.text, model.name)
+        except (Refusal, Closed, NothingToSummarize):
             pass
         except (ModelError, *PASSING_FAULTS) as error:
             logger.warning("Thread %s was not compacted ahead of time: %s", thread_id, error)
         finally:
             self._under_way.discard(thread_id)
 
-    def _due(self, thread_id: str) -> SummaryInput | None:
+    def _due(self, thread_id: str) -> tuple[Model, SummaryInput] | None:
+        """It runs as the thread's last turn did, if that one's person still may."""
         with reading():
             thread = existing(thread_id)
             if thread.status != Thread.Status.IDLE or thread.parent_id or not thread.context:
@@ -58,8 +61,14 @@ class IdleCompaction:
             size = thread.context["window"]
             if not size or thread.context["used"] < size * window.FILLING:
                 return None
-            if Agent.objects.filter(name=thread.agent).exclude(command="").exists():
+            last = thread.messages.branch().select_related("turn").last()
+            if last is None or (turn := last.turn) is None:
+                return None
+            check_quotas(turn.user_id)
+            if (agent := permit(thread, turn.user_id, agent_of(thread, turn))).command:
                 return None  # An outside agent looks after its own window.
             previous, history = uncompacted(thread)
             older = history[: window.compactable(history, size * window.KEPT)]
-            return SummaryInput(self._storage.summary_model(thread), previous, older) if older else None
+            model, lanes = self._storage.models.for_summaries(agent), self._storage.lanes
+            metered = MeteredModel(model, lanes, thread_id, turn.user_id, UsageRecord.Kind.COMPACTION)
+            return (metered, SummaryInput(previous, older)) if older else None

@@ -21,6 +21,7 @@ from sessions_core.session import Service
 from sessions_core.tasks import Background
 from sessions_core.workspace import Workspaces
 from threads.log.frames import Commit, committed
+from threads.models import Role
 from threads.refusals import Conflict, ModelFailed, Unavailable
 from threads.runtime import metrics
 from threads.runtime.audience import Audience
@@ -37,7 +38,7 @@ from threads.runtime.presence import Presence
 from threads.runtime.runner import Runner
 from threads.runtime.storage import Storage
 from threads.runtime.tick import Tick, every
-from threads.runtime.tools import python_tools
+from threads.runtime.tools import report_problems
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ class Runtime:
         self.heartbeat = Heartbeat()
         self.bus = Bus()
         self.journal = Journal(self.lanes, self.hints.publish)
-        storage = Storage(self.lanes, models)
+        self._storage = storage = Storage(self.lanes, models)
         self.workspaces = Workspaces()
         self.outside = OutsideAgents()
         services: list[Service] = [
@@ -72,7 +73,7 @@ class Runtime:
         self.compaction = IdleCompaction(self.registry, storage)
         self.bus.subscribe(self.compaction)
         jobs = Jobs(self.heartbeat.id, models, self.workspaces)
-        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer, self.outside)
+        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer, storage, self.outside)
         self.courier = Courier(self.lanes)
         self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience, self.registry, self.courier)
 
@@ -105,9 +106,10 @@ class Runtime:
             await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
         await asyncio.gather(self.models.aclose(), self.lanes.aclose(1))
 
-    async def summarize(self, thread_id: str) -> Summary:
+    async def summarize(self, thread_id: str, user_id: int) -> Summary:
+        model = await self.lanes.read(self._storage.summary_model, thread_id, user_id, Role.EDITOR)
         try:
-            return await self._summarizer.summarize(thread_id)
+            return await self._summarizer.summarize(thread_id, model)
         except NothingToSummarize:
             raise Conflict(_("This thread has nothing to summarize yet.")) from None
         except Superseded:
@@ -123,7 +125,7 @@ class Runtime:
     async def _warm(self) -> None:
         """Imports hold the interpreter's lock, so the first requests go first. A turn loads what it needs."""
         await asyncio.sleep(WARM_AFTER_SECONDS)
-        await asyncio.to_thread(python_tools)
+        await asyncio.to_thread(report_problems)
         await self.models.warm()
 
     def _hear(self, commit: Commit, **signal: Any) -> None:

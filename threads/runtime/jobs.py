@@ -15,7 +15,8 @@ from sessions_core.ports import Bookmark, Failure, Outcome, TurnInput
 from sessions_core.tools import Call, Policy, Tool, strictest
 from sessions_core.workspace import Workspaces
 from threads.actions import limits, turns
-from threads.actions.access import usable_agent
+from threads.actions.approvals import is_allowed
+from threads.actions.runs import permit_turn
 from threads.actions.subagents import MAX_DEPTH, depth_of
 from threads.log.change import changing
 from threads.log.transactions import reading
@@ -48,6 +49,7 @@ class Claimed:
 class Job:
     claim: turns.Claim
     thread: Thread
+    user_id: int | None
     input: TurnInput
     summary_model: Model
     outside: AgentSpec | None
@@ -67,9 +69,7 @@ class Jobs:
             if not limits.take_slot(change, turn):
                 return None
             try:
-                if not turn.admitted:
-                    limits.check_quotas(turn.user_id)
-                agent = usable_agent(turn.agent or thread.agent, turn.user_id)
+                agent = permit_turn(thread, turn)
                 model = self.models.for_chat(agent)
             except Refusal as refusal:
                 turns.finish_turn(change, Outcome("error", Failure(refusal.code, refusal.detail)))
@@ -103,7 +103,8 @@ class Jobs:
             max_steps=agent.max_steps,
             bookmark=Bookmark(**thread.bookmark) if thread.bookmark else None,
         )
-        return Job(claimed.claim, thread, turn_input, self.models.for_summaries(agent), agent.outside_spec())
+        summary_model = self.models.for_summaries(agent)
+        return Job(claimed.claim, thread, claimed.user_id, turn_input, summary_model, agent.outside_spec())
 
     def _tools(self, thread: Thread, agent: Agent) -> Sequence[Tool]:
         """Each with the policy that holds here. An approval for the thread lifts `confirm`, never `deny`."""
@@ -113,7 +114,7 @@ class Jobs:
         ]
         tools = [
             replace(tool, policy=Policy.ALLOW)
-            if tool.policy == Policy.CONFIRM and tool.spec.name in thread.allowed_tools
+            if tool.policy == Policy.CONFIRM and is_allowed(thread, tool)
             else tool
             for tool in (*offered, *self._mcp_tools(thread, agent))
         ]

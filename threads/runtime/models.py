@@ -90,6 +90,8 @@ class Models:
             spec = _stored_spec(name) if is_from_admin(name) else configured_spec(name)
         except ModelError as error:
             return Unusable(name, error.code, error.detail)
+        except ValueError as error:
+            return Unusable(name, "model_not_found", str(error))
         if agent and agent.context_tokens:
             spec = replace(spec, context_tokens=agent.context_tokens, context_hint="the agent's window")
         return self._get(spec)

@@ -4,20 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer, fold_entries
-from sessions_core.model import Delta
+from sessions_core.model import Delta, Model, ModelError, Usage
 from sessions_core.parts import Mention, Part, ToolCallPart
-from sessions_core.ports import Answer, Bookmark, Entry, Question, Summary
+from sessions_core.ports import Answer, Bookmark, Entry, Question, Summary, Superseded
 from sessions_core.stream import Stream
 from threads.actions import questions, steps
 from threads.actions.summaries import compact
 from threads.log.change import Change
-from threads.models import Thread
-from threads.refusals import NotFound
+from threads.models import Role, Thread, UsageRecord
+from threads.refusals import Refusal
 from threads.runtime.jobs import Job
 from threads.runtime.journal import Pen
 from threads.runtime.lanes import Lanes
-from threads.runtime.storage import entries
+from threads.runtime.metering import MeteredModel
+from threads.runtime.storage import Storage, entries
 from threads.runtime.waiting import wait_for_change
+
+UNSUMMARIZED = "“{title}” was left out, as it could not be summarized. Mention it again to retry. {cause}"
+
+
+def summary_model(job: Job, lanes: Lanes, kind: UsageRecord.Kind) -> Model:
+    return MeteredModel(job.summary_model, lanes, job.claim.thread_id, job.user_id, kind)
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,7 @@ class TurnRecorder:
     stream: Stream
     lanes: Lanes
     summarizer: Summarizer
+    storage: Storage
 
     def write(self, delta: Delta) -> None:
         self.pen.write(delta)
@@ -62,16 +70,19 @@ class TurnRecorder:
         await self.pen.apply(steps.set_bookmark, bookmark)
 
     async def summarize(self) -> str:
-        return (await self.summarizer.summarize(self.job.claim.thread_id)).text
+        model = summary_model(self.job, self.lanes, UsageRecord.Kind.SUMMARY)
+        return (await self.summarizer.summarize(self.job.claim.thread_id, model)).text
 
-    async def steer(self) -> Sequence[Entry]:
-        if joined := await self.pen.apply(_steer):
+    async def steer(self, used: Usage) -> Sequence[Entry]:
+        if (joined := await self.pen.apply(_steer, used)) is None:
+            raise Superseded
+        if joined:
             self.stream.message_id = joined[-1].id
             self.pen.move_to(joined[-1].id, 0)
         return await self.with_mentions(joined)
 
     async def compact(self, previous: Summary | None, older: Sequence[Entry]) -> Summary:
-        model = self.job.summary_model
+        model = summary_model(self.job, self.lanes, UsageRecord.Kind.COMPACTION)
         summary = await fold_entries(model, previous, older)
         await self.pen.apply(compact, summary.through, summary.text, model.name)
         return summary
@@ -89,16 +100,33 @@ class TurnRecorder:
         return briefed
 
     async def _summarized(self, mention: Mention) -> Mention:
+        """One that fails costs only itself."""
+
         def readable() -> bool:
             return Thread.objects.readable_from(self.job.thread.id).filter(id=mention["thread"]).exists()
 
+        text = cause = ""
         try:
-            text = (await self.summarizer.summarize(mention["thread"])).text
-        except (NotFound, NothingToSummarize):
-            text = ""
+            model = await self.lanes.read(
+                self.storage.summary_model, mention["thread"], self.job.user_id, Role.VIEWER
+            )
+            text = (await self.summarizer.summarize(mention["thread"], model)).text
+        except NothingToSummarize:
+            cause = "It is empty."
+        except Superseded:
+            cause = "It changed its branch meanwhile."
+        except (ModelError, Refusal) as error:
+            cause = error.detail
         # Asked last: either thread's members may have changed since the prompt was accepted.
-        return {**mention, "summary": text if await self.lanes.read(readable) else ""}
+        if not await self.lanes.read(readable):
+            text, cause = "", "It is gone, or not everyone here may read it."
+        if cause:
+            notice = UNSUMMARIZED.format(title=mention["title"], cause=cause)
+            await self.add([{"type": "notice", "text": notice}])
+        return {**mention, "summary": text}
 
 
-def _steer(change: Change) -> list[Entry]:
-    return entries(change.thread, joined) if (joined := steps.steer(change)) else []
+def _steer(change: Change, used: Usage) -> list[Entry] | None:
+    if (joined := steps.steer(change, used)) is None:
+        return None
+    return entries(change.thread, joined) if joined else []

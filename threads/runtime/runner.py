@@ -20,12 +20,15 @@ from sessions_core.tasks import Background
 from threads.actions import turns
 from threads.actions.questions import pause_turn
 from threads.actions.threads import offer_title
+from threads.models import UsageRecord
 from threads.refusals import NotFound
 from threads.runtime import metrics
-from threads.runtime.jobs import Job, Jobs
+from threads.runtime.jobs import Claimed, Job, Jobs
 from threads.runtime.journal import Journal, Pen
 from threads.runtime.lanes import PASSING_FAULTS
-from threads.runtime.recorder import TurnRecorder
+from threads.runtime.recorder import TurnRecorder, summary_model
+from threads.runtime.storage import Storage
+from threads.runtime.tools import BrokenToolModule
 from threads.runtime.tools.call import TurnCall
 
 logger = logging.getLogger(__name__)
@@ -33,13 +36,20 @@ logger = logging.getLogger(__name__)
 
 class Runner:
     def __init__(
-        self, jobs: Jobs, registry: Registry, journal: Journal, summarizer: Summarizer, outside: OutsideAgents
+        self,
+        jobs: Jobs,
+        registry: Registry,
+        journal: Journal,
+        summarizer: Summarizer,
+        storage: Storage,
+        outside: OutsideAgents,
     ) -> None:
         self._jobs = jobs
         self._registry = registry
         self._journal = journal
         self._lanes = journal.lanes
         self._summarizer = summarizer
+        self._storage = storage
         self._outside = outside
         self._accepting = True
         self._woken: Counter[str] = Counter()
@@ -76,9 +86,9 @@ class Runner:
                 self._streams[thread_id] = stream
                 try:
                     if self._accepting and (claimed := await self._lanes.write(self._jobs.claim, thread_id)):
-                        job = await self._lanes.read(self._jobs.prepare, claimed)
                         with metrics.turns_running.track_inprogress():
-                            await self._run(job, session)
+                            if job := await self._prepared(claimed):
+                                await self._run(job, session)
                 finally:
                     del self._streams[thread_id]
         except (NotFound, Closed, SessionStopped):
@@ -89,6 +99,24 @@ class Runner:
             self._woken[thread_id] -= 1
             if not self._woken[thread_id]:
                 del self._woken[thread_id]
+
+    async def _prepared(self, claimed: Claimed) -> Job | None:
+        """A turn that can't be prepared fails. Left running, it would be taken over as if after a crash."""
+        try:
+            return await self._lanes.read(self._jobs.prepare, claimed)
+        except PASSING_FAULTS:
+            raise
+        except Exception as error:
+            logger.exception("The turn of thread %s could not be prepared", claimed.claim.thread_id)
+            cause = (
+                str(error) if isinstance(error, BrokenToolModule) else f"It raised {type(error).__name__}."
+            )
+            failure = Failure(
+                "internal", f"The turn could not be prepared. {cause} The server's log has more."
+            )
+        with suppress(Superseded):
+            await Pen(self._journal, claimed.claim, "").apply(turns.finish_turn, Outcome("error", failure))
+        return None
 
     async def _run(self, job: Job, session: Session) -> None:
         claim, answer = job.claim, job.input.history[-1]
@@ -117,7 +145,7 @@ class Runner:
                 self._titles.start(self._title(job))
 
     async def _work(self, job: Job, session: Session, pen: Pen, stream: Stream) -> Outcome | Pause:
-        recorder = TurnRecorder(job, pen, stream, self._lanes, self._summarizer)
+        recorder = TurnRecorder(job, pen, stream, self._lanes, self._summarizer, self._storage)
         call = TurnCall(
             job.claim.thread_id,
             job.input.call.username,
@@ -137,7 +165,9 @@ class Runner:
         thread_id, prompt = job.claim.thread_id, job.input.history[0]
         try:
             async with self._registry.open(thread_id):
-                title = await make_title(job.summary_model, text_of(prompt.parts))
+                title = await make_title(
+                    summary_model(job, self._lanes, UsageRecord.Kind.TITLE), text_of(prompt.parts)
+                )
                 await self._lanes.write(offer_title, thread_id, title, prompt.id)
         except (NotFound, Closed):
             pass

@@ -6,14 +6,17 @@ from typing import Literal, cast
 
 from sessions_core import ports
 from sessions_core.model import Model
+from threads.actions.runs import permit
 from threads.actions.summaries import store_summary
+from threads.log.overlay import overlay
 from threads.log.transactions import reading
-from threads.models import Agent, Member, Message, Thread
+from threads.models import Agent, Member, Message, Role, Thread, UsageRecord
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.runtime.files import files_of
 from threads.runtime.lanes import Lanes
+from threads.runtime.metering import MeteredModel
 from threads.runtime.models import Models
 
 _existing = Prepared(lambda id: Thread.objects.existing().filter(id=id))
@@ -69,14 +72,21 @@ class Storage:
     async def read(self, thread_id: str) -> ports.SummaryInput:
         return await self.lanes.read(self._unsummarized, thread_id)
 
-    async def store(self, thread_id: str, summary: ports.Summary, model: str) -> ports.Summary:
-        stored = await self.lanes.write(store_summary, thread_id, summary.through, summary.text, model)
+    async def store(
+        self, thread_id: str, summary: ports.Summary, model: str, provisional: bool
+    ) -> ports.Summary:
+        stored = await self.lanes.write(
+            store_summary, thread_id, summary.through, summary.text, model, provisional
+        )
         if stored is None:
             raise ports.Superseded
         return ports.Summary(stored.text, summary.through)
 
-    def summary_model(self, thread: Thread) -> Model:
-        return self.models.for_summaries(Agent.objects.filter(name=thread.agent).first())
+    def summary_model(self, thread_id: str, user_id: int | None, role: Role) -> Model:
+        """What summarizes the thread for this person, at their cost, or else a refusal."""
+        thread = existing(thread_id)
+        model = self.models.for_summaries(permit(thread, user_id, thread.agent, role))
+        return MeteredModel(model, self.lanes, thread_id, user_id, UsageRecord.Kind.SUMMARY)
 
     def _profile(self, thread_id: str) -> ports.Profile:
         thread = existing(thread_id)
@@ -86,10 +96,12 @@ class Storage:
     def _unsummarized(self, thread_id: str) -> ports.SummaryInput:
         with reading():
             thread = existing(thread_id)
-            messages = thread.messages.branch().exclude(status=Message.Status.STREAMING)
+            messages, waiting = thread.messages.branch(), thread.status == Thread.Status.WAITING
+            if not waiting:
+                messages = messages.exclude(status=Message.Status.STREAMING)
             previous = None
-            if summary := thread.summaries.latest_on_branch():
+            if summary := thread.summaries.filter(provisional=False).latest_on_branch():
                 messages = messages.filter(position__gt=summary.through.position)
                 previous = ports.Summary(summary.text, str(summary.through_id))
-            later = entries(thread, messages.select_related("author"))
-            return ports.SummaryInput(self.summary_model(thread), previous, later)
+            later = entries(thread, map(overlay, messages.select_related("author")))
+            return ports.SummaryInput(previous, later, waiting)

@@ -11,16 +11,15 @@ from tests.sessions_core.host import begin, entry, settle
 class Store:
     """One thread's active branch and its latest summary."""
 
-    def __init__(self, model):
-        self.model = model
+    def __init__(self):
         self.branch = [entry("1", "user", "first")]
         self.summary = None
 
     async def read(self, thread_id):
         covered = self.ids().index(self.summary.through) + 1 if self.summary else 0
-        return SummaryInput(self.model, self.summary, self.branch[covered:])
+        return SummaryInput(self.summary, self.branch[covered:])
 
-    async def store(self, thread_id, summary, model):
+    async def store(self, thread_id, summary, model, provisional):
         if summary.through not in self.ids():
             raise Superseded
         self.summary = summary
@@ -31,14 +30,14 @@ class Store:
 
 
 @pytest.fixture
-def store(model):
-    return Store(model)
+def store():
+    return Store()
 
 
 @pytest.fixture
-def summarize(host, store):
+def summarize(host, store, model):
     summarizer = Summarizer(host.registry, store)
-    return lambda: begin(summarizer.summarize("t"))
+    return lambda: begin(summarizer.summarize("t", model))
 
 
 async def reply(model, answer):

@@ -151,18 +151,17 @@ def test_the_plan_and_the_compaction_follow_the_branch(thread, owner):
     assert state() == (late, "Long.")
 
 
-def test_another_agent_answers_one_turn_with_its_continuation_and_is_not_steered(thread, owner, ann):
+def test_another_agent_answers_one_turn_with_its_continuation(thread, owner, ann):
     Agent.objects.create(name="other")
     share(thread, owner, ann)
     converse(thread, owner, 1)
     regenerate(thread, owner, branch(thread)[1].id, agent="other")
-    prompt(thread, ann, "Next", if_busy=IfBusy.STEER)
+    prompt(thread, ann, "Next")
     with changing(thread) as change:
-        assert steps.steer(change) == []
         turns.interrupt_turn(change)
     assert Turn.objects.active().get().agent == "other"
     answer(thread, "Other")
-    assert (Turn.objects.active().get().agent, Thread.objects.get().agent) == ("", "default")
+    assert (Turn.objects.active().get().agent, Thread.objects.get().agent) == ("default", "default")
 
 
 def test_a_long_branch_is_switched_in_as_many_queries_as_a_short_one(owner):

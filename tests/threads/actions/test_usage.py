@@ -6,10 +6,9 @@ from django.utils import timezone
 
 from sessions_core.model import Usage
 from sessions_core.ports import Failure, Outcome, Pause, Question
-from tests.support.stored import Running, answering, converse
+from tests.support.stored import Running, answering
 from threads.actions import questions, steps, turns, usage
 from threads.actions.prompts import cancel, prompt
-from threads.actions.summaries import store_summary
 from threads.actions.threads import delete_thread
 from threads.log.change import changing
 from threads.models import Provider, Thread, UsageRecord
@@ -98,16 +97,6 @@ def test_a_resumed_turn_counts_on_the_day_that_it_runs(thread, owner, days, expe
     questions.answer(thread, owner, question, "That one")
     Running(thread).finish(Outcome("end_turn", usage=Usage(20, 2)))
     assert recorded("input_tokens", "output_tokens") == expected
-
-
-def test_a_summary_counts_only_for_the_request_that_made_it(thread, owner):
-    converse(thread, owner, 1)
-    asked_at, last = timezone.now(), Thread.objects.get().messages.branch().last()
-    summary = store_summary(thread, last.id, "s" * 70, "scripted:small")
-    usage.record_summary(summary, owner.pk, asked_at)
-    usage.record_summary(summary, owner.pk, summary.created_at + timedelta(seconds=1))
-    record = UsageRecord.objects.get(kind="summary")
-    assert (record.model, record.output_tokens, record.input_tokens > 0) == ("scripted:small", 20, True)
 
 
 @pytest.mark.parametrize(

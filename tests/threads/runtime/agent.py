@@ -8,7 +8,6 @@ import pytest
 
 from sessions_core.tools import functions, tool
 from threads.models import Agent
-from threads.runtime.tools import python_tools
 
 _ids = count()
 
@@ -41,7 +40,7 @@ class Mail:
 
 @pytest.fixture
 def mail(monkeypatch):
-    monkeypatch.setattr(functions, "_tools", dict(python_tools()))
+    monkeypatch.setattr(functions, "_tools", {})
     mail = Mail()
 
     @tool

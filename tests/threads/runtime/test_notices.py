@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from tests.threads.runtime.agent import call_to
 from tests.threads.runtime.test_compaction import LONG, long_thread
 from threads.actions.prompts import prompt
@@ -63,6 +65,6 @@ async def test_each_request_of_a_thread_starts_with_the_one_before(live, owner):
         last.answer(text)
         await tab.sees(thread, text, "complete")
         requests += [step.request, last.request]
-    for earlier, later in zip(requests, requests[1:], strict=False):
+    for earlier, later in pairwise(requests):
         assert (later.system, later.tools) == (earlier.system, earlier.tools)
         assert later.conversation[: len(earlier.conversation)] == earlier.conversation

@@ -1,11 +1,12 @@
 import pytest
 
+import threads.runtime
 from sessions_core.model import ModelError
 from tests.threads.runtime.agent import call_to, configure, offered, results_in
 from threads.actions.prompts import cancel
 from threads.actions.subagents import MAX_PER_ANSWER
 from threads.actions.threads import delete_thread
-from threads.models import Member
+from threads.models import Member, Thread
 
 
 async def spawning(live, owner, *tasks):
@@ -57,3 +58,18 @@ async def test_an_agent_is_told_when_its_subagent_was_cut_off(live, owner):
     children["A"].finish("max_tokens")
     [result] = results_in(await live.model.next_call())
     assert result == "Half of\n\n[The answer was cut off at the token limit.]"
+
+
+async def test_a_subagent_goes_on_after_a_restart_and_its_answer_reaches_its_parent(live, owner):
+    thread, children = await spawning(live, owner, "A")
+    children["A"].send("Half, ")
+    await children["A"].delivered()
+    await live.tabs.pop().leave()
+    await threads.runtime.stop(0)
+    await live.start()
+    await live.runtime.tick.mend_turns()
+    child = await live.model.next_call()
+    assert child.request.conversation[0].text == "A"
+    child.answer("and whole.")
+    assert results_in(await live.model.next_call()) == ["Half, and whole."]
+    assert await live.do(Thread.objects.filter(parent=thread).count) == 1

@@ -2,7 +2,6 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import connection
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,7 +9,6 @@ from rest_framework.response import Response
 from threads import runtime
 from threads.actions.access import membership
 from threads.actions.limits import check_quotas
-from threads.actions.usage import record_summary
 from threads.api import responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.log.shapes import summary_shape
@@ -27,13 +25,11 @@ class ThreadSummary(ThreadEndpoint):
 
     def post(self, request: Request, thread_id: str) -> Response:
         check_quotas(self.user.pk)
-        summarize, asked_at = async_to_sync(runtime.current().summarize), timezone.now()
+        summarize = async_to_sync(runtime.current().summarize)
         connection.close()  # The model may take minutes.
-        made = summarize(thread_id)
-        if summary := Summary.objects.filter(through_id=UUID(made.through)).first():
-            record_summary(summary, self.user.pk, asked_at)
+        made = summarize(str(self.member.thread_id), self.user.pk)
         membership(thread_id, self.user)  # The caller may have been removed meanwhile.
-        return _answer(summary)
+        return _answer(Summary.objects.filter(through_id=UUID(made.through)).first())
 
 
 def _answer(summary: Summary | None) -> Response:

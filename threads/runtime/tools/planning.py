@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from sessions_core.tools import tool
+from sessions_core.tools import built_in
 from sessions_core.tools.tool import Ask
 from threads.actions import steps
 from threads.runtime.tools.call import TurnCall
@@ -15,7 +15,7 @@ class PlanEntry(BaseModel):
     status: Literal["pending", "in_progress", "completed"]
 
 
-@tool(repeatable=True)
+@built_in(repeatable=True)
 async def update_plan(entries: Annotated[list[PlanEntry], Field(max_length=50)], call: TurnCall) -> str:
     """Show the user a checklist for work of several steps, and keep it current. Send the whole list."""
     plan = [entry.model_dump() for entry in entries]
@@ -25,7 +25,7 @@ async def update_plan(entries: Annotated[list[PlanEntry], Field(max_length=50)],
     return "The plan is shown."
 
 
-@tool(repeatable=True)
+@built_in(repeatable=True)
 async def ask_user(
     question: Annotated[str, Field(min_length=1, max_length=5_000)],
     options: Annotated[list[Line], Field(max_length=10)] | None = None,

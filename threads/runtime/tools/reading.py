@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sessions_core.tools import Call, ToolError, tool
+from sessions_core.tools import Call, ToolError, built_in
 from threads.log.finding import find
 from threads.log.pages import read_page
 from threads.log.transactions import reading
@@ -16,7 +16,7 @@ TRANSCRIPT_CHARACTERS = 12_000
 MESSAGE_CHARACTERS = 4_000
 
 
-@tool(repeatable=True)
+@built_in(repeatable=True)
 def search_threads(query: str, call: Call) -> str:
     """Search the user's other conversations for a few keywords, all of which must occur.
 
@@ -31,7 +31,7 @@ def search_threads(query: str, call: Call) -> str:
     return "\n\n".join(results) or "No thread matches."
 
 
-@tool(repeatable=True)
+@built_in(repeatable=True)
 def read_thread(id: str, call: Call, before: int | None = None) -> str:
     """Read the latest messages of another conversation, by its id.
 

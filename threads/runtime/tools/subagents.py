@@ -4,7 +4,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sessions_core.agent.steps import steps_of
-from sessions_core.tools import ToolError, tool
+from sessions_core.tools import ToolError, built_in
 from threads.actions.subagents import spawn
 from threads.log.transactions import reading
 from threads.models import Message, Thread
@@ -12,7 +12,7 @@ from threads.runtime.tools.call import TurnCall
 from threads.runtime.waiting import wait_for_change
 
 
-@tool(seconds=1800)
+@built_in(seconds=1800)
 async def spawn_agent(task: Annotated[str, Field(pattern=r"\S", max_length=50_000)], call: TurnCall) -> str:
     """Hand a task to a subagent, and get its answer. It sees only the task. Several run side by side."""
     child_id = await call.pen.apply(spawn, call.id, task)
