@@ -15,6 +15,11 @@ class SearchEntry(models.Model):
     message = models.ForeignKey(Message, models.CASCADE, null=True, blank=True, related_name="+")
     shelf = models.BigIntegerField(help_text="The part of the index that holds the thread. It never changes.")
     terms = models.TextField(blank=True)
+    # Null, since SQLite remakes a table to add a column that isn't.
+    whole = models.BooleanField(null=True, help_text="Empty while `search.completing` has words to add.")
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=models.Q(whole=None), name="entry_incomplete")]
 
     def __str__(self) -> str:
         return str(self.source)

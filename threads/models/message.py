@@ -56,6 +56,9 @@ class Message(models.Model):
     position = models.PositiveIntegerField(
         null=True, blank=True, help_text=_("Its place on the active branch; empty when queued or on another.")
     )
+    left_seq = models.BigIntegerField(
+        null=True, blank=True, help_text=_("The thread's seq when it last left the active branch.")
+    )
     version = models.PositiveIntegerField(default=1, help_text=_("Its number among its parent's children."))
     versions = models.PositiveIntegerField(default=1, help_text=_("How many children its parent has."))
     turn = models.ForeignKey(Turn, models.SET_NULL, null=True, blank=True, related_name="messages")
