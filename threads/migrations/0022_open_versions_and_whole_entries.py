@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
             model_name="searchentry",
             name="whole",
             field=models.BooleanField(
-                help_text="Empty while `search.completing` has words to add.", null=True
+                help_text="Empty while `actions.indexing` has words to add.", null=True
             ),
         ),
         migrations.AddIndex(

@@ -16,7 +16,7 @@ class SearchEntry(models.Model):
     shelf = models.BigIntegerField(help_text="The part of the index that holds the thread. It never changes.")
     terms = models.TextField(blank=True)
     # Null, since SQLite remakes a table to add a column that isn't.
-    whole = models.BooleanField(null=True, help_text="Empty while `search.completing` has words to add.")
+    whole = models.BooleanField(null=True, help_text="Empty while `actions.indexing` has words to add.")
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=models.Q(whole=None), name="entry_incomplete")]
