@@ -102,9 +102,10 @@ def test_a_viewer_only_sees_a_question_that_an_editor_answers(tabs, ann, bob, th
     anns.say("Ask me")
     expect(bobs.question).to_contain_text(MARKUP)
     expect(bobs.question.get_by_role("button")).to_have_count(0)
-    expect(anns.question.get_by_role("button")).to_have_text(["Red", "Blue", "Answer"])
-    anns.question.get_by_role("textbox").fill("Green")
-    anns.page.keyboard.press("Enter")
+    expect(anns.question.get_by_role("button")).to_have_text(["Red", "Blue"])
+    anns.say("Green")
+    expect(anns.question).to_be_hidden()
+    expect(anns.queue).to_have_count(0)
     expect(card(bobs, "ask_user")).to_contain_text(f"Answered by {ann.username}")
     expect(card(bobs, "ask_user").locator(".result")).to_have_text("Green")
 

@@ -42,7 +42,9 @@ export async function requestAll(path) {
 }
 
 async function explain(response) {
-  const { detail, fields } = await response.json().catch(() => ({}));
-  const reasons = Object.values(fields ?? {}).flat().join(" ");
-  return reasons || detail || fill(gettext("The server answered with error %(status)s."), response);
+  const failure = await response.json().catch(() => null);
+  return reasonOf(failure) || fill(gettext("The server answered with error %(status)s."), response);
 }
+
+/** Why the API refused, in words for people: where there are `fields`, the `detail` may lead with their names. */
+export const reasonOf = (failure) => Object.values(failure?.fields ?? {}).flat().join(" ") || failure?.detail;

@@ -40,7 +40,7 @@ form.addEventListener("submit", (event) => {
   request.upload.onprogress = ({ loaded, total }) => show(say.uploading, { busy: true, share: total ? loaded / total : null });
   request.onloadend = () => {
     if (request.status === 202) showImport(request.response);
-    else show(request.response?.detail ?? say.unreachable);
+    else show(Object.values(request.response?.fields ?? {}).flat().join(" ") || request.response?.detail || say.unreachable);
   };
   request.send(new FormData(form));
   show(say.uploading, { busy: true });

@@ -27,10 +27,12 @@ export const presence = new Presence(socket);
 /** What is typed but not sent, by thread or project (null for a new chat). Evicting a view doesn't lose it. */
 export const drafts = new Drafts(config.username, "text");
 const mentioned = new Drafts(config.username, "mentions");
+/** By thread, the steps of the plan that this person has put away. */
+export const dismissedPlans = new Drafts(config.username, "plan");
 export const draftFiles = new DraftFiles();
 export const draftMentions = new DraftMentions(mentioned);
 addEventListener("submit", ({ target }) => {
-  if (target.getAttribute("action") === config.logout) for (const part of [drafts, mentioned]) part.clear();
+  if (target.getAttribute("action") === config.logout) for (const part of [drafts, mentioned, dismissedPlans]) part.clear();
 });
 
 keepRead(socket, router, threadList);

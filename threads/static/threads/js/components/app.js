@@ -23,7 +23,7 @@ export function App() {
       <main inert=${drawer.open}>
         <button class="skip primary" onClick=${() => skipTo("main .composer textarea, main .scroller")}>${gettext("Skip to writing")}</button>
         <button class="skip primary" onClick=${() => skipTo(".drawer-button, .sidebar .new-chat")}>${gettext("Skip to the sidebar")}</button>
-        <${Connection} />
+        <${Connection} inThread=${Boolean(view)} />
         ${view
           ? html`<${Thread} key=${view} view=${view} drawerButton=${drawerButton} />`
           : project
@@ -41,11 +41,14 @@ export function App() {
 /** Focuses the last match that is on the screen. */
 const skipTo = (selector) => [...document.querySelectorAll(selector)].findLast((element) => element.offsetParent)?.focus();
 
-function Connection() {
+function Connection({ inThread }) {
   const { status } = useWatch(socket);
   const [online, setOnline] = useState(navigator.onLine);
   useLayoutEffect(() => ["online", "offline"].forEach((type) => addEventListener(type, () => setOnline(navigator.onLine))), []);
-  const note = online ? gettext("Reconnecting…") : gettext("You’re offline. What you send will go once you’re back.");
+  const offline = inThread
+    ? gettext("You’re offline. What you send will go once you’re back.")
+    : gettext("You’re offline. Your draft is kept, to send once you’re back.");
+  const note = online ? gettext("Reconnecting…") : offline;
   return html`
     <div role="status" class="connection">
       ${status === "lost" && html`<p><span class="spinner"></span>${note}</p>`}

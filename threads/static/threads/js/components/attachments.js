@@ -35,9 +35,25 @@ export function Attachments({ attachments }) {
 /** A draft's files, each with how far it has come, or why the model can't use it. */
 export function DraftAttachments({ files, onRemove }) {
   if (files.length === 0) return null;
-  return html`<ul class="attachments" aria-label=${gettext("Files to send")}>
-    ${files.map((file) => html`<${DraftAttachment} key=${file.key} file=${file} onRemove=${onRemove} />`)}
-  </ul>`;
+  return html`
+    <ul class="attachments" aria-label=${gettext("Files to send")}>
+      ${files.map((file) => html`<${DraftAttachment} key=${file.key} file=${file} onRemove=${onRemove} />`)}
+    </ul>
+    <${Holdup} files=${files} onRemove=${onRemove} />
+  `;
+}
+
+/** What keeps the prompt from being sent. It stands outside the list, which scrolls. */
+function Holdup({ files, onRemove }) {
+  const failed = files.find((file) => file.problem);
+  const underWay = files.length > 1 && files.find((file) => !file.shape);
+  if (!failed) return underWay && html`<p class="note muted clipped">${fill(gettext("Waiting for “%(name)s”…"), underWay)}</p>`;
+  return html`
+    <p class="note holdup">
+      <span role="alert">${fill(gettext("“%(name)s” isn’t attached. %(problem)s"), failed)}</span>
+      <button type="button" onClick=${() => files.filter((file) => file.problem).forEach(onRemove)}>${gettext("Leave out failed files")}</button>
+    </p>
+  `;
 }
 
 function DraftAttachment({ file, onRemove }) {

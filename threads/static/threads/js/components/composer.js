@@ -13,8 +13,9 @@ const IME_KEY_CODE = 229;
 const hasTouchKeyboard = () => matchMedia("(pointer: coarse)").matches;
 const allStored = (files) => files.every((file) => file.shape);
 
-/** What a prompt can do to a running turn, by its `if_busy`. */
+/** What the words can do to a running turn: answer its question, or be a prompt with this `if_busy`. */
 const MODES = {
+  answer: { label: gettext("Answer"), hint: gettext("Answer the agent’s question") },
   queue: { label: gettext("Queue"), hint: gettext("Queue a follow-up") },
   steer: { label: gettext("Steer"), hint: gettext("Steer the answer at its next step") },
   interrupt: { label: gettext("Interrupt"), hint: gettext("Stop the answer and ask this instead") },
@@ -32,19 +33,24 @@ export function useDraft(thread) {
 
 /**
  * The box that a prompt is typed in, with `children` in its bottom row.
- * `draft` is the key that `useDraft` was given. `onStop` is given while a turn runs.
+ * `draft` is the key that `useDraft` was given. `onStop` is given while a turn runs, and `asked`
+ * while the agent waits for an answer in words. `people` are the usernames of those who read along.
  */
-export function Composer({ draft, text, onInput, onSend, onStop, locked = false, children }) {
+export function Composer({ draft, text, onInput, onSend, onStop, asked = false, people = [], locked = false, children }) {
   const box = useRef();
-  const [mode, setMode] = useState("queue");
+  const [chosen, setChosen] = useState(null);
+  const modes = Object.keys(MODES).filter((name) => asked || name !== "answer");
+  const mode = modes.includes(chosen) ? chosen : modes[0];
+  const answering = mode === "answer";
   const [query, setQuery] = useState(null);
   const mentions = useWatch(draftMentions).of(draft);
   const chooser = useRef();
   const files = useWatch(draftFiles).of(draft);
   const dragging = useFileDrop(attach);
   const picker = useMentionPicker({
-    query: mentions.length < MAX_MENTIONS ? query : null,
+    query: !answering && mentions.length < MAX_MENTIONS ? query : null,
     without: [draft, ...mentions.map((mention) => mention.thread)],
+    people,
     onPick: mention,
     onDismiss: () => setQuery(null),
   });
@@ -71,8 +77,8 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
     box.current.focus();
   }
 
-  function attach(chosen) {
-    for (const file of chosen) draftFiles.add(draft, file);
+  function attach(added) {
+    for (const file of added) draftFiles.add(draft, file);
     box.current.focus();
   }
 
@@ -101,11 +107,11 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
 
   function send(event) {
     event.preventDefault();
-    const attached = draftFiles.of(draft);
+    const attached = answering ? [] : draftFiles.of(draft);
     const said = box.current.value.trim() ? box.current.value : attached.map((file) => file.name).join(", ");
     if (said && !locked && allStored(attached)) {
       onSend(said, onStop ? mode : undefined);
-      setMode("queue");
+      setChosen(null);
       setQuery(null);
     }
     box.current.focus();
@@ -118,13 +124,16 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
   }
 
   const dismissIfMoved = () => queryAt(box.current) !== query && setQuery(null);
-  const blank = !text.trim() && files.length === 0;
+  const carried = answering ? [] : files;
+  const blank = !text.trim() && carried.length === 0;
   return html`
     <form class="composer" onSubmit=${send}>
       ${picker.list}
       ${dragging && html`<p class="drop-hint">${gettext("Drop files to attach them")}</p>`}
       <${DraftAttachments} files=${files} onRemove=${detach} />
       <${RemovableMentions} mentions=${mentions} onRemove=${unmention} />
+      ${answering && files.length + mentions.length > 0 &&
+      html`<p class="note muted">${gettext("An answer is words only. Files and chats stay here for your next prompt.")}</p>`}
       <textarea ref=${box} rows="1" dir="auto" value=${text} readonly=${locked} aria-label=${gettext("Message")}
         placeholder=${onStop ? MODES[mode].hint : gettext("Ask anything, or @ a chat")} ...${picker.attributes}
         onInput=${onType} onKeyDown=${onKeyDown} onKeyUp=${dismissIfMoved} onClick=${dismissIfMoved}
@@ -135,15 +144,15 @@ export function Composer({ draft, text, onInput, onSend, onStop, locked = false,
         <div class="settings">${children}</div>
         ${onStop &&
         html`<select class="plain" aria-label=${gettext("When sent")} title=${MODES[mode].hint} value=${mode}
-          onChange=${(event) => setMode(event.target.value)}>
-          ${Object.entries(MODES).map(([name, { label }]) => html`<option value=${name}>${label}</option>`)}
+          onChange=${(event) => setChosen(event.target.value)}>
+          ${modes.map((name) => html`<option key=${name} value=${name}>${MODES[name].label}</option>`)}
         </select>`}
         ${onStop &&
         html`<button type="button" class="round stop" aria-label=${gettext("Stop")} title=${gettext("Stop")} onClick=${onStop}>
           <${Icon} name="stop" />
         </button>`}
         <${IconButton} type="submit" icon="send" class="round primary" label=${gettext("Send")}
-          disabled=${blank || locked || !allStored(files)} hidden=${blank && Boolean(onStop)} />
+          disabled=${blank || locked || !allStored(carried)} hidden=${blank && Boolean(onStop)} />
       </div>
     </form>
   `;

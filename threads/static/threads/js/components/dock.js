@@ -9,7 +9,7 @@ import { ModelNote } from "./model-note.js";
 import { Plan } from "./plan.js";
 import { Typing, noteTyping } from "./presence.js";
 import { Problem } from "./problem.js";
-import { Question } from "./question.js";
+import { Question, sendAnswer } from "./question.js";
 import { Queue } from "./queue.js";
 import { ThreadLink } from "./thread-link.js";
 import { useAction } from "./use-action.js";
@@ -17,18 +17,26 @@ import { useAction } from "./use-action.js";
 /** All that stays under the transcript: the plan, the agent's question, waiting prompts and the composer. */
 export function Dock({ view, unsent }) {
   const [draft, setDraft] = useDraft(view.id);
-  const stopping = useAction();
-  const picking = useAction();
   const { messages, plan, question, agent, context, parent } = view.state;
   const turn = messages.findLast((message) => message.status === "streaming")?.turn;
+  const stopping = useAction(turn);
+  const picking = useAction(messages.at(-1)?.id);
+  const answering = useAction();
+
+  /** The words stay in the box until they are taken: someone else may have answered first. */
+  async function answer(text) {
+    if (await answering.run(() => sendAnswer(view, question, text))) type("");
+  }
 
   function send(text, ifBusy) {
+    if (ifBusy === "answer") return answer(text);
     outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id), attachments: draftFiles.take(view.id) });
     type("");
   }
 
   function type(text) {
     setDraft(text);
+    answering.forget();
     noteTyping(view, text);
   }
 
@@ -44,15 +52,17 @@ export function Dock({ view, unsent }) {
 
   return html`
     <div class="dock column">
-      <${Plan} entries=${plan} aside=${Boolean(question) && isCramped()} />
+      <${Plan} thread=${view.id} entries=${plan} aside=${isCramped(question)} />
       ${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}
-      <${Problem} text=${view.busy && stopping.problem} />
+      <${Problem} text=${stopping.problem} />
+      <${Problem} text=${answering.problem} />
       <${Problem} text=${picking.problem} />
       <${Queue} view=${view} unsent=${unsent} onTakeBack=${takeBack} />
       <${Typing} view=${view} />
       ${view.role === "viewer"
         ? html`<${ReadOnly} parent=${parent} />`
-        : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy ? stop : null}>
+        : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy ? stop : null}
+            asked=${question?.kind === "question"} locked=${answering.working} people=${view.state.members.map(({ username }) => username)}>
             ${agent && html`<${AgentPicker} name=${agent} onPick=${pick} />`}
             <${ContextGauge} context=${context} />
           <//>`}
@@ -61,7 +71,7 @@ export function Dock({ view, unsent }) {
   `;
 }
 
-const isCramped = () => matchMedia("(height < 60rem)").matches;
+const isCramped = (question) => matchMedia(`(width < 48rem) or (height < ${question ? 60 : 45}rem)`).matches;
 
 const ReadOnly = ({ parent }) => html`
   <p class="read-only">

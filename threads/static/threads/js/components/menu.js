@@ -14,7 +14,9 @@ export function Menu({ label, icon = "more", children }) {
     const button = event.currentTarget.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height, style } = menu.current;
     const fitsBelow = button.bottom + height + 2 * GAP < innerHeight;
-    style.top = `${fitsBelow ? button.bottom + GAP : button.top - height - GAP}px`;
+    const top = fitsBelow ? button.bottom + GAP : button.top - height - GAP;
+    // With room on neither side, it covers its button.
+    style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
     const left = document.dir === "rtl" ? button.left : button.right - width;
     style.left = `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`;
     items()[0]?.focus();

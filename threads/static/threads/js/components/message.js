@@ -9,6 +9,7 @@ import { IconButton } from "./icon.js";
 import { Mentions } from "./mentions.js";
 import { Parts } from "./parts.js";
 import { PromptEditor, edits } from "./prompt-editor.js";
+import { SentAt } from "./sent-at.js";
 import { Versions } from "./versions.js";
 
 /** A message renders again only when one of its own properties changes, however long the thread is. */
@@ -47,6 +48,7 @@ function Prompt({ view, message, shared, writes }) {
         ${status && !editing && writes &&
         html`<${IconButton} icon="rename" class="quiet edit" label=${gettext("Edit prompt")} onClick=${() => setEditing(true)} />`}
         <${Versions} view=${view} message=${message} writes=${writes} />
+        <${SentAt} message=${message} />
       </footer>
     </article>
   `;
@@ -70,6 +72,7 @@ function Answer({ view, message, notice, asking, writes, rating }) {
         ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
         ${status in ENDINGS && html`<span class="ending">${ENDINGS[status]}</span>`}
         ${status === "complete" && !ending && isEmpty(message) && html`<span>${gettext("The model gave an empty answer.")}</span>`}
+        ${!streaming && html`<${SentAt} message=${message} />`}
         ${!streaming && model && html`<span class="model clipped">${model}</span>`}
       </footer>
     </article>

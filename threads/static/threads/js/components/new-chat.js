@@ -1,12 +1,14 @@
-import { request } from "../api.js";
 import { gettext } from "../i18n.js";
 import { DEFAULT_AGENT } from "../live/agent-list.js";
+import { startThread } from "../live/first-prompts.js";
 import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
-import { agentList, draftFiles, draftMentions, outbox, router } from "../tab.js";
+import { projectUrl, threadUrl } from "../router.js";
+import { agentList, draftFiles, draftMentions, router } from "../tab.js";
 import { AgentPicker } from "./agent-picker.js";
 import { Composer, useDraft } from "./composer.js";
 import { ModelNote } from "./model-note.js";
 import { Problem } from "./problem.js";
+import { toast } from "./toast.js";
 import { useAction } from "./use-action.js";
 
 /** A chat that has no thread yet. The first prompt makes one. */
@@ -24,19 +26,35 @@ export function NewChat({ drawerButton }) {
 /** The composer that makes a thread, in a project if one is given. */
 export function FirstPrompt({ project = null }) {
   const [draft, setDraft] = useDraft(project);
-  const { run, working, problem } = useAction();
+  const { run, working, problem, forget } = useAction();
   const [picked, setPicked] = useState(DEFAULT_AGENT);
   const agent = (useWatch(agentList).named(picked) ?? agentList.entries[0])?.name;
 
+  const inView = () => router.view === null && router.project === project;
+
+  /** The draft stays until the server has it: no list shows a thread without a prompt, so none leads back there. */
   async function start(text) {
-    const { id } = await request("POST", "threads/", { project, agent });
-    if (router.view === null && router.project === project) router.go(id);
-    outbox.send({ thread: id, text, mentions: draftMentions.take(project), attachments: draftFiles.take(project) });
-    setDraft("");
+    const attachments = draftFiles.stored(project);
+    try {
+      const thread = await startThread({ project, agent, text, mentions: draftMentions.of(project), attachments });
+      draftMentions.take(project);
+      draftFiles.take(project, attachments);
+      setDraft("");
+      if (inView()) router.go(thread);
+    } catch (error) {
+      const open = () => router.visit(project ? projectUrl(project) : threadUrl(null));
+      if (!inView()) toast(`${gettext("Not sent.")} ${error.message}`, { action: { label: gettext("Open"), run: open } });
+      throw error;
+    }
+  }
+
+  function type(text) {
+    setDraft(text);
+    forget();
   }
 
   return html`
-    <${Composer} draft=${project} text=${draft} locked=${working} onInput=${setDraft} onSend=${(text) => run(() => start(text))}>
+    <${Composer} draft=${project} text=${draft} locked=${working} onInput=${type} onSend=${(text) => run(() => start(text))}>
       <${AgentPicker} name=${agent} onPick=${setPicked} />
     <//>
     <${Problem} text=${problem} />

@@ -1,6 +1,8 @@
 import { fill, gettext } from "../i18n.js";
-import { html } from "../preact.js";
-import { Icon } from "./icon.js";
+import { html, useState } from "../preact.js";
+import { dismissedPlans } from "../tab.js";
+import { Icon, IconButton } from "./icon.js";
+import { toast } from "./toast.js";
 
 const STATUSES = {
   pending: { icon: "circle", label: gettext("To do") },
@@ -8,9 +10,33 @@ const STATUSES = {
   completed: { icon: "check", label: gettext("Done") },
 };
 
-/** The agent's checklist. It folds when all is done, and when `aside` asks it to make room. */
-export function Plan({ entries, aside }) {
-  if (entries.length === 0) return null;
+/** The agent's checklist. Whoever dismisses it doesn't see it again until it has other steps. */
+export function Plan({ thread, entries, aside }) {
+  const [dismissed, setDismissed] = useState(dismissedPlans.get(thread));
+  const steps = entries.map(({ content }) => content).join("\n");
+  if (entries.length === 0 || steps === dismissed) return null;
+
+  function keep(hidden) {
+    dismissedPlans.set(thread, hidden);
+    setDismissed(hidden);
+  }
+
+  function dismiss({ currentTarget }) {
+    if (currentTarget.matches(":focus-visible")) currentTarget.closest(".dock").querySelector("textarea")?.focus();
+    keep(steps);
+    toast(gettext("The plan is hidden for you."), { key: "plan", action: { label: gettext("Undo"), run: () => keep("") } });
+  }
+
+  return html`
+    <div class="plan-row">
+      <${Checklist} entries=${entries} aside=${aside} />
+      <${IconButton} icon="close" label=${gettext("Dismiss the plan")} onClick=${dismiss} />
+    </div>
+  `;
+}
+
+/** It folds when all is done, and when `aside` asks it to make room. */
+function Checklist({ entries, aside }) {
   const done = entries.filter(({ status }) => status === "completed").length;
   const current = entries.find(({ status }) => status === "in_progress");
   return html`

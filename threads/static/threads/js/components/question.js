@@ -1,6 +1,6 @@
 import { request, threadPath } from "../api.js";
 import { gettext } from "../i18n.js";
-import { html, useState } from "../preact.js";
+import { html } from "../preact.js";
 import { Icon } from "./icon.js";
 import { Problem } from "./problem.js";
 import { ToolArguments } from "./tool-arguments.js";
@@ -20,6 +20,8 @@ function answersTo({ kind, options, choices = [] }) {
   return ordered.at(-1).kind.startsWith("reject") ? ordered : [...ordered, verdict("reject")];
 }
 
+export const sendAnswer = (view, question, text) => request("POST", threadPath(view.id, "answer/"), { question: question.id, text });
+
 /** What the agent waits for: leave to run a tool, or an answer. The first editor to respond decides. */
 export function Question({ view, question }) {
   const { run, working, problem } = useAction();
@@ -32,7 +34,7 @@ export function Question({ view, question }) {
   // Whoever loses the race sees the card go, and the winner's name on the call.
   const answer = (text) =>
     run(() =>
-      request("POST", threadPath(view.id, "answer/"), { question: question.id, text }).catch((error) => {
+      sendAnswer(view, question, text).catch((error) => {
         if (error.status !== ALREADY_ANSWERED) throw error;
       }),
     );
@@ -53,23 +55,8 @@ export function Question({ view, question }) {
         ? html`<p class="muted">${gettext("Waiting for an editor to answer.")}</p>`
         : html`<div class="choices">${choices}</div>
             ${lasting && html`<p class="muted">${gettext("A lasting choice may apply in other chats too.")}</p>`}
-            ${!approval && html`<${OwnWords} working=${working} onAnswer=${answer} />`}`}
+            ${!approval && html`<p class="muted">${gettext("Answer in your own words in the box below.")}</p>`}`}
       <${Problem} text=${problem} />
     </section>
-  `;
-}
-
-function OwnWords({ working, onAnswer }) {
-  const [text, setText] = useState("");
-  function submit(event) {
-    event.preventDefault();
-    onAnswer(text);
-  }
-  return html`
-    <form onSubmit=${submit}>
-      <input dir="auto" aria-label=${gettext("Your answer")} placeholder=${gettext("Your answer")} value=${text}
-        onInput=${(event) => setText(event.target.value)} />
-      <button class="primary" disabled=${working || !text.trim()}>${gettext("Answer")}</button>
-    </form>
   `;
 }

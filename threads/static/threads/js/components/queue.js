@@ -7,16 +7,17 @@ import { EditQueued, Queued } from "./queued.js";
 export function Queue({ view, unsent, onTakeBack }) {
   const [editing, setEditing] = useState(null);
   const queued = view.state.messages.filter((message) => message.status === "queued");
+  // These come first, since the end of a long list is out of sight.
+  const refused = unsent.filter((prompt) => prompt.refusal);
   const list = html`
     <ul class="queue" aria-label=${gettext("Waiting messages")}>
+      ${refused.map((prompt) => html`<${Refused} key=${prompt.id} prompt=${prompt} onTakeBack=${onTakeBack} />`)}
       ${queued.map((message) => html`<${Queued} key=${message.id} view=${view} message=${message} onEdit=${() => setEditing(message)} />`)}
-      ${unsent.map((prompt) =>
-        prompt.refusal
-          ? html`<${Refused} key=${prompt.id} prompt=${prompt} onTakeBack=${onTakeBack} />`
-          : html`<li key=${prompt.id}>
-              <span class="text clipped" dir="auto">${prompt.text}</span>
-              <span class="muted">${gettext("Waiting to send")}</span>
-            </li>`,
+      ${unsent.filter((prompt) => !prompt.refusal).map(
+        (prompt) => html`<li key=${prompt.id}>
+          <span class="text clipped" dir="auto">${prompt.text}</span>
+          <span class="muted">${gettext("Waiting to send")}</span>
+        </li>`,
       )}
     </ul>
   `;

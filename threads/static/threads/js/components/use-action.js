@@ -1,7 +1,10 @@
 import { useState } from "../preact.js";
 
-/** Runs requests for a component. `run` resolves to whether the work succeeded; `problem` says why not. */
-export function useAction() {
+/**
+ * Runs requests for a component. `run` resolves to whether the work succeeded; `problem` says why not, until `forget`.
+ * A component that outlives what its work is about names that as `subject`, and the problem goes with it.
+ */
+export function useAction(subject) {
   const [state, setState] = useState({ working: false, problem: null });
 
   async function run(work) {
@@ -11,10 +14,11 @@ export function useAction() {
       setState({ working: false, problem: null });
       return true;
     } catch (error) {
-      setState({ working: false, problem: error.message });
+      setState({ working: false, problem: error.message, subject });
       return false;
     }
   }
 
-  return { ...state, run };
+  const forget = () => setState((now) => (now.problem ? { ...now, problem: null } : now));
+  return { working: state.working, problem: state.subject === subject ? state.problem : null, run, forget };
 }

@@ -1,4 +1,4 @@
-import { apiUrl, request, signInAgain } from "../api.js";
+import { apiUrl, reasonOf, request, signInAgain } from "../api.js";
 import { config } from "../config.js";
 import { fill, gettext } from "../i18n.js";
 import { Observable } from "../observable.js";
@@ -48,10 +48,14 @@ export class DraftFiles extends Observable {
     this.#set(draft, this.of(draft).filter((other) => other !== entry));
   }
 
-  /** Hands the stored ones' shapes over to a prompt that is being sent. */
-  take(draft) {
-    const shapes = shapesOf(this.of(draft));
-    this.#set(draft, this.of(draft).filter((entry) => !entry.shape));
+  /** The shapes of those that the server has. */
+  stored(draft) {
+    return shapesOf(this.of(draft));
+  }
+
+  /** Hands stored ones over to a prompt. */
+  take(draft, shapes = this.stored(draft)) {
+    this.#set(draft, this.of(draft).filter((entry) => !shapes.includes(entry.shape)));
     return shapes;
   }
 
@@ -74,7 +78,7 @@ export class DraftFiles extends Observable {
     call.onloadend = () => {
       if (call.status === 401) signInAgain();
       if (call.status === 201) entry.shape = call.response;
-      else entry.problem = call.response?.detail ?? gettext("The upload failed. Remove it, and attach it again.");
+      else entry.problem = reasonOf(call.response) ?? gettext("The upload failed. Remove it, and attach it again.");
       this.#save();
     };
     call.send(form);

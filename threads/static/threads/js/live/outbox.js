@@ -4,7 +4,7 @@ import { Observable } from "../observable.js";
 const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 
 // crypto.randomUUID is missing on plain HTTP.
-const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * Prompts that their thread doesn't show yet: `{id, thread, text, mentions, attachments, ifBusy?, repeated, refusal?, stored?}`.
@@ -24,6 +24,10 @@ export class Outbox extends Observable {
       for (const prompt of this.#unstored()) if (!prompt.refusal) this.send({ ...prompt, repeated: true });
     });
     socket.on("frame", (frame) => this.#receive(frame));
+  }
+
+  get(id) {
+    return this.#prompts.get(id);
   }
 
   pending(thread) {

@@ -1,0 +1,32 @@
+import { request, threadPath } from "../api.js";
+import { newId } from "./outbox.js";
+
+const NOT_FOUND = 404;
+
+/** By project (null for none), the last attempt that failed after it had made its thread. */
+const unfinished = new Map();
+
+/**
+ * Makes a thread and gives it its first prompt, and resolves to the thread's id once the server has both.
+ * Another attempt uses the same thread, and the same `client_id` for the same words, in case only the reply was lost.
+ */
+export async function startThread({ project, agent, text, mentions, attachments }) {
+  const before = unfinished.get(project);
+  const thread = before?.thread ?? (await request("POST", "threads/", { project, agent })).id;
+  const id = before?.text === text ? before.id : newId();
+  try {
+    if (before && before.agent !== agent) await request("PATCH", threadPath(thread), { agent });
+    unfinished.set(project, { thread, agent, text, id });
+    await request("POST", threadPath(thread, "messages/"), {
+      text,
+      client_id: id,
+      mentions: mentions.map((mention) => mention.thread),
+      attachments: attachments.map((attachment) => attachment.id),
+    });
+  } catch (error) {
+    if (error.status === NOT_FOUND) unfinished.delete(project);
+    throw error;
+  }
+  unfinished.delete(project);
+  return thread;
+}
