@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
 from threads.actions.access import Actor, Authority, acting
-from threads.actions.projects import leave_all_projects
-from threads.actions.sharing import named_user, settle
+from threads.actions.projects import hand_over_projects, leave_all_projects
+from threads.actions.sharing import in_project, is_stranded, named_user, settle
 from threads.actions.threads import mark_deleted
 from threads.log.change import Change, changing
 from threads.models import Member, Message, Role
@@ -22,14 +22,14 @@ def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -
     with acting(thread_id, actor, Role.OWNER) as change:
         members = change.thread.members
         user = named_user(username)
-        newly_direct = not members.filter(user_id=user.pk).exclude(direct_role="").exists()
+        changed = not members.filter(user_id=user.pk, direct_role=role).exists()
         member, _new = members.update_or_create(
             user_id=user.pk,
             defaults={"direct_role": role},
             create_defaults={"direct_role": role, "role": role, "active_at": change.thread.active_at},
         )
         _require_an_owner(change)
-        settle(change, announce=newly_direct)
+        settle(change, announce=changed)
         member.refresh_from_db()
         return member
 
@@ -51,20 +51,31 @@ def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
 
 def leave_all_threads(instance: AbstractBaseUser, **signal: Any) -> None:
     """Before a user is deleted: their private threads go, and shared ones pass to another member."""
-    leave_all_projects(instance)
+    # The projects are left last, or the user's threads would leave them too.
+    hand_over_projects(instance)
     places = Member.objects.filter(user_id=instance.pk, thread__parent=None)
     for thread_id in list(places.values_list("thread_id", flat=True)):
-        with suppress(NotFound), changing(thread_id) as change:
-            members = change.thread.members.order_by("id")
-            others = members.exclude(user_id=instance.pk)
-            if (heir := others.filter(role=Role.OWNER).first() or others.first()) is None:
-                mark_deleted(change)
-                continue
-            if not others.filter(direct_role=Role.OWNER).exists():
-                others.filter(id=heir.id).update(direct_role=Role.OWNER)
-            members.filter(user_id=instance.pk).update(direct_role="")
-            settle(change)
+        with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
+            _hand_over(change, instance)
+    leave_all_projects(instance)
     _disown_prompts(instance)
+
+
+def _hand_over(change: Change, leaver: AbstractBaseUser) -> None:
+    """To someone in the thread's project, if it can be. In the trash, only to whoever owns it already."""
+    thread = change.thread
+    others = thread.members.exclude(user_id=leaver.pk)
+    if thread.deleted_at:
+        others = others.filter(role=Role.OWNER)
+    inside = others.filter(id__in=in_project(thread))
+    heirs = (inside if inside.exists() else others).order_by("id")
+    if (heir := heirs.filter(role=Role.OWNER).first() or heirs.first()) is None:
+        mark_deleted(change)
+        return
+    if not heirs.filter(direct_role=Role.OWNER).exists():
+        heirs.filter(id=heir.id).update(direct_role=Role.OWNER)
+    thread.members.filter(user_id=leaver.pk).update(direct_role="")
+    settle(change)
 
 
 def _disown_prompts(user: AbstractBaseUser) -> None:
@@ -79,3 +90,5 @@ def _disown_prompts(user: AbstractBaseUser) -> None:
 def _require_an_owner(change: Change) -> None:
     if not change.thread.members.filter(direct_role=Role.OWNER).exists():
         raise Conflict(_("A thread needs an owner. Make someone else an owner first."))
+    if is_stranded(change.thread):
+        raise Conflict(_("This thread needs an owner who is in its project. Add one, or move it out first."))

@@ -22,7 +22,7 @@ from threads.actions.texts import clean_text
 from threads.log.change import changing
 from threads.log.frames import Commit, committed, frame
 from threads.log.transactions import writing
-from threads.models import Project, ProjectMember, Role
+from threads.models import Member, Project, ProjectMember, Role
 from threads.models.ids import parse_id
 from threads.refusals import Conflict, Forbidden, NotFound
 
@@ -71,10 +71,19 @@ def create_project(user: AbstractBaseUser, name: str, instructions: str = "") ->
 
 
 def update_project(
-    project_id: UUID | str, actor: Actor, name: str | None = None, instructions: str | None = None
+    project_id: UUID | str,
+    actor: Actor,
+    name: str | None = None,
+    instructions: str | None = None,
+    instructions_version: str | None = None,
 ) -> None:
+    """With the version that they were written from, new instructions never replace someone else's."""
     with holding(project_id, actor, Role.EDITOR) as project:
+        stale = instructions_version not in (None, project.instructions_version)
+        stored = project.instructions
         _describe(project, name, instructions)
+        if stale and project.instructions != stored:
+            raise Conflict(_("Someone else changed the instructions meanwhile, so yours were not saved."))
         project.save()
         _tell(_user_ids(project))
 
@@ -95,23 +104,30 @@ def set_project_member(project_id: UUID | str, actor: Actor, username: str, role
 
 
 def remove_project_member(project_id: UUID | str, actor: Actor, username: str) -> None:
-    """An owner removes anyone; anyone may leave."""
+    """An owner removes anyone; anyone may leave. Their own threads go with them, out of the project."""
     leaving = not isinstance(actor, Authority) and actor.get_username() == username
     with _changing_members(project_id, actor, Role.VIEWER if leaving else Role.OWNER) as project:
         if (member := project.members.filter(user__username=storable(username)).first()) is None:
             raise NotFound(_("That user is no member of this project."))
         member.delete()
         _require_an_owner(project)
+        _release_co_owned(project, member.user_id)
+
+
+def hand_over_projects(user: AbstractBaseUser) -> None:
+    """A project that is about to lose its last owner passes to its earliest other member."""
+    owned = ProjectMember.objects.filter(user_id=user.pk, role=Role.OWNER)
+    for project_id in list(owned.values_list("project_id", flat=True)):
+        with suppress(NotFound), _changing_members(project_id, SITE, Role.OWNER) as project:
+            _appoint_heir(project, user)
 
 
 def leave_all_projects(user: AbstractBaseUser) -> None:
     """A project that loses its last owner passes to its earliest member."""
     for project_id in list(Project.objects.filter(members__user_id=user.pk).values_list("id", flat=True)):
         with suppress(NotFound), _changing_members(project_id, SITE, Role.OWNER) as project:
+            _appoint_heir(project, user)
             project.members.filter(user_id=user.pk).delete()
-            heir = project.members.order_by("id").first()
-            if heir and not project.members.filter(role=Role.OWNER).exists():
-                project.members.filter(id=heir.id).update(role=Role.OWNER)
 
 
 def settle_abandoned() -> bool:
@@ -132,12 +148,31 @@ def _changing_members(project_id: UUID | str, actor: Actor, role: Role) -> Itera
     _settle_threads(project)
 
 
+def _appoint_heir(project: Project, leaver: AbstractBaseUser) -> None:
+    others = project.members.exclude(user_id=leaver.pk).order_by("id")
+    if (heir := others.first()) and not others.filter(role=Role.OWNER).exists():
+        others.filter(id=heir.id).update(role=Role.OWNER)
+
+
+def _release_co_owned(project: Project, leaver_id: int) -> None:
+    """Take out the threads that the leaver began, and that another owner would hold in the project.
+
+    `settle` takes out the rest, but can't tell these from threads that were shared with an outsider.
+    """
+    owners = Member.objects.filter(thread__project=project, direct_role=Role.OWNER)
+    held = owners.filter(user_id__in=_user_ids(project)).values("thread_id")
+    begun = owners.filter(user_id=leaver_id, began=True, thread_id__in=held)
+    for thread_id in list(begun.order_by("thread_id").values_list("thread_id", flat=True)):
+        with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
+            if change.thread.project_id == project.id:
+                change.thread.project = None
+                settle(change)
+
+
 def _settle_threads(project: Project) -> None:
     deleted = not project.members.exists()
-    for thread_id in list(project.threads.existing().filter(parent=None).values_list("id", flat=True)):
-        with suppress(NotFound), changing(thread_id) as change:
-            if deleted and change.thread.project_id == project.id:
-                change.thread.project = None
+    for thread_id in list(project.threads.kept().filter(parent=None).values_list("id", flat=True)):
+        with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
             settle(change)
     # A later change has its own mark, which only its own pass may clear.
     settled = Project.objects.filter(id=project.id, unsettled_since=project.unsettled_since)

@@ -1,27 +1,29 @@
-"""Undoes a deletion."""
+"""The two ways out of the trash: back, or gone for good."""
 
 from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.utils import timezone
 
-from threads.actions.access import membership, require
+from threads.actions.access import Actor, Authority, membership, require
 from threads.actions.queue import start_next
 from threads.actions.sharing import settle
-from threads.actions.threads import KEEP_DELETED
+from threads.actions.threads import mark_deleted
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
 from threads.models import Member, Project, Role, Thread
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
 
-UNDO_WITHIN = KEEP_DELETED / 2
-"""Ends well before the purge begins, so that no thread comes back with rows missing."""
-
 
 def restore_thread(thread_id: UUID | str, user: AbstractBaseUser) -> Member:
+    with writing():
+        bring_back(thread_id, user)
+        return membership(thread_id, user)
+
+
+def bring_back(thread_id: UUID | str, actor: Actor) -> None:
     """Harmless for a thread that isn't deleted. The stopped turn stays stopped, and queued prompts go on."""
     place = Thread.objects.filter(id=parse_id(thread_id), parent=None).values("project_id")
     with writing():
@@ -29,25 +31,39 @@ def restore_thread(thread_id: UUID | str, user: AbstractBaseUser) -> Member:
         list(Project.objects.filter(id__in=place).select_for_update(no_key=True))
         with changing(thread_id, deleted_too=True) as change:
             if deleted_at := change.thread.deleted_at:
-                if change.thread.parent_id or deleted_at < timezone.now() - UNDO_WITHIN:
-                    raise NotFound
+                _require_trashed(change.thread)
                 _revive(change, deleted_at)
                 # Roles may have changed meanwhile, so the check comes second. A refusal rolls all back.
                 settle(change)
-            members = change.thread.members
-            if (member := members.filter(user_id=user.pk).first()) is None:
-                raise NotFound
-            require(member, Role.OWNER)
-            if not members.filter(direct_role=Role.OWNER).exists():
-                members.filter(id=member.id).update(direct_role=Role.OWNER)
+            _require_owner(change.thread, actor)
             if deleted_at:
                 start_next(change)
-        return membership(thread_id, user)
+
+
+def delete_for_good(thread_id: UUID | str, actor: Actor) -> None:
+    with changing(thread_id, deleted_too=True) as change:
+        _require_trashed(change.thread)
+        _require_owner(change.thread, actor)
+        mark_deleted(change)
+
+
+def _require_trashed(thread: Thread) -> None:
+    """The trash lets go a minute before the purge begins, so no thread comes back with rows missing."""
+    if not Thread.objects.trashed().filter(id=thread.id).exists():
+        raise NotFound
+
+
+def _require_owner(thread: Thread, actor: Actor) -> None:
+    if isinstance(actor, Authority):
+        return
+    if (member := thread.members.filter(user_id=actor.pk).first()) is None:
+        raise NotFound
+    require(member, Role.OWNER)
 
 
 def _revive(change: Change, deleted_at: datetime) -> None:
     """With the subagents that went with it, but none that was deleted before."""
-    change.thread.deleted_at = None
+    change.thread.deleted_at = change.thread.trashed_at = None
     change.emit("thread.restored")
     children = change.thread.children.filter(deleted_at=deleted_at)
     for child_id in list(children.order_by("id").values_list("id", flat=True)):

@@ -1,4 +1,4 @@
-"""Deletes the threads that have been quiet for longer than the site keeps them."""
+"""Deletes the threads that have been quiet for longer than the site keeps them, in the trash or not."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -23,10 +23,10 @@ def expire_threads() -> bool:
         return False
     limit = timezone.now() - timedelta(days=min(days, LONGEST_DAYS))
     quiet = Thread.objects.filter(Q(active_at__lt=limit) | Q(active_at=None, created_at__lt=limit))
-    due = quiet.existing().filter(parent=None).exclude(status=Thread.Status.BUSY)
+    due = quiet.kept().filter(parent=None).exclude(status=Thread.Status.BUSY)
     ids = list(due.values_list("id", flat=True)[:BATCH])
     for thread_id in ids:
-        with suppress(NotFound), changing(thread_id) as change:
+        with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
             if due.filter(id=thread_id).exists():  # A prompt may have got the lock first.
                 mark_deleted(change)
     return bool(ids)

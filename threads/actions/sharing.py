@@ -1,13 +1,15 @@
 """Keeps a thread's Member rows true to their sources. These steps run inside another action's change.
 
 A role is the higher of the direct one and the project's. A subagent's thread has its parent's members, as
-viewers. Locks are taken in one order: project, thread, child.
+viewers. A thread stays in a project only while one of its direct owners is in it, since it gets the project's
+instructions and tools. Locks are taken in one order: project, thread, child.
 """
 
 from contextlib import suppress
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
@@ -25,7 +27,22 @@ def named_user(username: str) -> AbstractBaseUser:
 
 def settle(change: Change, *, announce: bool = False) -> None:
     """Bring the rows up to date, here and in every descendant. Doing it twice changes nothing more."""
+    if is_stranded(change.thread):
+        change.thread.project = None
     _apply(change, _roles(change.thread), announce=announce)
+
+
+def is_stranded(thread: Thread) -> bool:
+    """Whether it is in a project that none of its direct owners is in."""
+    if not thread.project_id or thread.parent_id:
+        return False
+    return not in_project(thread).filter(direct_role=Role.OWNER).exists()
+
+
+def in_project(thread: Thread) -> QuerySet[Member]:
+    """Those of its members who are in its project too."""
+    users = ProjectMember.objects.filter(project_id=thread.project_id).values("user_id")
+    return thread.members.filter(user_id__in=users)
 
 
 def _roles(thread: Thread) -> dict[int, str]:

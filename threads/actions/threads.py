@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 
-from threads.actions.access import Actor, acting, usable_agent
+from threads.actions.access import Actor, Authority, acting, usable_agent
 from threads.actions.projects import holding
 from threads.actions.queue import cancel_active
 from threads.actions.sharing import settle
@@ -21,6 +21,7 @@ from threads.models.thread import TITLE_LENGTH
 from threads.refusals import NotFound
 
 KEEP_DELETED = timedelta(minutes=1)
+KEEP_TRASHED = timedelta(days=30)
 PURGE_BATCH = 500
 
 
@@ -83,28 +84,38 @@ def offer_title(thread_id: UUID | str, title: str, made_from: UUID | str) -> Non
 
 
 def delete_thread(thread_id: UUID | str, actor: Actor) -> None:
-    """The thread is gone for everyone at once. Its rows follow in short batches: see `purge_deleted`."""
+    """The thread is gone for everyone at once: an owner's into the trash, the site's for good."""
     with acting(thread_id, actor, Role.OWNER) as change:
-        mark_deleted(change)
+        if isinstance(actor, Authority):
+            mark_deleted(change)
+        else:
+            now = timezone.now()
+            mark_deleted(change, now + KEEP_TRASHED)
+            change.thread.trashed_at = now
 
 
 def mark_deleted(change: Change, moment: datetime | None = None) -> None:
-    """Subagents go with their parent, at its `moment`, and are announced before it."""
+    """The deletion is final from `moment`, after which the rows go in short batches: see `purge_deleted`.
+
+    Subagents go with their parent, and are announced before it. The thread may be in the trash already.
+    """
     moment = moment or timezone.now()
     Link.objects.filter(thread=change.thread).delete()
     cancel_active(change)
-    for child_id in list(change.thread.children.existing().order_by("id").values_list("id", flat=True)):
-        with suppress(NotFound), changing(child_id) as child:
+    for child_id in list(change.thread.children.kept().order_by("id").values_list("id", flat=True)):
+        with suppress(NotFound), changing(child_id, deleted_too=True) as child:
             mark_deleted(child, moment)
-    change.thread.deleted_at = moment
-    change.emit("thread.deleted")
+    if not change.thread.deleted_at:
+        change.emit("thread.deleted")
+    change.thread.deleted_at = min(moment, change.thread.deleted_at or moment)
+    change.thread.trashed_at = None
 
 
 def purge_deleted() -> bool:
     """Remove one short batch of a deleted thread's rows. False when there is nothing to remove."""
     # Children first: a cascade would take all their rows in one transaction.
     due = Thread.objects.filter(deleted_at__lt=timezone.now() - KEEP_DELETED, children=None)
-    if (thread := due.first()) is None:
+    if (thread := due.order_by("deleted_at").first()) is None:
         return False
     with writing():
         if seqs := list(thread.events.order_by("seq").values_list("seq", flat=True)[:PURGE_BATCH]):

@@ -7,6 +7,7 @@ from threads.admin.ratings import RatingAdmin
 from threads.admin.reading import ReadingAdmin
 from threads.admin.summaries import SummaryAdmin
 from threads.admin.threads import ThreadAdmin
+from threads.admin.trash import TrashAdmin
 from threads.admin.usage import UsageAdmin
 from threads.admin.webhooks import DeliveryAdmin, WebhookAdmin
 
@@ -22,6 +23,7 @@ __all__ = [
     "ReadingAdmin",
     "SummaryAdmin",
     "ThreadAdmin",
+    "TrashAdmin",
     "UsageAdmin",
     "WebhookAdmin",
 ]

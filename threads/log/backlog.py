@@ -4,7 +4,7 @@ from uuid import UUID
 
 from threads.log.frames import Frame, frame
 from threads.log.pages import read_page
-from threads.log.shapes import members_shape, message_shape, ratings_shape, shown_fields
+from threads.log.shapes import link_shape, members_shape, message_shape, ratings_shape, shown_fields
 from threads.log.transactions import reading
 from threads.models import Member, Thread
 from threads.refusals import NotFound
@@ -38,6 +38,7 @@ def snapshot(member: Member) -> Frame:
         thread.id,
         thread.seq,
         **shown_fields(thread),
+        **link_shape(thread),
         role=member.role,
         ratings=ratings_shape(member),
         members=members_shape(thread),

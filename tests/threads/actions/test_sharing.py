@@ -7,7 +7,7 @@ from tests.support.viewer import look, watching
 from tests.threads.actions.test_members import roles
 from threads.actions.members import remove_member
 from threads.actions.projects import create_project, delete_project, set_project_member
-from threads.actions.threads import KEEP_DELETED, delete_thread, move_thread, purge_deleted
+from threads.actions.threads import KEEP_DELETED, KEEP_TRASHED, delete_thread, move_thread, purge_deleted
 from threads.log.backlog import Ended
 from threads.models import Member, Role, Thread
 from threads.refusals import Conflict
@@ -56,7 +56,7 @@ def test_deleting_a_user_makes_nobody_the_owner_of_a_subagents_thread(thread, gr
 def test_descendants_are_deleted_with_their_parent_and_purged_one_by_one_before_it(thread, grandchild, owner):
     delete_thread(thread, owner)
     assert not Thread.objects.existing()
-    Thread.objects.update(deleted_at=F("deleted_at") - KEEP_DELETED * 2)
+    Thread.objects.update(deleted_at=F("deleted_at") - KEEP_TRASHED - KEEP_DELETED * 2)
     left = set()
     while purge_deleted():
         left.add(Thread.objects.count())

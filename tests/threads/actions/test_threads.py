@@ -68,7 +68,7 @@ def test_purging_removes_a_deleted_threads_rows_in_batches_and_no_others(thread,
         store_summary(id, look(id, owner).messages[-1]["id"], "Summary", "m")
     delete_thread(thread, owner)
     assert not purge_deleted()
-    Thread.objects.update(deleted_at=F("deleted_at") - threads.KEEP_DELETED * 2)
+    Thread.objects.update(deleted_at=F("deleted_at") - threads.KEEP_TRASHED - threads.KEEP_DELETED * 2)
     tables = (Event, Message, Turn, Summary, Member)
     with unchanged(kept, owner):
         left = [Event.objects.count() + Message.objects.count()]

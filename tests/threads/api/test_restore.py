@@ -3,8 +3,7 @@ from django.db.models import F
 from threads.actions import prompts
 from threads.actions.access import SITE
 from threads.actions.projects import create_project, remove_project_member, set_project_member
-from threads.actions.restoring import UNDO_WITHIN
-from threads.actions.threads import delete_thread, move_thread
+from threads.actions.threads import KEEP_TRASHED, delete_thread, move_thread
 from threads.models import Role, Thread
 
 
@@ -46,5 +45,5 @@ def test_whoever_left_the_project_meanwhile_neither_restores_nor_returns(team):
 
 def test_a_late_restore_finds_nothing(team):
     delete_thread(team.thread.id, team.owner.user)
-    Thread.objects.update(deleted_at=F("deleted_at") - UNDO_WITHIN)
+    Thread.objects.update(deleted_at=F("deleted_at") - KEEP_TRASHED)
     assert restore(team, team.owner) == 404

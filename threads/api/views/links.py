@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from threads.actions.links import create_link, revoke_link
 from threads.api import responses
 from threads.api.endpoints import ThreadEndpoint
+from threads.log.shapes import link_shape
 from threads.models import Link, Role
 
 
@@ -25,6 +26,14 @@ class ThreadLink(ThreadEndpoint):
     def delete(self, request: Request, thread_id: str) -> Response:
         revoke_link(thread_id, self.user)
         return Response(status=204)
+
+
+class LinkStatus(ThreadEndpoint):
+    gives = {"GET": responses.LinkStatus}
+
+    def get(self, request: Request, thread_id: str) -> Response:
+        """Whether the thread has a read-only link. Only an owner gets its address."""
+        return Response(link_shape(self.member.thread))
 
 
 def _address(request: Request, link: Link) -> str:

@@ -71,6 +71,7 @@ def _shape(member: ProjectMember) -> Shape:
         "id": str(project.id),
         "name": project.name,
         "instructions": project.instructions,
+        "instructions_version": project.instructions_version,
         "role": member.role,
         "mcp_servers": sorted(server.name for server in project.mcp_servers.all()),
         "created_at": time_shape(project.created_at),

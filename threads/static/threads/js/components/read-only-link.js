@@ -5,12 +5,20 @@ import { CopyButton } from "./copy-button.js";
 import { Problem } from "./problem.js";
 import { useAction } from "./use-action.js";
 
-/** For an owner: makes, shows and revokes the thread's link. */
-export function ReadOnlyLink({ thread }) {
+/** For the other members, who learn that there is a link but not its address. */
+export const LinkNotice = () => html`
+  <section class="link">
+    <h3>${gettext("Read-only link")}</h3>
+    <p class="muted">${gettext("This chat has a link. Anyone with it can read the text, later messages too, without signing in. Only an owner can see or revoke it.")}</p>
+  </section>
+`;
+
+/** For an owner: makes, shows and revokes the thread's link. `linked` tells when another owner has done so. */
+export function ReadOnlyLink({ thread, linked }) {
   const [url, setUrl] = useState(null);
   const { run, working, problem } = useAction();
   const send = (method) => run(async () => setUrl((await request(method, threadPath(thread, "link/")))?.url));
-  useEffect(() => void send("GET"), [thread]);
+  useEffect(() => void send("GET"), [thread, linked]);
   return html`
     <section class="link">
       <h3>${gettext("Read-only link")}</h3>

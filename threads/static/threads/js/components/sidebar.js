@@ -10,6 +10,7 @@ import { Problem } from "./problem.js";
 import { ThemeMenu } from "./theme-menu.js";
 import { ThreadLink } from "./thread-link.js";
 import { ShowMore, ThreadRow } from "./thread-row.js";
+import { Trash } from "./trash.js";
 
 export function Sidebar() {
   const current = useWatch(router).view?.id;
@@ -35,7 +36,7 @@ export function Sidebar() {
         ${!loaded && html`<${Problem} text=${threadList.problem} />`}
         ${loaded && all.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
         ${more && html`<${ShowMore} />`}
-        ${loaded && html`<${Archive} />`}
+        ${loaded && html`<${Archive} /><${Trash} />`}
       </nav>
       <${Account} />
     </aside>

@@ -12,6 +12,7 @@ export const UNLOADED = Object.freeze({
   question: null,
   context: null,
   compaction: null,
+  linked: false,
   members: [],
   ratings: {},
   messages: [],
