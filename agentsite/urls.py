@@ -8,7 +8,7 @@ admin.site.site_header = admin.site.site_title = "agentsite"
 
 urlpatterns = [
     path("accounts/", include("agentsite.accounts.urls")),
-    path("admin/login/", admin_sign_in),
+    path("admin/login/", admin_sign_in, name="admin_sign_in"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("threads.api.urls")),
     path("v1/", include("threads.api.compatible.urls")),

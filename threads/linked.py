@@ -14,7 +14,8 @@ HEADERS = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow,
 @require_safe
 @never_cache
 def linked(request: HttpRequest, key: str) -> HttpResponse:
-    thread = get_object_or_404(Thread.objects.existing(), link__key=key)
+    threads = Thread.objects.existing().exclude(link__made_by__is_active=False)
+    thread = get_object_or_404(threads, link__key=key)
     before = request.GET.get("before", "")
     if before and not (before.isdecimal() and len(before) < 10):
         raise Http404

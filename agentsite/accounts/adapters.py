@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.internal.ratelimit import RateLimitUsage, consume, get_ip
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
-from agentsite.accounts import first_run
+from agentsite.accounts import first_run, known_browsers
 from threads.models.secrets import KeyChanged, Secret
 
 BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
@@ -35,9 +36,24 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if message_template != "account/messages/logged_in.txt":
             super().add_message(request, level, message_template, *args, **kwargs)
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """Without the Host header: each port written there would be a fresh allowance of guesses."""
-        return f"password:{credentials.get('username', '')}"
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Counts the attempt, in allowances that keep a stranger's failures from shutting its user out."""
+        username = credentials.get("username", "")
+        if known_browsers.is_known(request, username):
+            allowances = {"login_failed": f"known:{username}"}
+        else:
+            allowances = {
+                "login_failed_at_address": "",
+                "login_failed": f"unknown:{get_ip(request)}:{username.casefold()}",
+                "login_failed_anywhere": username.casefold(),
+            }
+        # django-allauth takes these back if the password is right.
+        self._login_failed_rl_usage = counted = RateLimitUsage([])
+        for action, key in allowances.items():
+            if not (allowed := consume(request, app="allauth.account", action=action, key=key)):
+                counted.rollback()
+                raise self.validation_error("too_many_login_attempts")
+            counted.usage += allowed.usage
 
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]

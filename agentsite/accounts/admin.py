@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any, cast
 
 # Imported for their registrations, some of which are undone below.
@@ -10,8 +11,11 @@ from allauth.socialaccount.models import SocialApp, SocialToken
 from django.contrib import admin, messages
 from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
-from django.db.models import QuerySet
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -19,9 +23,11 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext_lazy as _
 
 from agentsite.accounts.links import absolute
-from agentsite.accounts.models import Invitation, Token, User
+from agentsite.accounts.models import Invitation, Token, User, include_every_superuser
 from agentsite.accounts.passwords import reset_link
-from threads.models import Agent, ProviderModel
+from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
+from threads.admin.shown_once import ShownOnceAdmin
+from threads.models import Agent, Member, Project, ProjectMember, ProviderModel, Thread
 
 # The provider comes from the environment, and a second factor is nobody else's to read.
 admin.site.unregister([Authenticator, EmailAddress, SocialApp, SocialToken])
@@ -29,22 +35,62 @@ admin.site.unregister(Group)
 
 
 @admin.register(Group)
-class GroupAdmin(DjangoGroupAdmin):
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+class GroupAdmin(ConsequencesAdmin[Group], DjangoGroupAdmin):
+    def obstacles(self, doomed: list[Group]) -> Iterator[str]:
         """An agent or a model that lost its last group would be open to everyone."""
-        *found, protected = super().get_deleted_objects(objs, request)
-        others = Group.objects.exclude(id__in=[group.id for group in objs])
+        others = Group.objects.exclude(id__in=[group.id for group in doomed])
         for model in (Agent, ProviderModel):
-            for limited in model.objects.filter(groups__in=objs).exclude(groups__in=others).distinct():
+            for limited in model.objects.filter(groups__in=doomed).exclude(groups__in=others).distinct():
                 warning = _("The %(kind)s “%(name)s”, which without a group would be open to everyone")
-                protected.append(warning % {"kind": model._meta.verbose_name, "name": limited})
-        return *found, protected
+                yield warning % {"kind": model._meta.verbose_name, "name": limited}
+
+    def consequences(self, request: HttpRequest, doomed: list[Group]) -> Iterator[Consequence]:
+        agents = Agent.objects.filter(groups__in=doomed)
+        yield Consequence.of(_("Agents that only their other groups may then use"), agents)
+        models = ProviderModel.objects.filter(groups__in=doomed).select_related("provider")
+        yield Consequence.of(_("Models that only their other groups may then use"), models)
+
+
+class UserForm(UserChangeForm[User]):
+    def clean(self) -> dict[str, Any] | None:
+        stays = all(self.cleaned_data.get(flag) for flag in ("is_active", "is_staff", "is_superuser"))
+        if not stays and self.instance.is_last_superuser():
+            raise ValidationError(
+                _("The last superuser must stay active, staff and superuser. Make somebody else one first.")
+            )
+        return super().clean()
 
 
 @admin.register(User)
-class UserAdmin(DjangoUserAdmin[User]):
+class UserAdmin(ConsequencesAdmin[User], DjangoUserAdmin[User]):
     list_display = ["username", "email", "is_active", "is_staff", "last_login"]
     actions = ["make_reset_links", "turn_off_two_factor"]
+    form = UserForm
+
+    def obstacles(self, doomed: list[User]) -> Iterator[str]:
+        if include_every_superuser(doomed):
+            yield str(_("The site’s last superuser. Make somebody else one first."))
+
+    def consequences(self, request: HttpRequest, doomed: list[User]) -> Iterator[Consequence]:
+        named = may_see(request, Thread)
+        threads = (
+            Thread.objects.existing().filter(members__user__in=doomed, parent=None).order_by("created_at")
+        )
+        shared = Exists(Member.objects.filter(thread=OuterRef("pk")).exclude(user__in=doomed))
+        sentence = _("Threads that nobody else is in, which are deleted too")
+        yield Consequence.of(sentence, threads.filter(~shared), named=named)
+        yield Consequence.of(
+            _("Threads that stay with their other members"), threads.filter(shared), named=named
+        )
+        others = Exists(ProjectMember.objects.filter(project=OuterRef("pk")).exclude(user__in=doomed))
+        projects = Project.objects.filter(~others, members__user__in=doomed)
+        sentence = _("Projects that nobody else is in, which are deleted too")
+        yield Consequence.of(sentence, projects, named=may_see(request, Project))
+
+    @transaction.atomic
+    def response_action(self, request: HttpRequest, queryset: QuerySet[User]) -> Any:
+        """Keeps the lock on the superusers from the check to the deletion, as the page of one user does."""
+        return super().response_action(request, queryset)
 
     @admin.action(description=_("Make a password reset link"), permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:
@@ -76,7 +122,7 @@ class TokenAdmin(admin.ModelAdmin[Token]):
 
 
 @admin.register(Invitation)
-class InvitationAdmin(admin.ModelAdmin[Invitation]):
+class InvitationAdmin(ShownOnceAdmin[Invitation]):
     """Saving one shows its link. Deleting one withdraws it."""
 
     list_display = ["note", "created_by", "expires_at", "accepted_at", "accepted_by"]

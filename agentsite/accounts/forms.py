@@ -27,13 +27,6 @@ class JoinForm(BaseUserCreationForm[User]):
         field_classes = {"username": UsernameField}
         labels = {"email": _("Email address (optional, for resetting your password)")}
 
-    def clean_username(self) -> str:
-        """Nobody may pass for a colleague by a capital letter."""
-        username: str = self.cleaned_data["username"]
-        if User.objects.filter(username__iexact=username).exists():
-            raise forms.ValidationError(_("Somebody has that username already."))
-        return username
-
 
 class TokenForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=Token.NAME_LENGTH)

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from agentsite.accounts import known_browsers
 from agentsite.accounts.forms import JoinForm
 from agentsite.accounts.models import Invitation
 
@@ -19,5 +20,5 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
             return render(request, "accounts/join.html", {"form": form})
         if invitation.accept(user := form.save(commit=False)):
             login(request, user)
-            return redirect("chat")
+            return known_browsers.remember(request, redirect("chat"), user)
     return render(request, "accounts/join.html", status=404)

@@ -1,17 +1,19 @@
-"""Resetting a password. A link sets the password and signs nobody in, so it can't skip the second factor."""
+"""Changing and resetting a password. A link signs nobody in, so it can't skip the second factor."""
 
 from typing import Any
 
+from allauth.account.views import PasswordChangeView
 from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib.auth.forms import PasswordResetForm
 from django.contrib.auth.tokens import default_token_generator
-from django.contrib.auth.views import PasswordResetView
+from django.contrib.auth.views import PasswordResetConfirmView, PasswordResetView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
+from agentsite.accounts import known_browsers
 from agentsite.accounts.links import absolute
 from agentsite.accounts.models import User
 
@@ -38,3 +40,15 @@ class AskForResetView(PasswordResetView):
             return render(self.request, "429.html", status=429)
         self.extra_email_context = {"origin": absolute(self.request, "/").removesuffix("/")}
         return super().form_valid(form)
+
+
+class ResetView(PasswordResetConfirmView):
+    template_name = "accounts/reset_confirm.html"
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        return known_browsers.remember(self.request, super().form_valid(form), form.user)
+
+
+class ChangeView(PasswordChangeView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> HttpResponse:
+        return known_browsers.remember(self.request, super().form_valid(form), form.user)

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from agentsite.accounts.forms import DeleteAccountForm, TokenForm
 from agentsite.accounts.models import Token, User
+from threads import submissions
 
 
 @never_cache
@@ -23,6 +24,10 @@ def settings_page(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form, secret = TokenForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
+        if not submissions.claim(request):
+            notice = _("That token is made already, and is shown only once. If you missed it, revoke it.")
+            messages.info(request, notice)
+            return redirect("settings")
         # No redirect follows, since the secret would have to be stored to survive it.
         form, secret = TokenForm(), form.issue(user)
     context = {

@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from agentsite.accounts import first_run
+from agentsite.accounts import first_run, known_browsers
 from agentsite.accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -23,11 +23,14 @@ class SignInForm(LoginForm):  # type: ignore[misc]
         return "username" if field_name == "login" else field_name
 
     def clean_login(self) -> str:
-        return User.normalize_username(str(self.cleaned_data["login"]))
+        return User.objects.spelling_of(User.normalize_username(str(self.cleaned_data["login"])))
 
 
 class SignInView(LoginView):  # type: ignore[misc]
     template_name = "accounts/login.html"
+
+    def form_valid(self, form: SignInForm) -> HttpResponse:
+        return known_browsers.remember(self.request, super().form_valid(form), form.user)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         ours = {"first_run": first_run.is_pending(), "provider": settings.AGENTSITE_OIDC_NAME}

@@ -21,7 +21,7 @@ urlpatterns = [
     path("settings/", preferences.settings_page, name="settings"),
     path("tokens/<int:token_id>/revoke/", preferences.revoke_token, name="revoke_token"),
     path("delete/", preferences.delete_account, name="delete_account"),
-    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("password/change/", passwords.ChangeView.as_view(), name="account_change_password"),
     path("password/set/", allauth.password_set, name="account_set_password"),
     path("password/reset/", passwords.AskForResetView.as_view(), name="account_reset_password"),
     path(
@@ -29,11 +29,7 @@ urlpatterns = [
         TemplateView.as_view(template_name="accounts/reset_sent.html"),
         name="password_reset_done",
     ),
-    path(
-        "password/reset/<uidb64>/<token>/",
-        auth.PasswordResetConfirmView.as_view(template_name="accounts/reset_confirm.html"),
-        name="password_reset_confirm",
-    ),
+    path("password/reset/<uidb64>/<token>/", passwords.ResetView.as_view(), name="password_reset_confirm"),
     path(
         "password/reset/done/",
         TemplateView.as_view(template_name="accounts/reset_done.html"),

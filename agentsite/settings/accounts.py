@@ -9,7 +9,10 @@ ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_RATE_LIMITS = {
     # Only failures count, since a whole team may share one address.
     "login": None,
-    "login_failed": "30/m/ip,5/5m/key",
+    # `AccountAdapter.pre_authenticate` says which of these three an attempt draws on.
+    "login_failed": "5/5m/key",
+    "login_failed_at_address": "30/m/ip",
+    "login_failed_anywhere": "20/5m/key",
     "reset_password": "20/m/ip,3/15m/key",
 }
 MFA_ADAPTER = "agentsite.accounts.adapters.TwoFactorAdapter"

@@ -5,6 +5,15 @@ from tests.browser.axe import violations
 from tests.support.model_server import CHAT_MODEL
 
 KEY = "sk-of-the-lab"
+WIDE_USAGE = """
+from uuid import uuid4
+from django.utils import timezone
+from threads.models import UsageRecord
+UsageRecord.objects.create(
+    model="openrouter:meta_llama/llama_3.3_70b_instruct", input_tokens=123456, output_tokens=12345,
+    thread=uuid4(), estimated=True, seconds=12.3, cost="1.2345", day=timezone.localdate(),
+)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -87,3 +96,21 @@ def test_every_list_and_add_page_opens_without_an_error(tabs, root):
     addresses = page.locator("#content-main table a").evaluate_all("(links) => links.map((a) => a.href)")
     assert {f"{admin}threads/reading/", f"{admin}threads/providermodel/add/"} <= set(addresses)
     assert [address for address in sorted(set(addresses)) if not page.goto(address).ok] == []
+
+
+def test_usage_fits_a_laptop_and_a_phone_and_an_invitation_is_copied(tabs, site, root):
+    made = site.run("shell", "--no-imports", "-c", WIDE_USAGE)
+    assert made.returncode == 0, made.stderr
+    page = tabs.at(
+        root, "/admin/threads/usagerecord/", permissions=["clipboard-read", "clipboard-write"]
+    ).page
+    for width in (1366, 390):
+        page.set_viewport_size({"width": width, "height": 650})
+        assert page.locator(".results").evaluate("(list) => list.scrollWidth - list.clientWidth") == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.goto(page.url.replace("threads/usagerecord/", "accounts/invitation/add/"))
+    page.get_by_label("For:").fill("Bob")
+    page.get_by_role("button", name="Save", exact=True).dblclick()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == page.locator(".secret code").inner_text()

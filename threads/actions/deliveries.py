@@ -105,9 +105,12 @@ def record_attempt(delivery: Delivery, result: Result) -> None:
 
 
 def redeliver(deliveries: QuerySet[Delivery]) -> int:
-    """Make them due, for the next tick of any process."""
+    """Make them due, for the next tick of any process. Those that it would drop are left as they are."""
+    switched_on = Webhook.objects.filter(active=True, user__is_active=True)
     with writing():
-        return deliveries.update(status=Delivery.Status.PENDING, due_at=timezone.now())
+        return deliveries.filter(webhook__in=switched_on).update(
+            status=Delivery.Status.PENDING, due_at=timezone.now()
+        )
 
 
 def prune_deliveries() -> bool:

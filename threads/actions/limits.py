@@ -18,7 +18,7 @@ from threads.refusals import QuotaExceeded, RateLimited
 
 MINUTE = timedelta(minutes=1)
 
-_used_up = Prepared(lambda user, day: Quota.objects.used_up(user, day).order_by("id")[:1])
+_used_up = Prepared(lambda user, day: Quota.objects.used_up(user, day).order_by("daily_tokens", "id")[:1])
 _ahead = Prepared(
     lambda user, moment: (
         Turn.objects.wanting_slot(user)
@@ -49,7 +49,9 @@ def check_quotas(user_id: int | None) -> None:
     today = timezone.localdate()
     if user_id is None or (quota := _used_up.first(user_id, today)) is None:
         return
-    if quota.group_id is None:
+    if quota.daily_tokens == 0:
+        detail = _("The quota for “%(name)s” is 0 tokens, which allows no answers. An admin can raise it.")
+    elif quota.group_id is None:
         detail = _("The daily quota of %(tokens)s tokens for %(name)s is used up. It lifts at %(time)s.")
     elif quota.shared:
         detail = _(

@@ -51,3 +51,8 @@ def own_webhook(webhook_id: UUID | str, user: AbstractBaseUser) -> Webhook:
 def delete_webhook(webhook_id: UUID | str, user: AbstractBaseUser) -> None:
     with writing():
         own_webhook(webhook_id, user).delete()
+
+
+def switch_off_webhooks_of(user_ids: Collection[int]) -> None:
+    with writing():
+        Webhook.objects.filter(user__in=user_ids).update(active=False)

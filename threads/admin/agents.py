@@ -1,6 +1,7 @@
 """Agents in the admin, with a policy to pick for each tool."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from sessions_core.providers import ModelSpec
 from sessions_core.tools import Policy
+from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.program_fields import ENTER_AGAIN, STORED, checked_command, environment_field
-from threads.models import Agent, McpTool, Provider, ProviderModel
+from threads.models import Agent, McpTool, Provider, ProviderModel, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.secrets import Secret
 from threads.runtime.tools import python_tools
@@ -124,7 +126,7 @@ class OutsideAgentForm(AgentForm):
 
 
 @admin.register(Agent)
-class AgentAdmin(admin.ModelAdmin[Agent]):
+class AgentAdmin(ConsequencesAdmin[Agent]):
     list_display = ["title", "name", "model", "description"]
     search_fields = ["title", "name", "model"]
     filter_horizontal = ["mcp_servers", "groups"]
@@ -176,3 +178,8 @@ class AgentAdmin(admin.ModelAdmin[Agent]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Agent | None = None) -> bool:
         return not (obj and obj.name == DEFAULT_AGENT) and super().has_delete_permission(request, obj)
+
+    def consequences(self, request: HttpRequest, doomed: list[Agent]) -> Iterator[Consequence]:
+        threads = Thread.objects.existing().filter(agent__in=[agent.name for agent in doomed], parent=None)
+        sentence = _("Threads that take no prompt until someone picks another agent")
+        yield Consequence.of(sentence, threads, named=may_see(request, Thread))

@@ -1,6 +1,7 @@
 """MCP servers and their tools' policies. Whoever may add or change a server can run any command."""
 
 import json
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,8 +16,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
 from threads.actions.mcp import refresh_tools
+from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.mcp_form import McpServerForm
-from threads.models import McpServer, McpTool
+from threads.models import Agent, McpServer, McpTool, Project
 from threads.refusals import Refusal
 
 
@@ -47,7 +49,7 @@ class ToolInline(admin.TabularInline[McpTool, McpServer]):
 
 
 @admin.register(McpServer)
-class McpServerAdmin(admin.ModelAdmin[McpServer]):
+class McpServerAdmin(ConsequencesAdmin[McpServer]):
     list_display = ["name", "address", "tool_count"]
     search_fields = ["name"]
     ordering = ["name"]
@@ -72,6 +74,11 @@ class McpServerAdmin(admin.ModelAdmin[McpServer]):
         ]
         stored = [(_("Stored now"), {"fields": ["address", "forget"]})] if obj else []
         return [(None, {"fields": ["name", "seconds"]}), *transports, *stored]
+
+    def consequences(self, request: HttpRequest, doomed: list[McpServer]) -> Iterator[Consequence]:
+        yield Consequence.of(_("Agents that lose these tools"), Agent.objects.filter(mcp_servers__in=doomed))
+        projects = Project.objects.filter(mcp_servers__in=doomed)
+        yield Consequence.of(_("Projects that lose these tools"), projects, named=may_see(request, Project))
 
     def get_inlines(self, request: HttpRequest, obj: McpServer | None) -> Any:
         return self.inlines if obj else []

@@ -1,5 +1,6 @@
 """Providers and their models. Whoever may change a provider can make the server call any address."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin, messages
@@ -15,14 +16,16 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from threads.actions.providers import add_models, is_model_name
+from threads.admin.deleting import Consequence, ConsequencesAdmin
 from threads.admin.provider_forms import ConnectionForm, ProviderForm, ProviderModelForm
-from threads.models import Provider, ProviderModel
+from threads.models import Agent, Provider, ProviderModel
+from threads.models.providers import ProviderModelQuerySet
 from threads.refusals import Refusal
 from threads.runtime.trials import findings_on, offered_by
 
 
 @admin.register(Provider)
-class ProviderAdmin(admin.ModelAdmin[Provider]):
+class ProviderAdmin(ConsequencesAdmin[Provider]):
     list_display = ["name", "kind", "base_url", "has_key"]
     search_fields = ["name", "base_url"]
     form = ProviderForm
@@ -49,6 +52,12 @@ class ProviderAdmin(admin.ModelAdmin[Provider]):
         if not self.has_change_permission(request, obj):
             return super().response_post_save_add(request, obj)
         return HttpResponseRedirect(reverse("admin:threads_provider_change", args=[obj.pk]))
+
+    def consequences(self, request: HttpRequest, doomed: list[Provider]) -> Iterator[Consequence]:
+        yield _stranded_agents(ProviderModel.objects.filter(provider__in=doomed))
+
+    def obstacles(self, doomed: list[Provider]) -> Iterator[str]:
+        return _guarded_agents(ProviderModel.objects.filter(provider__in=doomed))
 
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
@@ -124,7 +133,7 @@ def _tested(provider: Provider, model: str) -> dict[str, Any]:
 
 
 @admin.register(ProviderModel)
-class ProviderModelAdmin(admin.ModelAdmin[ProviderModel]):
+class ProviderModelAdmin(ConsequencesAdmin[ProviderModel]):
     list_display = ["__str__", "context_tokens", "input_price", "output_price"]
     list_filter = ["provider"]
     list_select_related = ["provider"]
@@ -140,3 +149,21 @@ class ProviderModelAdmin(admin.ModelAdmin[ProviderModel]):
     def get_fields(self, request: HttpRequest, obj: ProviderModel | None = None) -> Any:
         prices = ["input_price", "output_price", "cache_read_price", "cache_write_price"]
         return ["provider", "name", "context_tokens", *prices, "groups"]
+
+    def consequences(self, request: HttpRequest, doomed: list[ProviderModel]) -> Iterator[Consequence]:
+        yield _stranded_agents(ProviderModel.objects.filter(pk__in=[model.pk for model in doomed]))
+
+    def obstacles(self, doomed: list[ProviderModel]) -> Iterator[str]:
+        return _guarded_agents(ProviderModel.objects.filter(pk__in=[model.pk for model in doomed]))
+
+
+def _stranded_agents(models: ProviderModelQuerySet) -> Consequence:
+    agents = Agent.objects.filter(model__in=models.full_names())
+    return Consequence.of(_("Agents whose turns will fail until they get another model"), agents)
+
+
+def _guarded_agents(models: ProviderModelQuerySet) -> Iterator[str]:
+    """Such an agent would be offered to everyone, and answer them once the model was added again."""
+    for agent in Agent.objects.filter(model__in=models.filter(groups__isnull=False).full_names()):
+        warning = _("The agent “%(name)s”, which the groups of %(model)s limit. Give it another model first.")
+        yield warning % {"name": agent, "model": agent.model}

@@ -21,7 +21,9 @@ MOST_TURNS = 500
 def live_sessions(request: HttpRequest, site: AdminSite, *, may_stop: bool) -> TemplateResponse:
     processes = _processes()
     sessions = [(process, session) for process in processes.values() for session in process.sessions]
-    threads = Thread.objects.only("title", "deleted_at").in_bulk({row[1]["thread"] for row in sessions})
+    threads = Thread.objects.only("title", "created_at", "deleted_at").in_bulk(
+        {row[1]["thread"] for row in sessions}
+    )
     active = Turn.objects.active().select_related("thread", "user").order_by("created_at")
     turns = list(active[: MOST_TURNS + 1])
     context = {

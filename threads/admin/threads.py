@@ -14,6 +14,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -142,6 +143,9 @@ class ThreadAdmin(LongListAdmin[Thread]):
             path(
                 "<uuid:thread_id>/stop/<uuid:turn_id>/", guarded(self.stop_view), name="threads_thread_stop"
             ),
+            path(
+                "<uuid:thread_id>/files/<uuid:file_id>/", guarded(self.file_view), name="threads_thread_file"
+            ),
             *super().get_urls(),
         ]
 
@@ -160,6 +164,22 @@ class ThreadAdmin(LongListAdmin[Thread]):
             self.log_change(request, Thread.objects.get(id=thread_id), f"Stop, for turn {turn_id}.")
         self.message_user(request, _("The turn has ended."))
         return redirect("admin:threads_thread_sessions")
+
+    def file_view(self, request: HttpRequest, thread_id: UUID, file_id: UUID) -> HttpResponse:
+        """Always a download, so that nothing a user sent runs in the admin's origin."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        thread = get_object_or_404(Thread.objects.existing(), id=thread_id)
+        if not admit(request, Reading.Kind.EXPORT, thread.id):
+            raise PermissionDenied
+        attachment = get_object_or_404(thread.attachments, id=file_id)
+        try:
+            with attachment.file.open() as file:
+                response = HttpResponse(file.read(), content_type="application/octet-stream")
+        except FileNotFoundError:
+            raise Http404 from None
+        response["Content-Disposition"] = content_disposition_header(True, attachment.name) or "attachment"
+        return response
 
     def export_view(self, request: HttpRequest, thread_id: UUID, extension: str) -> HttpResponse:
         if not self.has_view_permission(request):

@@ -8,6 +8,7 @@ from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.template.defaultfilters import floatformat
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
@@ -48,14 +49,29 @@ class PeriodFilter(admin.SimpleListFilter):
 class UsageAdmin(LongListAdmin[UsageRecord]):
     """The charts and the export show what the list's search and filters select."""
 
-    list_display = ["created_at", "user", "model", "kind", "input_tokens", "output_tokens", "estimated"]
-    list_display += ["time", "cost", "cache_read_tokens", "cache_write_tokens"]
+    list_display = ["when", "user", "model", "kind", "tokens_in", "tokens_out", "time", "price"]
     list_filter = [PeriodFilter, "kind", "estimated"]
     list_select_related = ["user"]
     list_per_page = 50
     search_fields = ["user__username", "model"]
     search_help_text = _("A username or a model.")
     ordering = ["-day", "-id"]
+
+    @admin.display(description=_("time"))
+    def when(self, record: UsageRecord) -> str:
+        return f"{timezone.localtime(record.created_at):%Y-%m-%d %H:%M}"
+
+    @admin.display(description=_("input"))
+    def tokens_in(self, record: UsageRecord) -> str:
+        return _tokens(record.input_tokens, record.estimated)
+
+    @admin.display(description=_("output"))
+    def tokens_out(self, record: UsageRecord) -> str:
+        return _tokens(record.output_tokens, record.estimated)
+
+    @admin.display(description=_("cost"))
+    def price(self, record: UsageRecord) -> str | None:
+        return None if record.cost is None else floatformat(record.cost, "4g")
 
     @admin.display(description=_("seconds"))
     def time(self, record: UsageRecord) -> float:
@@ -100,3 +116,7 @@ class UsageAdmin(LongListAdmin[UsageRecord]):
 
     def has_delete_permission(self, request: HttpRequest, obj: UsageRecord | None = None) -> bool:
         return False
+
+
+def _tokens(count: int, estimated: bool) -> str:
+    return ("≈" if estimated else "") + floatformat(count, "0g")

@@ -1,11 +1,13 @@
 """Staff can neither point a webhook elsewhere nor see what it was sent: either would reveal threads."""
 
+from contextlib import suppress
 from typing import Any, cast
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import get_permission_codename
 from django.contrib.auth.base_user import AbstractBaseUser
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -18,6 +20,7 @@ from threads.actions.addresses import clean_url
 from threads.actions.deliveries import redeliver
 from threads.actions.webhooks import create_webhook, require_room
 from threads.admin.lists import LongListAdmin
+from threads.admin.shown_once import ShownOnceAdmin
 from threads.models import Delivery, Webhook
 from threads.models.webhook import Occasion
 from threads.refusals import Refusal
@@ -46,7 +49,7 @@ class NewWebhookForm(forms.ModelForm[Webhook]):
 
 
 @admin.register(Webhook)
-class WebhookAdmin(admin.ModelAdmin[Webhook]):
+class WebhookAdmin(ShownOnceAdmin[Webhook]):
     list_display = ["url", "user", "active", "created_at", "delivery_log"]
     list_filter = ["active"]
     list_select_related = ["user"]
@@ -109,11 +112,23 @@ class DeliveryAdmin(LongListAdmin[Delivery]):
 
     @admin.action(description=_("Redeliver selected deliveries"), permissions=["redeliver"])
     def send_again(self, request: HttpRequest, queryset: QuerySet[Delivery]) -> None:
-        count = redeliver(queryset)
-        text = ngettext("%d delivery will be sent again.", "%d deliveries will be sent again.", count)
-        self.message_user(request, text % count)
+        selected = queryset.count()
+        if count := redeliver(queryset):
+            text = ngettext("%d delivery will be sent again.", "%d deliveries will be sent again.", count)
+            self.message_user(request, text % count)
+        if left := selected - count:
+            text = ngettext(
+                "%d delivery is not sent again, since its webhook is off or its user deactivated.",
+                "%d deliveries are not sent again, since their webhooks are off or their users deactivated.",
+                left,
+            )
+            self.message_user(request, text % left, messages.WARNING)
 
     def has_redeliver_permission(self, request: HttpRequest) -> bool:
+        """The log of one webhook doesn't offer it while that is off."""
+        with suppress(KeyError, ValidationError):
+            if Webhook.objects.filter(id=request.GET["webhook__id__exact"], active=False).exists():
+                return False
         return request.user.has_perm(f"threads.{get_permission_codename('change', self.opts)}")
 
     def has_add_permission(self, request: HttpRequest) -> bool:

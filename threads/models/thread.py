@@ -96,7 +96,9 @@ class Thread(models.Model):
 
     def __str__(self) -> str:
         """Never the preview: the admin shows this to staff who may not read the thread."""
-        return self.title or str(self.id)
+        return (
+            self.title or _("Untitled thread of %s") % f"{timezone.localtime(self.created_at):%Y-%m-%d %H:%M}"
+        )
 
     @property
     def label(self) -> str:

@@ -57,3 +57,8 @@ def test_staff_give_only_their_own_groups(client, ann):
 def test_simultaneous_posts_make_one_account(admin_client):
     assert post_at_once(JoinForm, invite(admin_client), [FORM, FORM | {"username": "ann"}]) == [302, 404]
     assert User.objects.count() == 2
+
+
+def test_an_invitation_cannot_be_saved_already_expired(admin_client):
+    assert not invite(admin_client, expires_at_0="2001-01-01")
+    assert not Invitation.objects.exists()

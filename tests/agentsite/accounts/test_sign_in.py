@@ -1,9 +1,11 @@
 import pytest
 from channels.testing import WebsocketCommunicator
+from django.contrib.auth import get_user
 from django.test import Client
 
-from agentsite.accounts.models import Token
+from agentsite.accounts.models import Token, User
 from agentsite.accounts.sockets import RequireSignIn
+from tests.agentsite.accounts.steps import sign_in
 from tests.support.server import PASSWORD
 
 THREADS = "/api/v1/threads/"
@@ -37,6 +39,30 @@ def test_a_write_by_cookie_needs_the_csrf_token(ann):
     browser.force_login(ann)
     assert browser.post(THREADS, {}, "application/json").status_code == 403
     assert "AGENTSITE_URL" in browser.post("/accounts/logout/").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("ANN", "ann"), ("émile", "Émile"), ("bob", "bob"), ("Bob", "Bob"), ("BOB", None)]
+)
+def test_case_counts_only_between_names_that_differ_by_it(client, ann, typed, meant):
+    for name in ("Émile", "bob", "Bob"):
+        User.objects.create_user(name, password=PASSWORD)
+    sign_in(client, typed)
+    assert (get_user(client).username or None) == meant
+
+
+@pytest.mark.parametrize("path", ["/accounts/login/", "/admin/login/"])
+def test_a_sign_in_form_that_another_tab_outdated_leads_on(ann, path):
+    browser = Client(enforce_csrf_checks=True)
+    form = {"username": "ann", "password": PASSWORD, "next": "/accounts/settings/"}
+    form["csrfmiddlewaretoken"] = str(browser.get(path).context["csrf_token"])
+    browser.post(path, form)
+    assert browser.post(path, form, follow=True).wsgi_request.path == "/accounts/settings/"
+    elsewhere = browser.post(path, form | {"next": "https://elsewhere.example/"}, follow=True)
+    assert elsewhere.redirect_chain[-1][0] == "/"
+    del browser.cookies["sessionid"]
+    assert "out of date" in browser.post(path, form, follow=True).text
+    assert not get_user(browser).is_authenticated
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 import pytest
 from django.contrib.auth.models import Permission
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from threads.actions.prompts import prompt
 from threads.actions.summaries import store_summary
+from threads.actions.uploads import upload
 from threads.models import Rating, Reading, Thread
 
 ADMIN = "/admin/threads/"
@@ -66,3 +69,23 @@ def test_the_log_cannot_be_changed_and_outlives_its_reader(team, pages, admin_cl
         assert admin_client.get(f"{ADMIN}reading/", {"q": words}).context["cl"].result_count == count
     admin_user.delete()
     assert Reading.objects.get().username == "admin"
+
+
+def test_a_transcript_lists_files_and_fetching_one_is_a_read(team, admin_client, client, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    file = upload(team.owner.user, SimpleUploadedFile("notes.txt", b"Secret notes"))
+    prompt(team.thread.id, team.owner.user, "See this", attachments=[str(file.id)])
+    address = f"{ADMIN}thread/{team.thread.id}/files/{file.id}/"
+    page = admin_client.get(f"{ADMIN}thread/{team.thread.id}/change/").text
+    assert ("notes.txt" in page, address in page) == (True, True)
+    download = admin_client.get(address)
+    assert (download.content, download["Content-Disposition"][:10]) == (b"Secret notes", "attachment")
+    assert Reading.objects.filter(kind="export").count() == 1
+    as_staff(client, team.outsider.user)
+    assert client.get(address).status_code == 403
+
+
+def test_an_untitled_thread_is_named_by_its_date(team, pages, admin_client):
+    name = f"Untitled thread of {team.thread.created_at:%Y-%m-%d %H:%M}"
+    for page in ("thread/", "summary/", "rating/"):
+        assert name in admin_client.get(ADMIN + page).text

@@ -52,3 +52,12 @@ def test_redelivering_takes_the_change_permission(client, team, delivery, permis
     action = {"action": "send_again", "_selected_action": [delivery.id]}
     client.post(reverse("admin:threads_delivery_changelist"), action)
     assert Delivery.objects.get().status == status
+
+
+def test_a_webhook_that_is_off_is_not_redelivered_to(admin_client, delivery):
+    Webhook.objects.update(active=False)
+    log = reverse("admin:threads_delivery_changelist")
+    assert "send_again" not in admin_client.get(log, {"webhook__id__exact": delivery.webhook_id}).text
+    action = {"action": "send_again", "_selected_action": [delivery.id]}
+    assert "its webhook is off" in admin_client.post(log, action, follow=True).text
+    assert Delivery.objects.get().status == "delivered"

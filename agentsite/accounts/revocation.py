@@ -1,0 +1,40 @@
+"""What somebody handed out ends with their access, and doesn't come back with it."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from agentsite.accounts.models import Invitation, Token, User
+from threads.actions.links import revoke_links_made_by
+from threads.actions.webhooks import switch_off_webhooks_of
+
+
+def revoke_all(user_ids: Collection[int], **signal: Any) -> None:
+    """Also run on reactivating, since a deactivation in plain SQL revokes nothing."""
+    Token.objects.filter(user__in=user_ids).delete()
+    switch_off_webhooks_of(user_ids)
+    _withdraw_links_and_invitations(user_ids)
+    _sign_out(user_ids)
+
+
+def revoke_before_deleting(instance: User, **signal: Any) -> None:
+    """The rest is deleted with the user."""
+    _withdraw_links_and_invitations([instance.pk])
+
+
+def _withdraw_links_and_invitations(user_ids: Collection[int]) -> None:
+    revoke_links_made_by(user_ids)
+    now = timezone.now()
+    unused = Invitation.objects.filter(created_by__in=user_ids, accepted_at=None, expires_at__gt=now)
+    unused.update(expires_at=now)
+
+
+def _sign_out(user_ids: Collection[int]) -> None:
+    """A session names its user only inside its signed data."""
+    claims = set(map(str, user_ids))
+    current = Session.objects.filter(expire_date__gt=timezone.now()).iterator()
+    keys = [session.pk for session in current if session.get_decoded().get(SESSION_KEY) in claims]
+    Session.objects.filter(pk__in=keys).delete()
