@@ -27,7 +27,7 @@ from agentsite.accounts.models import Invitation, Token, User, include_every_sup
 from agentsite.accounts.passwords import reset_link
 from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.shown_once import ShownOnceAdmin
-from threads.models import Agent, Member, Project, ProjectMember, ProviderModel, Thread
+from threads.models import Agent, Member, Project, ProjectMember, ProviderModel, Role, Thread
 
 # The provider comes from the environment, and a second factor is nobody else's to read.
 admin.site.unregister([Authenticator, EmailAddress, SocialApp, SocialToken])
@@ -82,6 +82,12 @@ class UserAdmin(ConsequencesAdmin[User], DjangoUserAdmin[User]):
         yield Consequence.of(
             _("Threads that stay with their other members"), threads.filter(shared), named=named
         )
+        owners = Member.objects.filter(thread=OuterRef("pk"), role=Role.OWNER).exclude(user__in=doomed)
+        trash = (
+            Thread.objects.trashed().filter(~Exists(owners), members__user__in=doomed).order_by("created_at")
+        )
+        sentence = _("Threads in the trash that nobody else owns, which are deleted for good")
+        yield Consequence.of(sentence, trash, named=named)
         others = Exists(ProjectMember.objects.filter(project=OuterRef("pk")).exclude(user__in=doomed))
         projects = Project.objects.filter(~others, members__user__in=doomed)
         sentence = _("Projects that nobody else is in, which are deleted too")

@@ -41,6 +41,8 @@ def is_stranded(thread: Thread) -> bool:
 
 def in_project(thread: Thread) -> QuerySet[Member]:
     """Those of its members who are in its project too."""
+    if not thread.project_id:
+        return thread.members.none()
     users = ProjectMember.objects.filter(project_id=thread.project_id).values("user_id")
     return thread.members.filter(user_id__in=users)
 

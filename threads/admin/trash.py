@@ -22,7 +22,8 @@ class TrashAdmin(LongListAdmin[Thread]):
     list_display_links = None
     search_fields = ["title", "members__user__username"]
     ordering = ["-deleted_at"]
-    fields = readonly_fields = ["title", "people", "trashed_at", "kept_until"]
+    fields = ["title", "people", "trashed_at", "kept_until"]
+    readonly_fields = ["title", "people", "trashed_at", "kept_until"]
     actions = ["restore"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Thread]:

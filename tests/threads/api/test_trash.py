@@ -104,11 +104,13 @@ def test_a_removed_owner_of_a_project_no_longer_sees_its_trash(team):
     assert titles(team.outsider) == []
 
 
-def test_an_accounts_trash_goes_with_it_unless_it_has_another_owner(trashed):
+def test_an_accounts_trash_goes_with_it_unless_it_has_another_owner(trashed, admin_client):
     owner = trashed.owner.user
     shared = create_thread(owner, "Ours").thread_id
     set_member(shared, owner, "editor", Role.OWNER)
     delete_thread(shared, owner)
+    warning = admin_client.get(f"/admin/accounts/user/{owner.pk}/delete/").text
+    assert ("Plans" in warning, "Ours" in warning) == (True, False)
     owner.delete()
     wait(minutes=2)
     assert titles(trashed.editor) == [Thread.objects.get().title] == ["Ours"]
