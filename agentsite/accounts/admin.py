@@ -94,9 +94,9 @@ class UserAdmin(ConsequencesAdmin[User], DjangoUserAdmin[User]):
         yield Consequence.of(sentence, projects, named=may_see(request, Project))
 
     @transaction.atomic
-    def response_action(self, request: HttpRequest, queryset: QuerySet[User]) -> Any:
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         """Keeps the lock on the superusers from the check to the deletion, as the page of one user does."""
-        return super().response_action(request, queryset)
+        return super().response_action(request, *args, **kwargs)
 
     @admin.action(description=_("Make a password reset link"), permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse:

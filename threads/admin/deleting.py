@@ -49,8 +49,8 @@ class ConsequencesAdmin(admin.ModelAdmin[M]):
         context["consequences"] = self._that_apply(request, [context["object"]])
         return super().render_delete_form(request, context)
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[M]) -> Any:
-        response = super().response_action(request, queryset)
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        response = super().response_action(request, *args, **kwargs)
         context = getattr(response, "context_data", {})
         if "deletable_objects" in context:
             context["consequences"] = self._that_apply(request, list(context["queryset"]))
