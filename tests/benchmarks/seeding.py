@@ -57,7 +57,7 @@ class History:
         self._messages = Table(
             Message, "id thread_id parent_id position turn_id role author_id status parts seq created_at"
         )
-        self._entries = Table(SearchEntry, "source thread_id message_id shelf terms")
+        self._entries = Table(SearchEntry, "source thread_id message_id shelf terms whole")
 
     def write(self, threads):
         """Each is its owner's id, its length, and whether it is marked."""
@@ -70,7 +70,7 @@ class History:
     def _thread(self, user, length, marked):
         """Pauses after each turn."""
         thread, title, began, parent = self._id(), self._prose.passage(TITLE_WORDS), self._now(), None
-        self._entries.add(thread, thread, None, user, terms_of(user, Field.TITLE, " ".join(title)))
+        self._entries.add(thread, thread, None, user, terms_of(user, Field.TITLE, " ".join(title)), True)
         shelf = term(user, Field.MESSAGE, "")
         for start in range(0, length, 2):
             turn, now = self._id(), self._now()
@@ -87,7 +87,7 @@ class History:
                 # Many times faster than the product's own way, which a sample is held to.
                 terms = shelf + f" {shelf}".join(dict.fromkeys(words))
                 assert not marked or terms == terms_of(user, Field.MESSAGE, text)
-                self._entries.add(id, thread, id, user, terms)
+                self._entries.add(id, thread, id, user, terms, True)
                 parent = id
             yield True
         self._threads.add(thread, " ".join(title), text[:80], length * 3, length // 2, began, now)

@@ -20,7 +20,9 @@ def button(tab, name):
     return tab.scroller.get_by_role("button", name=name, exact=True)
 
 
-def test_an_edit_and_a_step_back_reach_both_people(tabs, ann, bob, shared, model_server):
+def test_an_edit_reaches_both_people_and_nothing_stops_an_answer_unasked(
+    tabs, ann, bob, shared, model_server
+):
     thread = shared("editor")
     hers, his = tabs.open(ann, thread), tabs.open(bob, thread)
     button(his, "Edit prompt").click()
@@ -35,14 +37,45 @@ def test_an_edit_and_a_step_back_reach_both_people(tabs, ann, bob, shared, model
         expect(tab.answers).to_have_text(["Second answer"])
         expect(tab.scroller.get_by_role("group", name="Version 2 of 2")).to_be_visible()
 
-    button(hers, "Previous version").click()
+    button(his, "Previous version").click()
+    expect(his.answers).to_have_text(["First answer."])
+    expect(his.scroller.get_by_label("Prompt", exact=True)).to_have_value("His unsent words")
+    go_on = his.page.get_by_role("button", name="Go on from here")
+    for stopper in (button(his, "Send"), button(his, "Regenerate"), go_on):
+        stopper.click()
+        expect(his.dialog).to_contain_text(f"still answering {ann.username}")
+        his.dialog.get_by_role("button", name="Cancel").click()
+    reply.send(" goes on")
+    expect(hers.answers).to_have_text(["Second answer goes on"])
+
+    go_on.click()
+    his.dialog.get_by_role("button", name="Stop it and go on").click()
     reply.wait_closed()
     for tab in (hers, his):
         tab.expect_finished("First answer.")
-    expect(button(hers, "Next version")).to_be_focused()
-    expect(his.scroller.get_by_label("Prompt", exact=True)).to_have_value("His unsent words")
-    hers.page.keyboard.press("Enter")
-    his.expect_finished("Second answer")
+        expect(tab.box).to_be_visible()
+
+
+def test_a_step_away_and_back_keeps_the_sub_branch_that_a_viewer_had_open(tabs, ann, bob, shared):
+    thread = shared("viewer")
+
+    def say(text, **fields):
+        return ann.post(f"threads/{thread}/messages/?wait=20", text=text, **fields)["message"]["id"]
+
+    say("Newer", replaces=say("Older"))
+    say("Afresh", replaces=ann.messages(thread)[0]["id"])
+    his = tabs.open(bob, thread)
+    button(his, "Previous version").click()
+    expect(his.prompts).to_have_text(["The opening question", "Newer"])
+    button(his, "Previous version").last.click()
+    expect(his.prompts).to_have_text(["The opening question", "Older"])
+    button(his, "Next version").first.click()
+    expect(his.prompts).to_have_text(["Afresh"])
+    button(his, "Previous version").click()
+    expect(his.prompts).to_have_text(["The opening question", "Older"])
+    expect(his.page.get_by_role("button", name="Go on from here")).to_have_count(0)
+    his.page.get_by_role("button", name="Back to the current version").click()
+    expect(his.prompts).to_have_text(["Afresh"])
 
 
 def test_another_agent_regenerates_an_answer_once(tabs, ann, bob, shared, careful, model_server):
@@ -54,7 +87,7 @@ def test_another_agent_regenerates_an_answer_once(tabs, ann, bob, shared, carefu
     button(hers, "With Careful").click()
     his.expect_finished("A careful answer.")
     expect(his.scroller.get_by_role("group", name="Version 2 of 2")).to_have_text("2/2")
-    for name in ("Previous version", "Regenerate", "Edit prompt"):
+    for name in ("Regenerate", "Edit prompt"):
         expect(button(his, name)).to_have_count(0)
     after = ann.get(f"threads/{thread}/")
     assert (after["agent"], after["context"]["window"]) == ("default", 8000)

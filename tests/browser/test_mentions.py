@@ -28,6 +28,22 @@ def test_a_new_chat_from_a_summary_mentions_the_old_one(tabs, ann, answered):
     assert [mention["thread"] for mention in ann.messages(tab.thread)[0]["mentions"]] == [old]
 
 
+def test_a_new_chat_from_a_summary_stays_in_the_project_and_takes_only_the_last_summary(tabs, ann, answered):
+    project = ann.post("projects/", name="Airships")["id"]
+    first, second = answered(), answered()
+    for thread, title in ((first, "First"), (second, "Second")):
+        ann.patch(f"threads/{thread}/", title=title, project=project)
+    tab = tabs.open(ann)
+    for thread, title in ((first, "First"), (second, "Second")):
+        tab.visit(thread)
+        expect(tab.page.get_by_role("navigation").get_by_text("Airships")).to_be_visible()
+        tab.choose("New chat from summary")
+        expect(tab.page.locator(".composer .chip")).to_have_text([title])
+    tab.say("Go on")
+    tab.expect_finished(DEFAULT_ANSWER)
+    assert ann.get(f"threads/{tab.thread}/")["project"] == project
+
+
 def test_a_refused_mention_goes_back_to_the_composer_with_its_prompt(tabs, ann, bob, answered):
     ann.patch(f"threads/{answered()}/", title="Private salaries")
     shared = ann.new_thread(title="Shared")

@@ -84,17 +84,21 @@ def test_a_match_near_the_latest_messages_joins_them_without_a_gap(tabs, ann, lo
     expect(tab.answers).to_have_text([f"Message {n}" for n in range(9881, 10_000, 2)])
 
 
-def test_a_match_in_another_version_is_shown_only_when_asked_for(tabs, ann, answered):
+def test_a_person_steps_through_a_chats_matches_and_changes_no_branch(tabs, ann, answered, model_server):
     thread = answered("A bilby hops.")
+    model_server.expect("The opening question").send("A bilby digs.").finish()
     ann.post(f"threads/{thread}/regenerate/", message=ann.messages(thread)[-1]["id"])
     ann.wait_idle(thread)
-    tab = tabs.open(ann)
+    tab = tabs.open(ann, viewport={"width": 390, "height": 700})
+    tab.page.keyboard.press("ControlOrMeta+k")
+    expect(tab.dialog).to_be_visible()
     search(tab, "bilby").click()
-    switch = tab.page.get_by_role("button", name="Switch to it")
-    switch.hover()
-    expect(tab.answers).not_to_contain_text("bilby")
-    switch.click()
+    expect(found(tab)).to_contain_text("A bilby digs.")
+    expect(tab.page.get_by_role("search")).to_contain_text("Match 2 of 2")
+    tab.page.get_by_role("button", name="Earlier match").click()
     expect(found(tab)).to_contain_text("A bilby hops.")
+    expect(tab.page.get_by_role("search")).to_contain_text("Match 1 of 2")
+    assert ann.messages(thread)[-1]["text"] == "A bilby digs."
 
 
 def test_a_search_that_fails_says_so_and_can_be_tried_again(tabs, ann, answered):

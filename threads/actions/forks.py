@@ -1,17 +1,21 @@
-"""A copy of a thread's active branch, as a new thread of one's own.
+"""A copy of one of a thread's branches, as a new thread of one's own.
 
 The copy grows in short transactions while it is marked as deleted: nobody sees it until it is whole, and
 `purge_deleted` clears it away if this process dies first.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from sessions_core.agent.steps import result_of, unanswered
 from threads.actions import tree
@@ -23,6 +27,7 @@ from threads.log.overlay import overlay
 from threads.log.transactions import reading, writing
 from threads.models import Agent, Member, Message, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
+from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Conflict, NotFound, Unavailable
 from threads.search.indexing import index_messages, index_title
 
@@ -61,14 +66,20 @@ class Source:
             yield [self.last]
 
 
-def fork_thread(thread_id: UUID | str, user: AbstractBaseUser, through: UUID | str | None = None) -> Member:
-    source = _read(thread_id, user, through)
+def fork_thread(
+    thread_id: UUID | str,
+    user: AbstractBaseUser,
+    through: UUID | str | None = None,
+    *,
+    any_branch: bool = False,
+) -> Member:
+    source = _read(thread_id, user, through, any_branch)
     fork = _begin(source.thread, user)
-    parent_id = None
+    parent_id, positions = None, count()
     for batch in source.batches():
         copies = []
         for message in batch:
-            copies.append(_copy(message, fork, parent_id))
+            copies.append(_copy(message, fork, parent_id, next(positions)))
             parent_id = copies[-1].id
         with writing():
             _keep(fork, hidden=True)
@@ -83,24 +94,34 @@ def fork_thread(thread_id: UUID | str, user: AbstractBaseUser, through: UUID | s
     return membership(fork.id, user)
 
 
-def _read(thread_id: UUID | str, user: AbstractBaseUser, through: UUID | str | None) -> Source:
+def _read(
+    thread_id: UUID | str, user: AbstractBaseUser, through: UUID | str | None, any_branch: bool
+) -> Source:
     with reading():
         thread = membership(thread_id, user).thread
         branch = thread.messages.branch()
         last = branch.last() if through is None else tree.named_message(thread, through)
         if last is None:
             return Source(thread, [], None)
-        if last.position is None:
+        if last.position is not None:
+            shared, rest = last.position, []
+        elif any_branch and last.status != Message.Status.QUEUED:
+            shared, rest = tree.path_through(thread, last)
+            rest = rest[: rest.index(last.id)]
+            if thread.compaction and thread.compaction["position"] >= shared:
+                thread.compaction = None
+        else:
             raise Conflict(_("That message is not on the active branch."))
-        earlier = branch.filter(position__lt=last.position).values_list("id", flat=True)
-        return Source(thread, list(earlier), overlay(last))
+        earlier = branch.filter(position__lt=shared).values_list("id", flat=True)
+        return Source(thread, [*earlier, *rest], overlay(last))
 
 
 def _begin(source: Thread, user: AbstractBaseUser) -> Thread:
     usable = Agent.objects.usable_by(user.pk).filter(name=source.agent).exists()
+    title = _title(source, user)
     with writing():
         fork = Thread.objects.create(
-            title=source.title,
+            title=title,
             preview=source.preview,
             instructions=source.instructions,
             agent=source.agent if usable else DEFAULT_AGENT,
@@ -111,6 +132,19 @@ def _begin(source: Thread, user: AbstractBaseUser) -> Thread:
     return fork
 
 
+def _title(source: Thread, user: AbstractBaseUser) -> str:
+    """The first of "Plans (fork)", "Plans (fork 2)" and so on that this person doesn't have yet."""
+    if not (name := source.title or source.preview):
+        return ""
+    word = pgettext("after the title of a copied chat", "fork")
+    stem = re.sub(rf" \({re.escape(word)}( \d+)?\)$", "", name)
+    stem = Truncator(stem).chars(TITLE_LENGTH - len(f" ({word} 99999)"))
+    theirs = Thread.objects.filter(members__user=user.pk, title__startswith=stem)
+    taken = set(theirs.values_list("title", flat=True))
+    titles = (f"{stem} ({word} {number})" if number > 1 else f"{stem} ({word})" for number in count(1))
+    return next(title for title in titles if title not in taken)
+
+
 def _keep(fork: Thread, *, hidden: bool) -> None:
     """Put off the purge. If it may have begun, the copy has holes and is given up."""
     now = timezone.now()
@@ -119,9 +153,9 @@ def _keep(fork: Thread, *, hidden: bool) -> None:
         raise Unavailable(_("The copy took too long. Try again."))
 
 
-def _copy(message: Message, fork: Thread, parent_id: UUID | None) -> Message:
+def _copy(message: Message, fork: Thread, parent_id: UUID | None, position: int) -> Message:
     parts: list[Any] = [{key: part[key] for key in part if key not in LEFT_BEHIND} for part in message.parts]
-    copy = Message(thread=fork, parent_id=parent_id, position=message.position, parts=parts)
+    copy = Message(thread=fork, parent_id=parent_id, position=position, parts=parts)
     for name in CARRIED:
         setattr(copy, name, getattr(message, name))
     if copy.status == Message.Status.STREAMING:

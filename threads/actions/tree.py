@@ -36,6 +36,14 @@ NUMBER_UPWARDS = """
 class Node(NamedTuple):
     parent_id: UUID | None
     created_at: datetime
+    left_seq: int | None
+
+
+class Path(NamedTuple):
+    """A way down from the root: the first `shared` messages of the active branch, then those in `rest`."""
+
+    shared: int
+    rest: list[UUID]
 
 
 def named_message(thread: Thread, message_id: UUID | str) -> Message:
@@ -51,6 +59,21 @@ def versions_of(thread: Thread, message: Message) -> QuerySet[Message]:
         return Message.objects.filter(parent_id=message.parent_id)
     # `parent=None` would let SQLite start from that index, and visit the roots of every thread.
     return thread.messages.exclude(parent__isnull=False).exclude(status=Message.Status.QUEUED)
+
+
+def version_of(thread: Thread, message: Message, version: int | None) -> Message:
+    """With None, the message itself."""
+    found = message if version is None else versions_of(thread, message).filter(version=version).last()
+    if found is None:
+        raise NotFound(_("That message has no such version."))
+    return found
+
+
+def path_through(thread: Thread, message: Message) -> Path:
+    """Through a message that is off the active branch, to the leaf that was open last, or else the newest."""
+    nodes = _off_branch(thread)
+    leaf = max(_leaves(nodes, message.id), key=lambda id: (nodes[id].left_seq or 0, nodes[id].created_at, id))
+    return _path_to(thread, nodes, leaf)
 
 
 def make_way(change: Change, old: Message, new: Message) -> None:
@@ -69,7 +92,8 @@ def activate(change: Change, message: Message) -> None:
     """Lead the active branch through a message that is off it, and on to the newest leaf below."""
     queue.cancel_active(change)
     nodes = _off_branch(change.thread)
-    _follow(change.thread, nodes, _newest_leaf(nodes, message.id))
+    newest = max(_leaves(nodes, message.id), key=lambda id: (nodes[id].created_at, id))
+    _follow(change.thread, nodes, newest)
     _moved(change)
 
 
@@ -79,35 +103,40 @@ def plan_of(thread: Thread) -> list[dict[str, str]]:
 
 
 def _off_branch(thread: Thread) -> dict[UUID, Node]:
-    rows = thread.messages.filter(position=None).values_list("id", "parent_id", "created_at")
-    return {id: Node(parent_id, created_at) for id, parent_id, created_at in rows}
+    rows = thread.messages.filter(position=None).values_list("id", "parent_id", "created_at", "left_seq")
+    return {row[0]: Node(*row[1:]) for row in rows}
 
 
-def _newest_leaf(nodes: dict[UUID, Node], top: UUID) -> UUID:
+def _leaves(nodes: dict[UUID, Node], top: UUID) -> list[UUID]:
     children = defaultdict(list)
     for id, node in nodes.items():
         children[node.parent_id].append(id)
     below = [top]
     for id in below:
         below.extend(children[id])
-    return max((id for id in below if not children[id]), key=lambda id: (nodes[id].created_at, id))
+    return [id for id in below if not children[id]]
+
+
+def _path_to(thread: Thread, nodes: dict[UUID, Node], last: UUID | None) -> Path:
+    joint, climbed = last, []
+    while joint and joint in nodes:
+        climbed.append(joint)
+        joint = nodes[joint].parent_id
+    kept = thread.messages.filter(id=joint).values_list("position", flat=True).first() if joint else None
+    return Path(0 if kept is None else kept + 1, climbed[::-1])
 
 
 def _follow(thread: Thread, nodes: dict[UUID, Node], last: UUID | None) -> None:
     """Make the active branch the path from the root to `last`; with None, empty."""
-    joint, length = last, 0
-    while joint in nodes:
-        joint, length = nodes[joint].parent_id, length + 1
-    kept = thread.messages.filter(id=joint).values_list("position", flat=True).first() if joint else None
-    start = 0 if kept is None else kept + 1
+    start, rest = _path_to(thread, nodes, last)
     _cut(thread, start)
-    if last and length:
+    if rest:
         with connection.cursor() as cursor:
-            cursor.execute(NUMBER_UPWARDS, [start + length - 1, last.hex, start])
+            cursor.execute(NUMBER_UPWARDS, [start + len(rest) - 1, rest[-1].hex, start])
 
 
 def _cut(thread: Thread, position: int) -> None:
-    thread.messages.filter(position__gte=position).update(position=None)
+    thread.messages.filter(position__gte=position).update(position=None, left_seq=thread.seq)
     if thread.compaction and thread.compaction["position"] >= position:
         thread.compaction = None
 

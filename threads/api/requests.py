@@ -54,6 +54,10 @@ class ThreadQuery(ListQuery):
     search = SearchText(default="", allow_blank=True)
 
 
+class MatchQuery(ListQuery):
+    search = SearchText(allow_blank=True)
+
+
 class MessageQuery(serializers.Serializer[Any]):
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=PAGE_MESSAGES)
     before = serializers.IntegerField(min_value=0, required=False)
@@ -84,6 +88,9 @@ class NewProject(serializers.Serializer[Any]):
 
 class ProjectChange(NewProject):
     name = Text(required=False)
+    instructions_version = Text(
+        required=False, allow_null=True, help_text="The one that you edited. If it is stale, 409."
+    )
 
 
 class Prompt(serializers.Serializer[Any]):
@@ -134,16 +141,24 @@ class NewMember(serializers.Serializer[Any]):
 
 class Branch(serializers.Serializer[Any]):
     message = Text()
+    if_busy = Choice([IfBusy.INTERRUPT, IfBusy.REJECT], default=None, allow_null=True)
     version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
+
+
+class BranchQuery(MessageQuery):
+    message = Text()
+    version = serializers.IntegerField(min_value=1, default=None)
 
 
 class Regenerate(serializers.Serializer[Any]):
     message = Text()
+    if_busy = Choice([IfBusy.INTERRUPT, IfBusy.REJECT], default=None, allow_null=True)
     agent = Text(default=None, allow_null=True)
 
 
 class Fork(serializers.Serializer[Any]):
     through = Text(default=None, allow_null=True)
+    any_branch = serializers.BooleanField(default=False, help_text="`through` may be off the active branch.")
 
 
 class Rating(serializers.Serializer[Any]):

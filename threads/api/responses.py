@@ -23,12 +23,18 @@ class Thread(serializers.Serializer[Any]):
     parent = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     context = serializers.DictField(allow_null=True)  # type: ignore[assignment]
     compaction = serializers.DictField(allow_null=True)
+    allowed_tools = serializers.ListField(child=serializers.CharField())
     role = serializers.ChoiceField(models.Role.values)
     pinned = serializers.BooleanField()
     archived = serializers.BooleanField()
     unread = serializers.BooleanField()
     created_at = serializers.DateTimeField()
     active_at = serializers.DateTimeField(allow_null=True)
+
+
+class TrashedThread(Thread):
+    trashed_at = serializers.DateTimeField()
+    kept_until = serializers.DateTimeField()
 
 
 class Segment(serializers.Serializer[Any]):
@@ -40,6 +46,7 @@ class Match(serializers.Serializer[Any]):
     message = serializers.CharField(allow_null=True)
     position = serializers.IntegerField(allow_null=True)
     snippet = Segment(many=True)
+    file = serializers.CharField(required=False, help_text="The attached file that the snippet is from.")
 
 
 class ListedThread(Thread):
@@ -106,10 +113,17 @@ class Member(serializers.Serializer[Any]):
     username = serializers.CharField()
     role = serializers.ChoiceField(models.Role.values)
     from_project = serializers.BooleanField(required=False, help_text="Only for who has no direct role.")
+    direct_role = serializers.ChoiceField(
+        models.Role.values, required=False, help_text="Only where a higher role in the project overrides it."
+    )
 
 
 class Link(serializers.Serializer[Any]):
     url = serializers.CharField(allow_null=True)
+
+
+class LinkStatus(serializers.Serializer[Any]):
+    linked = serializers.BooleanField()
 
 
 class Agent(serializers.Serializer[Any]):
@@ -124,6 +138,7 @@ class Project(serializers.Serializer[Any]):
     id = serializers.CharField()
     name = serializers.CharField()
     instructions = serializers.CharField(allow_blank=True)
+    instructions_version = serializers.CharField()
     role = serializers.ChoiceField(models.Role.values)
     mcp_servers = serializers.ListField(child=serializers.CharField())
     created_at = serializers.DateTimeField()
@@ -151,8 +166,25 @@ class ThreadPage(Page):
     results = ListedThread(many=True)
 
 
+class TrashPage(Page):
+    results = TrashedThread(many=True)
+
+
 class MessagePage(Page):
     results = Message(many=True)
+
+
+class BranchPage(MessagePage):
+    message = serializers.CharField(help_text="The version that was asked for.")
+    position = serializers.IntegerField()
+    leaf = serializers.CharField(
+        allow_null=True, help_text="The branch's last message; null if it is active."
+    )
+
+
+class MatchPage(Page):
+    results = Match(many=True)
+    count = serializers.IntegerField()
 
 
 class MemberPage(Page):

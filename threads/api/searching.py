@@ -1,11 +1,11 @@
-"""The thread list, searched. Its order is a ranking, so its cursor is a count."""
+"""The thread list and one thread, searched. A ranking has no key to go on from, so the cursor is a count."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api.paging import page, read_cursor
-from threads.log.finding import find
+from threads.log.finding import find, find_within
 from threads.log.shapes import thread_shape
 from threads.log.transactions import reading
 from threads.models import Member, Thread
@@ -23,6 +23,15 @@ def search_page(
         shapes = {member.thread_id: thread_shape(member) for member in found.select_related("thread")}
     results = [shapes[match.thread.id] | {"match": match.shape()} for match in matches[:limit]]
     return page(request, results, "cursor", offset + limit if len(matches) > limit else None)
+
+
+def matches_page(request: Request, thread: Thread, search: str, limit: int, cursor: str = "0") -> Response:
+    offset = read_cursor(cursor, _count)
+    matches, count = find_within(thread, search, limit, offset)
+    following = offset + limit if offset + limit < count else None
+    response = page(request, [match.shape() for match in matches], "cursor", following)
+    response.data["count"] = count
+    return response
 
 
 def _count(cursor: str) -> int:

@@ -1,5 +1,6 @@
 """A search: what the index holds, and the answers that are still streaming, at one moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -9,10 +10,12 @@ from threads.log.overlay import overlay
 from threads.log.shapes import Shape
 from threads.log.transactions import reading
 from threads.models import Message, SearchEntry, Thread, Turn
+from threads.search.files import files_in
 from threads.search.indexing import written_text
+from threads.search.lookup import entries_holding
 from threads.search.ranking import Ranked, rank
 from threads.search.snippets import Segment, snippet
-from threads.search.words import Query
+from threads.search.words import Query, words_and_numbers_in
 
 MAX_STREAMING = 100
 MAX_IDS = 2_000
@@ -24,13 +27,15 @@ class Match:
     message: Message | None
     """None where the title matched."""
     snippet: list[Segment]
+    file: str | None = None
+    """The name of the message's file that the snippet is from."""
 
     def shape(self) -> Shape:
         return {
             "message": str(self.message.id) if self.message else None,
             "position": self.message.position if self.message else None,
             "snippet": self.snippet,
-        }
+        } | ({"file": self.file} if self.file else {})
 
 
 def find(
@@ -40,9 +45,9 @@ def find(
 
     With a `reader`, who is a member of them all, the threads that they began cost nothing unless they match.
     """
-    query = Query.parse(text)
+    queries = Query.readings(text)
     with reading():
-        ranked, streaming = _search(threads, reader, query, offset + limit)
+        ranked, streaming = _search(threads, reader, queries, offset + limit)
         page = ranked[offset:]
         entries = SearchEntry.objects.select_related("thread", "message").defer("terms")
         shown = entries.in_bulk([entry_id for _, entry_id in page if entry_id])
@@ -50,20 +55,58 @@ def find(
     for thread_id, entry_id in page:
         message = shown[entry_id].message if entry_id else streaming[thread_id]
         thread = (shown[entry_id] if entry_id else streaming[thread_id]).thread
-        source = written_text(message.parts) if message else thread.title
-        matches.append(Match(thread, message, snippet(source, query)))
+        matches.append(_match(thread, message, queries))
     return matches
+
+
+def find_within(thread: Thread, text: str, limit: int, offset: int = 0) -> tuple[list[Match], int]:
+    """A page of one thread's matching messages, the latest first, and how many there are.
+
+    Where no message holds every word, those that hold any of them match.
+    """
+    if not (queries := Query.readings(text)):
+        return [], 0
+    with reading():
+        answers = {answer.id: overlay(answer) for answer in thread.messages.streaming()}
+        unindexed = {id: set(words_and_numbers_in(written_text(one.parts))) for id, one in answers.items()}
+        for wanted in (queries, [word for query in queries for word in query.each()]):
+            entries = entries_holding(thread, wanted).order_by("-message__created_at", "-id")
+            ids = [id for id, words in unindexed.items() if any(query.matches(words) for query in wanted)]
+            ids += entries.values_list("source", flat=True)
+            if ids:
+                break
+        page = ids[offset : offset + limit]
+        messages = Message.objects.in_bulk(page) | answers
+    return [_match(thread, messages[id], queries) for id in page], len(ids)
 
 
 def find_ids(threads: QuerySet[Thread], text: str) -> list[UUID]:
     with reading():
-        return [thread_id for thread_id, _ in _search(threads, None, Query.parse(text), MAX_IDS)[0]]
+        return [thread_id for thread_id, _ in _search(threads, None, Query.readings(text), MAX_IDS)[0]]
+
+
+def _match(thread: Thread, message: Message | None, queries: Sequence[Query]) -> Match:
+    """The snippet is from the message's own text, unless one of its files shows more of the words."""
+    words = dict.fromkeys(word for query in queries for word in query.words)
+    marked = Query(tuple(words), queries[0].prefix)
+
+    def shown(match: Match) -> int:
+        return len({segment["text"].casefold() for segment in match.snippet if segment["hit"]})
+
+    best = Match(thread, message, snippet(written_text(message.parts) if message else thread.title, marked))
+    if message and message.attachments and shown(best) < len(queries[-1].words):
+        for name, text in files_in(message):
+            others = (Match(thread, message, snippet(source, marked), name) for source in (text, name))
+            best = max(best, *others, key=shown)
+            if shown(best) >= len(queries[-1].words):
+                break
+    return best
 
 
 def _search(
-    threads: QuerySet[Thread], reader: int | None, query: Query, count: int
+    threads: QuerySet[Thread], reader: int | None, queries: Sequence[Query], count: int
 ) -> tuple[list[Ranked], dict[UUID, Message]]:
-    if not query.words:
+    if not queries:
         return [], {}
     # `parent=None` or `deleted_at=None` would let SQLite start from those indexes, and visit every thread.
     threads = threads.exclude(deleted_at__isnull=False).exclude(parent__isnull=False)
@@ -73,4 +116,9 @@ def _search(
     )
     streaming = {answer.thread_id: overlay(answer) for answer in answers.select_related("thread")}
     texts = {thread_id: written_text(answer.parts) for thread_id, answer in streaming.items()}
-    return rank(threads, reader, query, texts, count), streaming
+    best: dict[UUID, Ranked] = {}
+    for query in queries:
+        if len(best) < count:
+            for ranked in rank(threads, reader, query, texts, count):
+                best.setdefault(ranked.thread_id, ranked)
+    return list(best.values())[:count], streaming

@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 
 from sessions_core.registry import Registry
 from threads.actions.deliveries import prune_deliveries
+from threads.actions.indexing import complete_entries
 from threads.actions.projects import settle_abandoned
 from threads.actions.retention import expire_threads
 from threads.actions.threads import purge_deleted
@@ -118,7 +119,7 @@ class Tick:
 
     async def tidy(self) -> None:
         deadline = time.monotonic() + TICK_SECONDS / 2
-        for chore in (settle_abandoned, prune_events, purge_deleted):
+        for chore in (settle_abandoned, prune_events, purge_deleted, complete_entries):
             more = True
             while more:
                 more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline

@@ -5,9 +5,10 @@ Entries go with their message or thread, by cascade. Subagents' threads have non
 
 from collections.abc import Iterable
 
-from threads.models import Member, Message, SearchEntry, Thread
+from threads.models import Attachment, Member, Message, SearchEntry, Thread
 from threads.models.prepared import Prepared
-from threads.search.terms import Field, terms_of
+from threads.search.terms import Field, as_terms
+from threads.search.words import words_and_numbers_in
 
 BATCH = 100
 
@@ -26,7 +27,8 @@ def index_title(thread: Thread) -> None:
 def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
     """Index any number of a thread's stored messages, and its title with the first. It must have its owner.
 
-    One that is streaming is passed over: a search reads it from the log.
+    One that is streaming is passed over: a search reads it from the log. The text of files is left to
+    `actions.indexing`, since reading it would hold the lock for long.
     """
     finished = [message for message in messages if message.status != Message.Status.STREAMING]
     if thread.parent_id or not finished:
@@ -36,11 +38,20 @@ def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
         shelf = _new_shelf(thread)
         entries.append(_title(thread, shelf))
     for message in finished:
-        terms = terms_of(shelf, Field.MESSAGE, written_text(message.parts))
+        terms = as_terms(shelf, Field.MESSAGE, own_words(message))
+        whole = None if any(file["kind"] == Attachment.Kind.TEXT for file in message.attachments) else True
         entries.append(
-            SearchEntry(source=message.id, thread=thread, message=message, shelf=shelf, terms=terms)
+            SearchEntry(
+                source=message.id, thread=thread, message=message, shelf=shelf, terms=terms, whole=whole
+            )
         )
     _store(entries)
+
+
+def own_words(message: Message) -> list[str]:
+    """Those of its text and of its files' names."""
+    names = [file["name"] for file in message.attachments]
+    return words_and_numbers_in("\n".join([written_text(message.parts), *names]))
 
 
 def written_text(parts: Iterable[dict[str, str]]) -> str:
@@ -53,11 +64,11 @@ def _new_shelf(thread: Thread) -> int:
 
 
 def _title(thread: Thread, shelf: int) -> SearchEntry:
-    terms = terms_of(shelf, Field.TITLE, thread.title)
-    return SearchEntry(source=thread.id, thread=thread, shelf=shelf, terms=terms)
+    terms = as_terms(shelf, Field.TITLE, words_and_numbers_in(thread.title))
+    return SearchEntry(source=thread.id, thread=thread, shelf=shelf, terms=terms, whole=True)
 
 
 def _store(entries: list[SearchEntry]) -> None:
     SearchEntry.objects.bulk_create(
-        entries, BATCH, update_conflicts=True, unique_fields=["source"], update_fields=["terms"]
+        entries, BATCH, update_conflicts=True, unique_fields=["source"], update_fields=["terms", "whole"]
     )

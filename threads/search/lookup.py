@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Case, Exists, Max, OuterRef, QuerySet, TextField, Value, When
+from django.db.models import Case, Exists, Max, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 
@@ -110,6 +110,12 @@ def hits_holding(hits: Sequence[Hit], word: Query) -> list[Hit]:
     entries = SearchEntry.objects.filter(_holds(word), id__in=[hit.entry_id for hit in hits])
     ids = set(entries.values_list("id", flat=True))
     return [hit for hit in hits if hit.entry_id in ids]
+
+
+def entries_holding(thread: Thread, queries: Sequence[Query]) -> QuerySet[SearchEntry]:
+    """Those of one thread's messages that hold every word of any of the queries, by reading their entries."""
+    wanted = Q(*(Q(*map(_holds, query.each())) for query in queries), _connector=Q.OR)
+    return SearchEntry.objects.filter(wanted, thread=thread).exclude(source=thread.id)
 
 
 def _holds(word: Query) -> GreaterThan:

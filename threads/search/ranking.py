@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from threads.models import Thread
 from threads.search.lookup import Hit, Scope, hits_holding, threads_holding
 from threads.search.terms import Field
-from threads.search.words import Query, words_in
+from threads.search.words import Query, words_and_numbers_in
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ def rank(
     threads: QuerySet[Thread], reader: int | None, query: Query, streaming: Mapping[UUID, str], count: int
 ) -> list[Ranked]:
     """The best `count` of `threads`."""
-    unindexed = {thread_id: set(words_in(text)) for thread_id, text in streaming.items()}
+    unindexed = {thread_id: set(words_and_numbers_in(text)) for thread_id, text in streaming.items()}
     candidates = _candidates(Scope(threads, reader), query, unindexed)
     best: list[Ranked] = []
     size = count

@@ -3,7 +3,7 @@
 import re
 from typing import TypedDict
 
-from threads.search.words import LETTER, MARKS, Query, fold
+from threads.search.words import LETTER, MARKS, Query, fold, numbers_in
 
 BEFORE = 40
 LENGTH = 160
@@ -40,8 +40,10 @@ def snippet(text: str, query: Query) -> list[Segment]:
 def _best_spans(text: str, query: Query) -> list[Span]:
     """Only a passage that looks promising is read letter by letter."""
     passages = []
+    numeric = any(map(str.isdecimal, query.words))
     for passage in _PASSAGE.finditer(text):
         folded = fold(passage[0])
+        folded = " ".join([folded, *(digits for digits, _ in numbers_in(folded))]) if numeric else folded
         if present := sum(word in folded for word in query.words):
             passages.append((-present, passage.start(), passage[0]))
     for _, offset, passage_text in sorted(passages)[:20]:
@@ -64,6 +66,9 @@ def _spans(text: str, query: Query) -> list[Span]:
             left, right = match.span()
             if not _inside_word(folded, left) and (word == query.prefix or not _inside_word(folded, right)):
                 found.append((origins[left][0], origins[right - 1][1]))
+    for digits, (left, right) in numbers_in(folded):
+        if digits in query.words or (query.prefix and digits.startswith(query.prefix)):
+            found.append((origins[left][0], origins[right - 1][1]))
     spans: list[Span] = []
     for left, right in sorted(found):
         if spans and left <= spans[-1][1]:

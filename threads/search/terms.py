@@ -5,6 +5,7 @@ shelves of the threads that it may read, so a word that is common on the site co
 """
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 
 from threads.search.words import words_in
@@ -27,6 +28,18 @@ def term(shelf: int | str, field: Field, word: str) -> str:
 
 
 def terms_of(shelf: int, field: Field, text: str) -> str:
-    terms = " ".join(term(shelf, field, word) for word in words_in(text))
-    encoded = terms.encode()
-    return terms if len(encoded) <= ENTRY_BYTES else encoded[:ENTRY_BYTES].rpartition(b" ")[0].decode()
+    """What migration 0004 stores. `actions.indexing` adds the rest."""
+    return as_terms(shelf, field, words_in(text))
+
+
+def as_terms(shelf: int, field: Field, words: Iterable[str]) -> str:
+    """Each word once. No more of them are read than an entry holds."""
+    terms: dict[str, str] = {}
+    size = -1
+    for word in words:
+        if word not in terms:
+            spelled = term(shelf, field, word)
+            if (size := size + 1 + len(spelled.encode())) > ENTRY_BYTES:
+                break
+            terms[word] = spelled
+    return " ".join(terms.values())

@@ -24,6 +24,13 @@ LETTER = rf"(?:[a-z0-9]+|[^\W_{UNSPACED}]|(?![{UNSPACED}])[{MARKS}])"
 _WORD = re.compile(rf"([{UNSPACED}]+)|({LETTER}+)((?:\+\+|#)(?!\w))?")
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u00ad\ufe0f]")
 _SYMBOL = re.compile(r"[^\w\s]|_")
+_GROUPED = [
+    re.compile(
+        rf"(?<![0-9])[1-9][0-9]{{0,2}}({sign})(?:[0-9]{{2}}\1){{0,4}}[0-9]{{3}}(?:\1[0-9]{{3}})*(?![0-9])"
+    )
+    for sign in ("[,.'’_]", " ")
+]
+"""`1,250`, `1.250.000`, `1,25,000`. Spaces come apart, so that `3 120,000` isn't read only as `3 120`."""
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
@@ -47,6 +54,18 @@ def words_in(text: str) -> list[str]:
     return list(dict.fromkeys(words))
 
 
+def numbers_in(folded: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The digits of each number that is written in groups, and where it stands."""
+    for pattern in _GROUPED:
+        for number in pattern.finditer(folded):
+            yield number[0].replace(number[1], "")[:WORD_LENGTH], number.span()
+
+
+def words_and_numbers_in(text: str) -> list[str]:
+    """`1,250` is found as `1`, `250` and `1250`."""
+    return list(dict.fromkeys([*words_in(text), *(digits for digits, _ in numbers_in(fold(storable(text))))]))
+
+
 @dataclass(frozen=True, slots=True)
 class Query:
     """Words that must all be there. Nothing that a person types is an operator."""
@@ -66,6 +85,14 @@ class Query:
             prefix = words[-1] if len(word) > 1 and not ending else None
         kept = tuple(dict.fromkeys(words or _symbols(folded)))[:QUERY_WORDS]
         return cls(kept, prefix if prefix in kept else None)
+
+    @classmethod
+    def readings(cls, text: str) -> list["Query"]:
+        """As it was typed, and then with each grouped number as one word, if that differs."""
+        joined = fold(storable(text[:QUERY_LENGTH]))
+        for pattern in _GROUPED:
+            joined = pattern.sub(lambda number: number[0].replace(number[1], ""), joined)
+        return [query for query in dict.fromkeys(map(cls.parse, (text, joined))) if query.words]
 
     def each(self) -> list["Query"]:
         return [Query((word,), word if word == self.prefix else None) for word in self.words]

@@ -9,6 +9,7 @@ from threads.actions.prompts import prompt
 from threads.actions.summaries import compact_thread
 from threads.actions.threads import KEEP_DELETED, purge_deleted
 from threads.log.finding import find_ids
+from threads.log.shapes import attachment_shape
 from threads.models import Attachment, Member, Message, Role, Thread
 from threads.refusals import Conflict, NotFound, Unavailable
 
@@ -45,12 +46,12 @@ def test_a_fork_through_a_message_takes_the_compaction_and_files_that_it_reaches
     converse(thread, owner, 3)
     old = list(Message.objects.branch())
     file = Attachment.objects.create(name="a.txt", size=1, sent=True)
-    Message.objects.filter(id=old[2].id).update(attachments=[{"id": str(file.id)}])
+    Message.objects.filter(id=old[2].id).update(attachments=[attachment_shape(file)])
     compact_thread(thread, old[3].id, "Greetings.", "model")
     short, whole = fork_thread(thread, ann, old[1].id).thread, fork_thread(thread, ann).thread
     assert (short.messages.count(), short.compaction, short.attachments.count()) == (2, None, 0)
     assert whole.compaction["through"] == str(whole.messages.get(position=3).id)
-    assert whole.messages.get(position=2).attachments == [{"id": str(file.id)}]
+    assert whole.messages.get(position=2).attachments == [attachment_shape(file)]
     assert whole.attachments.get() == file
 
 

@@ -1,7 +1,7 @@
-import { request, threadPath } from "../api.js";
 import { fill, gettext } from "../i18n.js";
 import { html, useWatch } from "../preact.js";
 import { agentList } from "../tab.js";
+import { changeBranch } from "./branching.js";
 import { fork } from "./fork.js";
 import { IconButton } from "./icon.js";
 import { Menu } from "./menu.js";
@@ -28,7 +28,7 @@ export function AnswerActions({ view, message, writes, rating }) {
 function Regenerate({ view, message }) {
   const { entries } = useWatch(agentList);
   const regenerate = (agent) =>
-    toastFailure(() => request("POST", threadPath(view.id, "regenerate/"), { message: message.id, agent }));
+    toastFailure(() => changeBranch(view, "regenerate/", { message: message.id, agent }));
   const label = gettext("Regenerate");
   if (entries.length < 2) return html`<${IconButton} icon="again" label=${label} onClick=${() => regenerate(entries[0]?.name)} />`;
   return html`

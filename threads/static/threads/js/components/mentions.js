@@ -1,6 +1,7 @@
 import { fill, gettext } from "../i18n.js";
 import { html, useState } from "../preact.js";
-import { draftMentions, router } from "../tab.js";
+import { projectUrl } from "../router.js";
+import { draftMentions, projectList, router } from "../tab.js";
 import { Dialog } from "./dialog.js";
 import { Icon, IconButton } from "./icon.js";
 import { Markdown } from "./markdown.js";
@@ -8,10 +9,17 @@ import { ThreadLink, nameOf } from "./thread-link.js";
 
 export const mentionOf = (thread) => ({ thread: thread.id, title: nameOf(thread) });
 
-/** Opens a new chat whose first prompt will bring in the thread's summary. */
+/**
+ * Opens a new chat whose first prompt will bring in the thread's summary, in place of one that was left unsent.
+ * It is in the thread's project, if this person may start chats there.
+ */
 export function startFromSummary(thread) {
-  draftMentions.add(null, mentionOf(thread));
-  router.go(null);
+  const role = projectList.get(thread.project)?.role;
+  const project = role && role !== "viewer" ? thread.project : null;
+  for (const mention of draftMentions.of(project)) if (mention.origin) draftMentions.remove(project, mention.thread);
+  draftMentions.add(project, { ...mentionOf(thread), origin: true });
+  if (project) router.visit(projectUrl(project));
+  else router.go(null);
 }
 
 const Chips = ({ mentions, chip }) =>

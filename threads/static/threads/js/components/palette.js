@@ -107,6 +107,6 @@ function Result({ thread }) {
   return html`
     <span class="name clipped"><bdi>${match && !match.message ? snippet : nameOf(thread)}</bdi></span>
     <time datetime=${active_at}>${DAY.format(new Date(active_at))}</time>
-    ${match?.message && html`<p class="snippet" dir="auto">${snippet}</p>`}
+    ${match?.message && html`<p class="snippet" dir="auto">${match.file && html`<bdi class="source">${match.file}</bdi>`}${snippet}</p>`}
   `;
 }

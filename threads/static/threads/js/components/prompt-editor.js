@@ -1,6 +1,6 @@
-import { request, threadPath } from "../api.js";
 import { gettext } from "../i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../preact.js";
+import { changeBranch } from "./branching.js";
 import { Problem } from "./problem.js";
 import { useAction } from "./use-action.js";
 
@@ -30,7 +30,7 @@ export function PromptEditor({ view, message, onClose }) {
   async function send(event) {
     event.preventDefault();
     const body = { ...edit, replaces: message.id };
-    if (sendable && (await run(() => request("POST", threadPath(view.id, "messages/"), body)))) close();
+    if (sendable) await run(async () => (await changeBranch(view, "messages/", body)) && close());
   }
 
   function onKeyDown(event) {

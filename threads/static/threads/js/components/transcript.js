@@ -10,7 +10,7 @@ import { Problem } from "./problem.js";
 import { useAction } from "./use-action.js";
 import { useScroll } from "./use-scroll.js";
 
-/** The messages of the active branch, then `sending`: prompts that are about to join them. */
+/** The messages of the branch that is shown, then `sending`: prompts that are about to join them. */
 export function Transcript({ view, sending }) {
   const { members, notice, question, compaction } = view.state;
   const { excerpt, found } = view;
@@ -31,7 +31,7 @@ export function Transcript({ view, sending }) {
   }, [found]);
 
   const placed = messages.filter((message) => message.position !== null);
-  const unplaced = sending.map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: config.username }));
+  const unplaced = (view.aside ? [] : sending).map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: config.username }));
   const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
   const last = writes && !excerpt && sending.length === 0 && placed.at(-1);
   const rows = [...placed, ...unplaced].flatMap((message) => {
@@ -49,12 +49,12 @@ export function Transcript({ view, sending }) {
           html`<${More} key=${earlier} label=${gettext("Show earlier messages")} onNear=${() => view.loadEarlier()} scroller=${scroller} />`}
           ${rows}
           ${rows.length === 0 && html`<${Blank} loading=${view.state.seq === null} />`}
-          ${excerpt &&
+          ${excerpt && placed.at(-1).id !== view.aside &&
           html`<${More} key=${`after ${placed.at(-1).id}`} label=${gettext("Show later messages")} onNear=${() => view.loadLater()} scroller=${scroller} />`}
           ${last && html`<${NextStep} key=${`next ${last.id}`} thread=${view.id} answer=${last} />`}
         </div>
       </section>
-      ${!following && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
+      ${!following && !view.aside && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
     </div>
   `;
 }

@@ -56,6 +56,12 @@ export function useScroll(view) {
     return () => observer.disconnect();
   }, []);
 
+  // The view decides whether to follow as it goes to another version, or comes back.
+  useLayoutEffect(() => {
+    setFollowing(memory.following);
+    if (memory.following) moveTo(scroller.current.scrollHeight);
+  }, [view.aside]);
+
   useLayoutEffect(() => {
     const first = scroller.current.querySelector("article");
     const { element, top } = anchor.current ?? {};

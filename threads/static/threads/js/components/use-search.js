@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from "../preact.js";
 
 const PAUSE_MS = 150;
 
-export const search = (words) => request("GET", `threads/?${new URLSearchParams({ search: words, limit: 20 })}`);
+const search = (words) => request("GET", `threads/?${new URLSearchParams({ search: words, limit: 20 })}`);
 
 /** The threads that match, as the person types. While it is `searching`, the results are those of the words before. */
 export function useSearch(words) {

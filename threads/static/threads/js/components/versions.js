@@ -1,4 +1,3 @@
-import { request, threadPath } from "../api.js";
 import { fill, gettext } from "../i18n.js";
 import { html, useEffect, useRef } from "../preact.js";
 import { IconButton } from "./icon.js";
@@ -7,8 +6,8 @@ import { toastFailure } from "./toast-failure.js";
 /** The step that this tab asked for last. The version that arrives takes the focus from the one that goes. */
 let awaited = null;
 
-/** ‹ 2/3 ›. A step changes the branch for everyone, so a viewer gets only the count. */
-export function Versions({ view, message, writes }) {
+/** ‹ 2/3 ›. A step changes only what this tab shows. */
+export function Versions({ view, message }) {
   const { id, position, version, versions } = message;
   const group = useRef();
   useEffect(() => {
@@ -20,15 +19,12 @@ export function Versions({ view, message, writes }) {
   if (!(versions > 1)) return null;
 
   const step = (to) =>
-    toastFailure(async () => {
+    toastFailure(() => {
       awaited = { view, position, version: to, forward: to > version };
-      const shown = await request("POST", threadPath(view.id, "branch/"), { message: id, version: to });
-      await view.reached(shown.seq);
-      // The snapshot holds the end of the branch, which may be far below the version.
-      if (shown.position < view.state.earlier) await view.reveal({ ...shown, snippet: [] });
+      return view.step(message, to);
     });
   const button = (icon, label, to) =>
-    writes && html`<${IconButton} icon=${icon} label=${label} disabled=${to < 1 || to > versions} onClick=${() => step(to)} />`;
+    html`<${IconButton} icon=${icon} label=${label} disabled=${to < 1 || to > versions} onClick=${() => step(to)} />`;
   return html`
     <span class="versions" role="group" ref=${group} aria-label=${fill(gettext("Version %(version)s of %(versions)s"), message)}>
       ${button("previous", gettext("Previous version"), version - 1)}

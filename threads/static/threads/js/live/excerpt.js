@@ -2,12 +2,21 @@ import { request, threadPath } from "../api.js";
 
 const PAGE = 30;
 
-/** A stretch of the active branch that starts at a position, as `{messages, earlier}`. */
-export async function readExcerpt(thread, position) {
+/** A page of the branch that ends in `leaf`, or without one of the active branch. */
+export function readPage(thread, leaf, query) {
+  const path = leaf ? `branch/?message=${leaf}&` : "messages/?";
+  return request("GET", threadPath(thread, path + new URLSearchParams(query)));
+}
+
+/** Where a message lies, or another `version` of it: `{message, position, leaf}`. The active branch has no `leaf`. */
+export const locate = (thread, query) => request("GET", threadPath(thread, `branch/?${new URLSearchParams({ ...query, limit: 1 })}`));
+
+/** A stretch of a branch that starts at a position, or near its end earlier, as `{messages, earlier, leaf}`. */
+export async function readExcerpt(thread, position, leaf = null) {
   // A page is filled from its end and stops early if it is large, so it may not reach back far enough at first.
   for (let before = position + PAGE; ; ) {
-    const { results } = await request("GET", threadPath(thread, `messages/?before=${before}&limit=${before - position}`));
-    if (!(results[0]?.position > position)) return { messages: results, earlier: results[0]?.position || null };
+    const { results } = await readPage(thread, leaf, { before, limit: before - position });
+    if (!(results[0]?.position > position)) return { messages: results, earlier: results[0]?.position || null, leaf };
     before = results[0].position;
   }
 }

@@ -1,7 +1,7 @@
 import { request, threadPath } from "../api.js";
 import { config } from "../config.js";
 import { Observable } from "../observable.js";
-import { readExcerpt } from "./excerpt.js";
+import { locate, readExcerpt, readPage } from "./excerpt.js";
 import { OPEN_REF } from "./feeds.js";
 import { backoff } from "./socket.js";
 import { UNLOADED, reduce, withEarlier } from "./thread-state.js";
@@ -16,10 +16,19 @@ export class View extends Observable {
   /** Why the view is gone: "deleted", or any other word for a thread that is out of reach. */
   reason = null;
   scroll = { top: 0, following: true };
-  /** `{messages, earlier}` from far back, shown in place of the latest ones. `state` stays live meanwhile. */
+  /**
+   * `{messages, earlier, leaf}`, shown in place of the latest messages: from far back, or with a `leaf` from another
+   * branch. `state` stays live meanwhile.
+   */
   excerpt = null;
   /** The `{id, words}` of the message that a search led to. */
   found = null;
+  /** The `{words, message}` of the search that led here, while the person steps through its matches. */
+  search = null;
+  /** By a version's place in the tree: the leaf that this tab showed below it last. */
+  #leaves = new Map();
+  #looks = 0;
+  #wasFollowing = true;
   #feeds;
   #onIdle;
   #failures = 0;
@@ -42,6 +51,11 @@ export class View extends Observable {
     return this.phase !== "gone" && this.state.status !== "idle";
   }
 
+  /** The last message of the other branch that this tab is looking at, if it is. */
+  get aside() {
+    return this.excerpt?.leaf ?? null;
+  }
+
   get role() {
     return this.state.members.find(({ username }) => username === config.username)?.role;
   }
@@ -61,9 +75,10 @@ export class View extends Observable {
     const snapshots = this.#snapshots;
     const shown = () => (this.excerpt ? "excerpt" : "state");
     const before = this[shown()].earlier;
-    const page = await request("GET", threadPath(this.id, `messages/?before=${before}`));
+    const { aside } = this;
+    const page = await readPage(this.id, aside, { before });
     // After another snapshot the page may belong to another branch.
-    if (snapshots !== this.#snapshots || before !== this[shown()].earlier) return;
+    if ((!aside && snapshots !== this.#snapshots) || aside !== this.aside || before !== this[shown()].earlier) return;
     this[shown()] = withEarlier(this[shown()], page);
     this.changed();
   }
@@ -71,28 +86,61 @@ export class View extends Observable {
   async loadLater() {
     const last = this.excerpt?.messages.at(-1);
     if (!last) return;
-    const { messages } = await readExcerpt(this.id, last.position + 1);
+    const { messages } = await readExcerpt(this.id, last.position + 1, this.aside);
     if (last !== this.excerpt?.messages.at(-1)) return;
-    this.#showExcerpt({ ...this.excerpt, messages: [...this.excerpt.messages, ...messages] });
+    const later = messages.filter(({ position }) => position > last.position);
+    this.#showExcerpt({ ...this.excerpt, messages: [...this.excerpt.messages, ...later] });
     this.changed();
   }
 
-  /** Shows the message of a search's `match`. Resolves to whether it is queued or on the active branch. */
-  async reveal({ message: id, position, snippet }) {
+  /** Shows the message of a search's `match`. Resolves to whether it could. */
+  async reveal({ message: id, snippet }) {
+    const look = ++this.#looks;
     await this.reached(0);
     const holds = ({ messages }) => messages.some((message) => message.id === id);
     if (holds(this.state)) this.excerpt = null;
     else {
-      if (position === null || this.phase === "gone") return false;
+      if (this.phase === "gone") return false;
       const snapshots = this.#snapshots;
-      const excerpt = await readExcerpt(this.id, position);
-      if (snapshots !== this.#snapshots) return this.reveal({ message: id, position, snippet });
+      const { position, leaf } = await locate(this.id, { message: id });
+      const excerpt = await readExcerpt(this.id, position, leaf);
+      if (look !== this.#looks) return false;
+      if (snapshots !== this.#snapshots) return this.reveal({ message: id, snippet });
       if (!holds(excerpt)) return false;
       this.#showExcerpt(excerpt);
     }
     this.found = { id, words: snippet.filter(({ hit }) => hit).map(({ text }) => text) };
     this.changed();
     return true;
+  }
+
+  /** Shows another version of a shown message, and what followed it, in this tab only. */
+  async step(from, version) {
+    const look = ++this.#looks;
+    this.#leaves.set(`${from.parent}/${from.version}`, this.aside);
+    const target = await locate(this.id, { message: from.id, version });
+    const leaf = this.#leaves.get(`${from.parent}/${version}`) ?? target.leaf;
+    const below = leaf && (await locate(this.id, { message: leaf })).leaf;
+    const excerpt = below && (await readExcerpt(this.id, target.position, below));
+    if (look !== this.#looks) return;
+    if (excerpt) {
+      const { messages, earlier } = this.excerpt ?? this.state;
+      const above = messages.filter(({ position }) => position !== null && position < target.position);
+      const own = excerpt.messages.filter(({ position }) => position >= target.position);
+      const joined = { ...excerpt, messages: [...above, ...own], earlier };
+      this.#showExcerpt(messages.some(({ id }) => id === from.id) ? joined : excerpt);
+    } else if (this.state.messages.some(({ id }) => id === target.message)) {
+      this.excerpt = null;
+      this.scroll.following = this.#wasFollowing;
+    } else return void (await this.reveal({ message: target.message, snippet: [] }));
+    this.found = null;
+    this.changed();
+  }
+
+  setSearch(search) {
+    this.search = search;
+    if (!search) this.found = null;
+    this.changed();
   }
 
   /** `thumb` is "up", "down", or null to take one back. */
@@ -103,6 +151,8 @@ export class View extends Observable {
   }
 
   showLatest() {
+    this.#looks += 1;
+    if (this.aside) this.scroll.following = true;
     this.excerpt = this.found = null;
     this.changed();
   }
@@ -127,7 +177,13 @@ export class View extends Observable {
 
   /** An excerpt that reaches the latest messages becomes part of them. */
   #showExcerpt(excerpt) {
-    const { messages, earlier } = excerpt;
+    const { messages, earlier, leaf } = excerpt;
+    if (leaf) {
+      if (!this.aside) this.#wasFollowing = this.scroll.following;
+      this.scroll.following = false;
+      this.excerpt = excerpt;
+      return;
+    }
     const joins = messages.at(-1).position + 1 >= (this.state.earlier ?? 0);
     if (joins && this.state.earlier !== null) this.state = withEarlier(this.state, { results: messages, next: earlier !== null });
     this.excerpt = joins ? null : excerpt;
@@ -136,7 +192,8 @@ export class View extends Observable {
   #load(snapshot) {
     clearTimeout(this.#retry);
     this.#snapshots += 1;
-    this.excerpt = null;
+    // Another branch is still what it was, unless it has become the active one.
+    if (!this.aside || snapshot.messages.some(({ id }) => id === this.aside)) this.excerpt = null;
     this.state = reduce(this.state, snapshot);
     this.phase = "live";
   }
