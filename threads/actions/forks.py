@@ -104,7 +104,7 @@ def _read(
         if last is None:
             return Source(thread, [], None)
         if last.position is not None:
-            shared, rest = last.position, []
+            shared, rest = tree.Path(last.position, [])
         elif any_branch and last.status != Message.Status.QUEUED:
             shared, rest = tree.path_through(thread, last)
             rest = rest[: rest.index(last.id)]

@@ -8,7 +8,7 @@ from django.utils import timezone
 from tests.support.live import unannounced
 from tests.support.stored import PROCESS, Running, answering
 from threads.actions.prompts import cancel, prompt
-from threads.models import Process
+from threads.models import Process, SearchEntry
 from threads.runtime import tick
 
 
@@ -69,3 +69,11 @@ async def test_a_feed_whose_hint_is_on_its_way_does_not_read_the_log(live, owner
         await live.runtime.tick.mend_feeds()
     assert follower.seq == head
     follower.catch_up.assert_not_called()
+
+
+async def test_the_tick_completes_the_search_index(live, owner, thread):
+    with unannounced():
+        await live.do(prompt, thread, owner, "About 1,250")
+    await live.do(lambda: SearchEntry.objects.update(terms="", whole=None))
+    await live.runtime.tick.tidy()
+    assert await live.do(SearchEntry.objects.filter(terms__contains="1250").exists)
