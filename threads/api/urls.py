@@ -3,11 +3,13 @@ from django.urls import include, path, re_path
 from threads.api.openapi.views import description, reference
 from threads.api.views import (
     agents,
+    approvals,
     attachments,
     branches,
     events,
     exports,
     links,
+    matches,
     members,
     messages,
     projects,
@@ -16,6 +18,7 @@ from threads.api.views import (
     summaries,
     threads,
     transfer,
+    trash,
     unknown,
     webhooks,
 )
@@ -32,9 +35,11 @@ below_a_thread = [
     path("continue/", messages.Continue.as_view(), name="continue"),
     path("regenerate/", branches.Regenerate.as_view(), name="regenerate"),
     path("branch/", branches.Branch.as_view(), name="branch"),
+    path("matches/", matches.Matches.as_view(), name="matches"),
     path("fork/", branches.Fork.as_view(), name="fork"),
     path("ratings/", ratings.Ratings.as_view(), name="ratings"),
     path("answer/", messages.Answer.as_view(), name="answer"),
+    path("allowed-tools/<str:name>/", approvals.AllowedTool.as_view(), name="allowed-tool"),
     path("events/", events.Events.as_view(), name="events"),
     path("summary/", summaries.ThreadSummary.as_view(), name="summary"),
     path("export.md", exports.Export.as_view(), {"extension": "md"}, name="export-markdown"),
@@ -42,6 +47,7 @@ below_a_thread = [
     path("marks/", threads.ThreadMarks.as_view(), name="marks"),
     path("restore/", threads.Restore.as_view(), name="restore"),
     path("link/", links.ThreadLink.as_view(), name="link"),
+    path("link/status/", links.LinkStatus.as_view(), name="link-status"),
     path("members/", members.MemberList.as_view(), name="members"),
     path("members/<path:username>/", members.MemberDetail.as_view(), name="member"),
 ]
@@ -55,6 +61,8 @@ below_a_project = [
 urlpatterns = [
     path("threads/", threads.ThreadList.as_view(), name="threads"),
     path("threads/<str:thread_id>/", include(below_a_thread)),
+    path("trash/", trash.TrashList.as_view(), name="trash"),
+    path("trash/<str:thread_id>/", trash.TrashDetail.as_view(), name="trashed"),
     path("projects/", projects.ProjectList.as_view(), name="projects"),
     path("projects/<str:project_id>/", include(below_a_project)),
     path("attachments/", attachments.Upload.as_view(), name="attachments"),

@@ -1,8 +1,10 @@
 import { gettext } from "../i18n.js";
 import { html, useLayoutEffect, useState, useWatch } from "../preact.js";
 import { drafts, outbox, socket } from "../tab.js";
+import { OtherVersion, StopWarning } from "./branching.js";
 import { Dock } from "./dock.js";
 import { Icon } from "./icon.js";
+import { Matches } from "./matches.js";
 import { Present } from "./presence.js";
 import { ShareDialog } from "./share-dialog.js";
 import { SummaryDialog } from "./summary-dialog.js";
@@ -22,8 +24,12 @@ export function Thread({ view, drawerButton }) {
   const sending = online && !busy ? pending.filter((prompt) => !prompt.refusal) : [];
   return html`
     <${Header} view=${view} drawerButton=${drawerButton} />
+    ${view.search && html`<${Matches} key=${view.search.words} view=${view} />`}
     <${Transcript} view=${view} sending=${sending} />
-    <${Dock} view=${view} unsent=${pending.filter((prompt) => !sending.includes(prompt))} />
+    ${view.aside
+      ? html`<${OtherVersion} view=${view} />`
+      : html`<${Dock} view=${view} unsent=${pending.filter((prompt) => !sending.includes(prompt))} />`}
+    <${StopWarning} view=${view} />
   `;
 }
 
@@ -51,8 +57,12 @@ function Header({ view, drawerButton }) {
       ${phase === "resetting" && html`<span class="progress" role="status"><span class="spinner"></span>${gettext("Reloading…")}</span>`}
       <${Present} view=${view} />
       ${loaded && role !== "viewer" && opener("summary", "summary", gettext("Summarize"))}
+      ${state.linked &&
+      html`<button class="quiet public" title=${gettext("Anyone with its link can read this chat")} onClick=${() => setDialog("share")}>
+        ${gettext("Public")}
+      </button>`}
       ${loaded && !state.parent && opener("share", "people", gettext("Share"))}
-      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview, project: state.project, parent: state.parent }} />`}
+      ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview, project: state.project, parent: state.parent, allowed_tools: state.allowed_tools }} />`}
     </header>
     ${dialog === "summary" && html`<${SummaryDialog} view=${view} onClose=${close} />`}
     ${dialog === "share" && html`<${ShareDialog} view=${view} onClose=${close} />`}
