@@ -14,6 +14,7 @@ RELEASES = {
     "preact": ("preact@10.29.8", ["LICENSE", "dist/preact.umd.js", "hooks/dist/hooks.umd.js"]),
     "htm": ("htm@3.1.1", ["LICENSE", "dist/htm.module.js"]),
     "marked": ("marked@18.4.2", ["LICENSE", "lib/marked.esm.js"]),
+    "marked-cjk-friendly": ("marked-cjk-friendly@0.1.3", ["LICENSE", "dist/index.js"]),
     "dompurify": ("dompurify@3.5.1", ["LICENSE", "LICENSE-MPL", "dist/purify.min.js"]),
     "highlight": ("@highlightjs/cdn-assets@11.13.0", ["LICENSE", "es/highlight.min.js"]),
     "katex": ("katex@0.19.1", ["LICENSE", "dist/katex.min.js"]),

@@ -1,4 +1,9 @@
-/** The page behind a read-only link: the server sends each answer as text, which is rendered as in the chat. */
-import { lex, renderBlocks } from "./markdown/render.js";
+/** The page behind a read-only link: the server sends each message as text, which is rendered as in the chat. */
+import { GrowingMarkdown } from "./markdown/growing.js";
+import { renderPrompt } from "./markdown/prompt.js";
 
-for (const source of document.querySelectorAll(".source")) source.replaceWith(renderBlocks(lex(source.textContent)));
+for (const bubble of document.querySelectorAll(".bubble")) bubble.replaceChildren(renderPrompt(bubble.textContent));
+for (const source of document.querySelectorAll(".source")) {
+  new GrowingMarkdown(source.parentElement).update(source.textContent, true);
+  source.remove();
+}

@@ -1,8 +1,11 @@
+import { unfoldAround } from "../markdown/code.js";
+
 const MAX_MARKS = 200;
 
 /** Marks a message and the `words` in it, without touching its nodes. Returns the box of the first, and how to undo it. */
 export function markFound(article, words) {
   const ranges = rangesOf(article, words);
+  for (const { startContainer } of ranges) unfoldAround(startContainer);
   article.dataset.found = "";
   CSS.highlights?.set("found", new Highlight(...ranges));
   return {

@@ -2,6 +2,7 @@ import { announce } from "../announce.js";
 import { fill, gettext } from "../i18n.js";
 import { lex, renderBlocks } from "../markdown/render.js";
 import { useLayoutEffect } from "../preact.js";
+import { proseOf } from "../prose.js";
 import { CUT_SHORT } from "./endings.js";
 
 /** Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent. */
@@ -31,7 +32,7 @@ function inWords({ status, text, parts, error, ending }) {
   if (status === "failed") return `${gettext("The answer failed.")} ${error?.detail ?? ""}`;
   if (status === "cancelled") return gettext("Stopped");
   if (status === "interrupted") return gettext("Interrupted before it was finished");
-  const said = text ? fill(gettext("Answer: %(text)s"), { text: spoken(text) }) : !ending && gettext("The model gave an empty answer.");
+  const said = text ? fill(gettext("Answer: %(text)s"), { text: spoken(proseOf(parts)) }) : !ending && gettext("The model gave an empty answer.");
   const notices = parts.filter(({ type }) => type === "notice").map((notice) => notice.text);
   return [said, ...notices, CUT_SHORT[ending]].filter(Boolean).join(" ");
 }

@@ -1,8 +1,9 @@
-/** Code blocks: a caption with a copy button, and highlighting, which is fetched on first use. */
+/** Code blocks: a caption with a copy button, a fold for long ones, and highlighting, which is fetched on first use. */
 import { COPIED_FOR_MS, copy } from "../clipboard.js";
-import { gettext } from "../i18n.js";
+import { fill, gettext } from "../i18n.js";
 
 const MAX_HIGHLIGHTED_LENGTH = 20_000;
+const MAX_UNFOLDED_LINES = 30;
 
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
@@ -23,6 +24,26 @@ export function frameCode(pre) {
   pre.replaceWith(figure);
   Object.assign(pre, { dir: "ltr", tabIndex: 0 });
   figure.append(caption, pre);
+}
+
+/** For finished blocks. One that grew before the reader's eyes is left `open`, so that nothing moves under them. */
+export function foldWithin(root, open = false) {
+  for (const pre of root.querySelectorAll(".code > pre:last-child")) {
+    const count = pre.textContent.trimEnd().split("\n").length;
+    if (count <= MAX_UNFOLDED_LINES) continue;
+    const button = element("button", { type: "button", className: "quiet fold", ariaExpanded: String(open) });
+    const more = fill(gettext("Show all %(count)s lines"), { count });
+    button.append(element("span", { textContent: more }), element("span", { textContent: gettext("Show less") }));
+    button.onclick = () => {
+      button.ariaExpanded = String(button.ariaExpanded === "false");
+      if (button.ariaExpanded === "false") button.scrollIntoView({ block: "nearest" });
+    };
+    pre.after(button);
+  }
+}
+
+export function unfoldAround(node) {
+  node.parentElement.closest(".code")?.querySelector(".fold")?.setAttribute("aria-expanded", "true");
 }
 
 export async function highlightWithin(root) {

@@ -1,4 +1,4 @@
-import { highlightWithin } from "./code.js";
+import { foldWithin, highlightWithin } from "./code.js";
 import { divideParagraph, divideTable } from "./divide.js";
 import { LongBlock, cutLong } from "./long-block.js";
 import { lex, renderBlocks } from "./render.js";
@@ -13,12 +13,14 @@ export class GrowingMarkdown {
   /** The block whose start is settled and whose end is open, if there is one. */
   #long = null;
   #definesLinks = false;
+  #grew = false;
 
   constructor(root) {
     this.#root = root;
   }
 
   update(text, finished) {
+    this.#grew ||= !finished;
     const source = text.replace(/\r\n?/g, "\n");
     // A link's definition may stand far from its use, so such a text is read once more as a whole.
     if (!source.startsWith(this.#settled) || (finished && this.#definesLinks)) this.#clear();
@@ -48,8 +50,10 @@ export class GrowingMarkdown {
       const blocks = renderBlocks(tokens.slice(0, count));
       this.#long?.absorb(blocks.firstElementChild);
       this.#long = null;
-      if (continued) highlightWithin(continued);
-      highlightWithin(blocks);
+      for (const root of continued ? [continued, blocks] : [blocks]) {
+        foldWithin(root, this.#grew);
+        highlightWithin(root);
+      }
       for (const block of [continued, ...blocks.children]) {
         if (block?.tagName === "P") divideParagraph(block);
         if (block?.tagName === "TABLE") divideTable(block);

@@ -1,4 +1,6 @@
 /** TeX between dollars or `\(…\)` and `\[…\]`, shown as MathML, which needs no styles or fonts. KaTeX is fetched on first use. */
+import { dollarFormula } from "./dollars.js";
+import { drawLines } from "./maths-lines.js";
 
 const MAX_LENGTH = 5000;
 
@@ -6,9 +8,10 @@ const MAX_LENGTH = 5000;
 const BLOCK = /^ {0,3}(?:\$\$|\\\[) *\n((?:.+\n)*?)(?: *(?:\$\$|\\\]) *(?:\n|$)|(.*)$)/;
 const BLOCK_OR_BLANK = /\n\n|\n {0,3}(?:\$\$|\\\[) *\n/;
 // "\[1\]" is a pair of escaped brackets.
-const DISPLAY = /^(?:\$\$([^$`]+)\$\$|\\\[(?=\s|[^\]]*?(?:[=^_]|\\[a-z]))([^`]+?)\\\])/;
-// Prices and shell variables stay text: no space inside either dollar, and no letter or digit after the second.
-const INLINE = /^(?:\$(?!\s)((?:\\.|[^\\$`\n])+)(?<!\s)\$(?!\w)|\\\((.+?)\\\))/;
+const DISPLAY = /^(?:\$\$([^$`]+)\$\$(?!\$)|\\\[(?=\s|[^\]]*?(?:[=^_]|\\[a-z]))([^`]+?)\\\])/;
+// Models also write these two with no marks around them.
+const ENVIRONMENT = /^(\\begin\{(?:align(?:ed)?|gather(?:ed)?|equation)\*?\}[^`]+?\\end\{(?:align(?:ed)?|gather(?:ed)?|equation)\*?\})(?!\s*\\end)/;
+const INLINE = /^(?:\\\((.+?)\\\)|(\\boxed\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})+\}))/;
 
 const token = (match, display) => match && { type: "maths", raw: match[0], tex: match.slice(1).join(""), display };
 
@@ -33,8 +36,10 @@ export const mathsSyntax = (escape) => [
   {
     name: "maths",
     level: "inline",
-    start: (source) => source.search(/\$|\\[([]/),
-    tokenizer: (source) => token(DISPLAY.exec(source), true) ?? token(INLINE.exec(source), false),
+    start: (source) => source.search(/\$|\\[([]|\\begin|\\boxed/),
+    tokenizer: (source, earlier) =>
+      token(DISPLAY.exec(source) ?? ENVIRONMENT.exec(source), true) ??
+      token(INLINE.exec(source) ?? dollarFormula(source, earlier.at(-1)?.raw ?? ""), false),
     renderer: ({ tex, display }) => `<code class="maths${display ? " display" : ""}">${escape(tex)}</code>`,
   },
 ];
@@ -46,7 +51,12 @@ export async function typesetWithin(root) {
   if (window.katex) formulas.forEach(typeset);
 }
 
-const MATHML = { USE_PROFILES: { mathMl: true }, ADD_TAGS: ["semantics", "annotation"], RETURN_DOM_FRAGMENT: true };
+const MATHML = {
+  USE_PROFILES: { mathMl: true },
+  ADD_TAGS: ["semantics", "annotation"],
+  ADD_ATTR: ["columnalign", "columnspacing"],
+  RETURN_DOM_FRAGMENT: true,
+};
 
 function typeset(code) {
   const displayMode = code.classList.contains("display");
@@ -60,6 +70,7 @@ function typeset(code) {
   const math = window.DOMPurify.sanitize(markup.replace(/ style ?="[^"]*"/g, ""), MATHML).querySelector("math");
   if (!math) return;
   math.querySelectorAll("mi[mathvariant]").forEach(spellVariant);
+  drawLines(math);
   code.replaceWith(math);
 }
 

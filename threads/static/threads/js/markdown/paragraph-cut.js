@@ -4,7 +4,7 @@
 const OPEN_LENGTH = 200;
 // After a letter the rest can't start another kind of block. Chinese and Japanese have no spaces to cut at.
 const GAP = /(?<=[^\s\\])[ \n](?=\p{L})|(?<=。)(?=\p{L})/gu;
-const OPENER = /`|[*~<](?!\s)|(?<![\p{L}\p{N}_])_(?!\s)|\[(?![^[\]]*\][^([])|\$\$/u;
+const OPENER = /`|(?:[*<]|~~)(?!\s)|\\begin|\\boxed|(?<![\p{L}\p{N}_])_(?!\s)|\[(?![^[\]]*\][^([])|\$\$/u;
 
 /** Whether a token holds a mark that is text only until its partner comes. */
 function mayOpen({ type, raw, tokens }) {
@@ -15,7 +15,7 @@ function mayOpen({ type, raw, tokens }) {
 /** The length of the finished start, with the space or line break after it; 0 if there is none. */
 export function finishedLength({ raw, tokens }) {
   // A formula ends at the next dollar, so only the last one can still begin one.
-  const dollar = raw.search(/\$(?!\s)(?:\\[^]?|[^\\$`\n])*\$?$/);
+  const dollar = raw.search(/\$(?:\\[^]?|[^\\$`\n])*\$?$/);
   const limit = Math.min(raw.length - OPEN_LENGTH, dollar < 0 ? Infinity : dollar);
   let [start, length] = [0, 0];
   for (const token of tokens) {

@@ -1,12 +1,16 @@
 /** Markdown to DOM. Raw HTML and unsafe links stay text; DOMPurify is the second line of defence. */
 import "../../vendor/dompurify/purify.min.js";
 import { Marked } from "../../vendor/marked/marked.esm.js";
+import cjkFriendly from "../../vendor/marked-cjk-friendly/index.js";
 import { fill, gettext } from "../i18n.js";
+import { addressSyntax } from "./addresses.js";
 import { frameCode } from "./code.js";
+import { footnoteSyntax, leadToNote } from "./footnotes.js";
 import { leadsIntoMaths, mathsSyntax, typesetWithin } from "./maths.js";
+import { tableSyntax } from "./tables.js";
 
 const ALLOWED = {
-  ALLOWED_TAGS: "a blockquote br code del em h1 h2 h3 h4 h5 h6 hr li ol p pre strong table tbody td th thead tr ul".split(" "),
+  ALLOWED_TAGS: "a blockquote br code del div em h1 h2 h3 h4 h5 h6 hr li ol p pre strong sup table tbody td th thead tr ul".split(" "),
   ALLOWED_ATTR: ["align", "class", "href", "start", "title"],
   ALLOW_DATA_ATTR: false,
   RETURN_DOM_FRAGMENT: true,
@@ -16,10 +20,16 @@ const escape = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.
 const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
 
 // In marked, an override that returns undefined matches nothing, and one that returns false defers to the default.
-const marked = new Marked({
+const marked = new Marked(cjkFriendly(), tableSyntax(escape), {
   breaks: true,
-  extensions: mathsSyntax(escape),
-  tokenizer: { html: () => undefined, tag: () => undefined, lheading: (source) => (leadsIntoMaths(source) ? undefined : false) },
+  extensions: [...mathsSyntax(escape), ...footnoteSyntax(escape), addressSyntax],
+  tokenizer: {
+    html: () => undefined,
+    tag: () => undefined,
+    lheading: (source) => (leadsIntoMaths(source) ? undefined : false),
+    // One tilde means "about" or "to".
+    del: (source) => (source.startsWith("~~") ? false : undefined),
+  },
   renderer: {
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
     link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : escape(raw)),
@@ -36,6 +46,7 @@ export function renderBlocks(tokens) {
   fragment.querySelectorAll("a.image").forEach(offerImage);
   fragment.querySelectorAll("a").forEach((link) => Object.assign(link, { target: "_blank", rel: "noopener noreferrer" }));
   fragment.querySelectorAll("pre").forEach(frameCode);
+  fragment.querySelectorAll(".footnote-mark").forEach(leadToNote);
   // A wide table scrolls, which the keyboard must be able to do too.
   fragment.querySelectorAll("table").forEach((table) => (table.tabIndex = 0));
   typesetWithin(fragment);
