@@ -18,9 +18,11 @@ from sessions_core.parts import Mention, Part, text_of
 from threads.actions import tree
 from threads.actions.access import acting
 from threads.actions.attachments import attach
+from threads.actions.projects import INSTRUCTIONS_LENGTH, NAME_LENGTH
 from threads.actions.prompts import PREVIEW_LENGTH
+from threads.actions.texts import clean_text
 from threads.log.transactions import writing
-from threads.models import Agent, Member, Message, Origin, Role, Thread
+from threads.models import Agent, Member, Message, Origin, Project, ProjectMember, Rating, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.search.indexing import index_messages
 
@@ -46,6 +48,7 @@ class Node:
     files: list[tuple[str, str]] = field(default_factory=list)
     """Each one's name in the zip, and the name that it is shown by."""
     by_importer: bool = True
+    thumb: str | None = None
     preferred: bool = False
     """The one among its siblings that an active branch leads through."""
 
@@ -63,6 +66,11 @@ class Conversation:
     instructions: str = ""
     pinned: bool = False
     archived: bool = False
+    origin: UUID | None = None
+    """Its origin's key on the site that exported it, if it had been imported there."""
+    project: str = ""
+    members: list[str] = field(default_factory=list)
+    """The others who had access to it."""
 
 
 def message_id(thread_id: UUID, key: str) -> UUID:
@@ -70,15 +78,23 @@ def message_id(thread_id: UUID, key: str) -> UUID:
     return UUID(bytes=thread_id.bytes[:6] + uuid5(thread_id, key).bytes[6:])
 
 
-def thread_for(user: AbstractBaseUser, conversation: Conversation) -> tuple[Thread, bool]:
-    """The thread that a conversation goes to, and whether it is new. No list has it while it is empty."""
-    key = uuid5(ORIGINS, f"{conversation.source}:{conversation.key}")
-    origins = Origin.objects.filter(user_id=user.pk, key=key)
-    writable = Member.objects.filter(user_id=user.pk, role__in=[Role.OWNER, Role.EDITOR])
+def thread_for(
+    user: AbstractBaseUser, conversation: Conversation, twin: UUID | None = None
+) -> tuple[Thread, bool]:
+    """The thread that a conversation goes to, and whether it is new. No list has it while it is empty.
+
+    `twin` is a thread that looks like the conversation. It is taken where no origin leads to one.
+    """
+    own_key = uuid5(ORIGINS, f"{conversation.source}:{conversation.key}")
+    key = conversation.origin or own_key
+    origins = Origin.objects.filter(user_id=user.pk, key__in=[key, own_key])
+    writable = Member.objects.filter(
+        user_id=user.pk, role__in=[Role.OWNER, Role.EDITOR], thread__deleted_at=None
+    ).select_related("thread")
     with writing():
-        origin = origins.select_related("thread").first()
-        if origin and not origin.thread.deleted_at and writable.filter(thread=origin.thread).exists():
-            return origin.thread, origin.thread.active_at is None
+        for thread_id in filter(None, [*origins.order_by("id").values_list("thread_id", flat=True), twin]):
+            if member := writable.filter(thread_id=thread_id).first():
+                return member.thread, member.thread.active_at is None
         usable = Agent.objects.usable_by(user.pk).filter(name=conversation.agent).exists()
         thread = Thread(title=conversation.title, agent=conversation.agent if usable else DEFAULT_AGENT)
         thread.created_at = conversation.created_at or thread.created_at
@@ -97,24 +113,45 @@ def thread_for(user: AbstractBaseUser, conversation: Conversation) -> tuple[Thre
     return thread, True
 
 
+def project_for(user: AbstractBaseUser, key: UUID, name: str, instructions: str) -> tuple[UUID, bool]:
+    """The project that an exported one becomes, and whether it is new."""
+    name = clean_text(name, "name", NAME_LENGTH).strip()
+    instructions = clean_text(instructions, "instructions", INSTRUCTIONS_LENGTH, blank=True)
+    id = uuid5(ORIGINS, f"project:{user.pk}:{key}")
+    owned = Project.objects.filter(members__user_id=user.pk, members__role=Role.OWNER)
+    # One that only looks the same must be private, or its members would get the threads.
+    shared = ProjectMember.objects.exclude(user_id=user.pk).values("project_id")
+    alike = owned.filter(name=name, instructions=instructions).exclude(id__in=shared)
+    with writing():
+        if found := owned.filter(id__in=[key, id]).first() or alike.first():
+            return found.id, False
+        project = Project(name=name, instructions=instructions)
+        if not Project.objects.filter(id=id).exists():
+            project.id = id
+        project.save(force_insert=True)
+        project.members.create(user_id=user.pk, role=Role.OWNER)
+    return project.id, True
+
+
 def graft(
     thread_id: UUID,
     user: AbstractBaseUser,
     families: Sequence[Sequence[Node]],
+    ids: Mapping[str, UUID],
     uploads: Mapping[str, UUID],
     active_at: datetime | None,
 ) -> int:
     """Store groups of siblings, parents first, and say how many messages were new."""
     with acting(thread_id, user, Role.EDITOR) as change:
         thread = change.thread
-        ids = {node.key: message_id(thread.id, node.key) for family in families for node in family}
-        stored = set(Message.objects.filter(id__in=ids.values()).values_list("id", flat=True))
+        batch = {ids[node.key]: node for family in families for node in family}
+        stored = set(Message.objects.filter(id__in=batch).values_list("id", flat=True))
         leaf_id, position = thread.messages.branch().values_list("id", "position").last() or (None, -1)
         added: dict[UUID | None, Message] = {}
         for family in families:
             if not (nodes := [node for node in family if ids[node.key] not in stored]):
                 continue
-            messages = [_message(thread, user, node, uploads) for node in nodes]
+            messages = [_message(thread, user, node, ids, uploads) for node in nodes]
             _number(thread, messages, has_siblings=messages[0].parent_id not in added)
             if messages[0].parent_id == leaf_id:
                 heir = next((m for m, n in zip(messages, nodes, strict=True) if n.preferred), messages[-1])
@@ -124,6 +161,11 @@ def graft(
             added |= {message.id: message for message in messages}
         if added:
             Message.objects.bulk_create(added.values())
+            Rating.objects.bulk_create(
+                Rating(thread=thread, message_id=id, user_id=user.pk, thumb=thumb)
+                for id in added
+                if id and (thumb := batch[id].thumb)
+            )
             index_messages(thread, added.values())
             latest = active_at or max(message.created_at for message in added.values())
             thread.active_at = max(latest, thread.active_at or latest)
@@ -132,15 +174,17 @@ def graft(
     return len(added)
 
 
-def _message(thread: Thread, user: AbstractBaseUser, node: Node, uploads: Mapping[str, UUID]) -> Message:
+def _message(
+    thread: Thread, user: AbstractBaseUser, node: Node, ids: Mapping[str, UUID], uploads: Mapping[str, UUID]
+) -> Message:
     carried: dict[str, Any] = {
         name: getattr(node, name)
         for name in ("role", "status", "parts", "error", "ending", "plan", "mentions", "model")
     }
     return Message(
-        id=message_id(thread.id, node.key),
+        id=ids[node.key],
         thread=thread,
-        parent_id=None if node.parent is None else message_id(thread.id, node.parent),
+        parent_id=None if node.parent is None else ids[node.parent],
         author_id=user.pk if node.role == Message.Role.USER and node.by_importer else None,
         attachments=attach(thread, user.pk, [uploads[key] for key, _name in node.files if key in uploads]),
         created_at=node.created_at or thread.created_at,

@@ -13,9 +13,9 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import connection
 from django.utils import timezone
 
-from threads.log.shapes import ratings_shape, time_shape
+from threads.log.shapes import member_shape, ratings_shape, time_shape
 from threads.log.transactions import reading
-from threads.models import Attachment, Member, ProjectMember, Role
+from threads.models import Attachment, Member, Origin, ProjectMember, Role
 from threads.transfer.exports import FORMAT, VERSION, as_json
 from threads.transfer.unpacking import FILES, MANIFEST, SUBAGENTS
 
@@ -63,7 +63,9 @@ def _entries(user: AbstractBaseUser) -> Iterator[tuple[str, Iterable[bytes]]]:
                     continue
                 thread, marks = member.thread, {"pinned": member.pinned, "archived": member.archived}
                 extra = {"marks": marks, "ratings": ratings_shape(member), "project": thread.project_id}
-                spool.writelines(as_json(thread, exported_by=user.get_username(), **extra))
+                origins = Origin.objects.filter(user_id=user.pk, thread=thread)
+                origin = origins.values_list("key", flat=True).first()
+                spool.writelines(as_json(thread, exported_by=user.get_username(), origin=origin, **extra))
                 attachments = [file for file in thread.attachments.all() if file.id not in written]
             spool.seek(0)
             yield f"{SUBAGENTS if thread.parent_id else 'threads/'}{thread.id}.json", _blocks(spool)
@@ -88,7 +90,15 @@ def _blocks(file: IO[bytes]) -> Iterator[bytes]:
 def _manifest(user: AbstractBaseUser) -> bytes:
     owned = ProjectMember.objects.filter(user_id=user.pk, role=Role.OWNER).select_related("project")
     projects = [
-        {"id": project.id, "name": project.name, "instructions": project.instructions}
+        {
+            "id": project.id,
+            "name": project.name,
+            "instructions": project.instructions,
+            "members": [
+                member_shape(member) for member in project.members.select_related("user").order_by("id")
+            ],
+            "mcp_servers": [server.name for server in project.mcp_servers.all()],
+        }
         for project in (member.project for member in owned.order_by("id"))
     ]
     head = {"format": FORMAT, "version": VERSION, "exported_at": time_shape(timezone.now())}

@@ -15,13 +15,15 @@ from django.utils.translation import gettext as _
 
 from sessions_core.parts import text_of
 from threads.actions.access import membership
-from threads.actions.importing import Conversation, Node, graft, message_id, thread_for
+from threads.actions.importing import Conversation, Node, graft, thread_for
 from threads.actions.uploads import upload
 from threads.models import Role
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Forbidden, Invalid, NotFound, Refusal
 from threads.transfer.arranging import families_of
 from threads.transfer.exports import FORMAT
+from threads.transfer.projects import Projects
+from threads.transfer.recognising import Twins, ids_in
 from threads.transfer.records import RECORD_MEGABYTES, Record, records_in
 from threads.transfer.report import Report
 from threads.transfer.sources import reader_of
@@ -44,12 +46,14 @@ def import_file(file: IO[bytes], user: AbstractBaseUser, progress: Callable[[Rep
                 _("The file holds no conversation from ChatGPT, Claude, Open WebUI, LibreChat or agentsite.")
             )
         progress(report)
+        twins, projects = Twins(user), Projects(user, report)
+        projects.bring(documents)
         for document in (document for document, count in counts if count):
             with document.open() as content:
                 for record in records_in(content):
                     report.done += 1
                     try:
-                        _bring(record, document, user, report)
+                        _bring(record, document, user, report, twins, projects)
                     except (Broken, Refusal) as reason:
                         report.skipped += 1
                         report.note(_title(record) or _("Conversation %d") % report.done, str(reason))
@@ -80,7 +84,14 @@ def _title(record: Record) -> str:
     return text(fields.get("title") or fields.get("name") or mapping(fields.get("thread")).get("title"))
 
 
-def _bring(record: Record, document: Document, user: AbstractBaseUser, report: Report) -> None:
+def _bring(
+    record: Record,
+    document: Document,
+    user: AbstractBaseUser,
+    report: Report,
+    twins: Twins,
+    projects: Projects,
+) -> None:
     if not record.whole:
         raise Broken(_("A conversation holds at most %d MB.") % RECORD_MEGABYTES)
     if (read := reader_of(mapping(record.value))) is None:
@@ -97,11 +108,11 @@ def _bring(record: Record, document: Document, user: AbstractBaseUser, report: R
     conversation.title = conversation.title.strip()[:TITLE_LENGTH]
     first = families[0][0]
     conversation.key = conversation.key or f"{first.key}:{text_of(first.parts)}"
-    thread, new = thread_for(user, conversation)
+    thread, new = thread_for(user, conversation, twins.of(conversation, first))
+    projects.place(thread, conversation, new=new)
     stored = set(thread.messages.values_list("id", flat=True))
-    missing = [
-        [node for node in family if message_id(thread.id, node.key) not in stored] for family in families
-    ]
+    ids = ids_in(thread, conversation, [node for family in families for node in family], stored)
+    missing = [[node for node in family if ids[node.key] not in stored] for family in families]
     uploads: dict[str, UUID] = {}
     added = 0
     for batch in _batches(list(filter(None, missing))):
@@ -109,13 +120,14 @@ def _bring(record: Record, document: Document, user: AbstractBaseUser, report: R
             if key not in uploads and (id := _upload(document, key, name, user, conversation, report)):
                 uploads[key] = id
         began = time.monotonic()
-        added += graft(thread.id, user, batch, uploads, conversation.active_at)
+        added += graft(thread.id, user, batch, ids, uploads, conversation.active_at)
         if connection.vendor == "sqlite":
             # The server's writers poll for the one lock, and must find it free.
             time.sleep((time.monotonic() - began) / 2)
     report.messages += added
     if new:
         report.added += 1
+        report.note_members(conversation.title, conversation.members)
     elif added:
         report.extended += 1
     else:

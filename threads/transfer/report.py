@@ -1,5 +1,6 @@
 from dataclasses import dataclass, field
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 MAX_NOTES = 1000
@@ -25,6 +26,12 @@ class Report:
         if len(self.notes) < MAX_NOTES:
             # A terminal would act on control characters.
             self.notes.append("".join(c if c.isprintable() else " " for c in f"“{title[:200]}”: {reason}"))
+
+    def note_members(self, title: str, usernames: list[str]) -> None:
+        """A name in a file grants nothing: on this site it may be somebody else's."""
+        if usernames:
+            names = Truncator(", ".join(usernames)).chars(1000)
+            self.note(title, _("These members were left out, until you share it again: %s.") % names)
 
     def summary(self) -> str:
         sentence = _(

@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -28,6 +29,13 @@ def text(value: object) -> str:
 
 def key(value: object) -> str | None:
     return str(value) if isinstance(value, int) else text(value) or None
+
+
+def uuid(value: object) -> UUID | None:
+    try:
+        return UUID(text(value))
+    except ValueError:
+        return None
 
 
 def mapping(value: object) -> Object:

@@ -8,6 +8,7 @@ from threads.actions.attachments import MAX_ATTACHMENTS
 from threads.actions.importing import Conversation, Node
 from threads.actions.mentions import MAX_MENTIONS
 from threads.models import Message
+from threads.models.rating import Thumb
 from threads.transfer import values
 from threads.transfer.exports import FORMAT, VERSION
 from threads.transfer.unpacking import FILES
@@ -30,7 +31,10 @@ def read(record: Object) -> Conversation:
     nodes = [_node(message) for message in messages]
     authors = {text(message.get("author")) for message in messages if message.get("role") == "user"}
     exporter = text(record.get("exported_by")) or (authors.pop() if len(authors) == 1 else None)
+    ratings = mapping(record.get("ratings"))
     for node, message in zip(nodes, messages, strict=True):
+        if node.role == Message.Role.ASSISTANT and ratings.get(node.key) in Thumb.values:
+            node.thumb = ratings[node.key]
         node.by_importer = bool(exporter) and message.get("author") == exporter
     leaf = None
     if nodes:
@@ -48,7 +52,15 @@ def read(record: Object) -> Conversation:
         instructions=text(thread.get("instructions"))[: settings.AGENTSITE_PROMPT_CHARACTERS],
         pinned=marks.get("pinned") is True,
         archived=marks.get("archived") is True,
+        origin=values.uuid(record.get("origin")),
+        project=text(record.get("project")),
+        members=others(record.get("members"), exporter),
     )
+
+
+def others(members: object, exporter: str | None) -> list[str]:
+    names = (text(member.get("username")) for member in objects(members))
+    return [name for name in names if name and name != exporter]
 
 
 def _number(value: object) -> int:

@@ -1,0 +1,68 @@
+"""Brings back the projects that our own zip lists, and puts its threads in them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.utils.translation import gettext as _
+
+from threads.actions.importing import Conversation, project_for
+from threads.actions.threads import move_thread
+from threads.models import Thread
+from threads.refusals import Refusal
+from threads.transfer import values
+from threads.transfer.records import records_in
+from threads.transfer.report import Report
+from threads.transfer.sources.own import others
+from threads.transfer.unpacking import MANIFEST, Document
+from threads.transfer.values import Object, items, mapping, objects, text
+
+
+class Projects:
+    def __init__(self, user: AbstractBaseUser, report: Report) -> None:
+        self._user, self._report = user, report
+        self._found: dict[str, tuple[UUID, bool]] = {}
+
+    def bring(self, documents: Sequence[Document]) -> None:
+        for document in (document for document in documents if document.name == MANIFEST):
+            try:
+                with document.open() as content:
+                    manifests = [mapping(record.value) for record in records_in(content)]
+            except Refusal as refusal:
+                self._report.note(MANIFEST, refusal.detail)
+                continue
+            for manifest in manifests:
+                for project in objects(manifest.get("projects")):
+                    self._bring(project, text(manifest.get("exported_by")))
+
+    def place(self, thread: Thread, conversation: Conversation, *, new: bool) -> None:
+        """A thread that was here already moves only into a project that wasn't."""
+        if not conversation.project or thread.project_id:
+            return
+        id, project_is_new = self._found.get(conversation.project, (None, False))
+        if id is None:
+            if new:
+                self._report.note(
+                    conversation.title, _("Its project is not in the export, so it is in none.")
+                )
+        elif new or project_is_new:
+            try:
+                move_thread(thread.id, self._user, id)
+            except Refusal as refusal:
+                self._report.note(conversation.title, _("It was not put in its project. %s") % refusal.detail)
+
+    def _bring(self, project: Object, exporter: str) -> None:
+        name = text(project.get("name"))
+        if (key := values.uuid(project.get("id"))) is None:
+            self._report.note(name, _("The project has no id, and was left out."))
+            return
+        try:
+            id, new = project_for(self._user, key, name, text(project.get("instructions")))
+        except Refusal as refusal:
+            self._report.note(name, _("The project was left out. %s") % refusal.detail)
+            return
+        self._found[str(key)] = id, new
+        if new:
+            self._report.note_members(name, others(project.get("members"), exporter))
+            if servers := ", ".join(map(text, items(project.get("mcp_servers")))):
+                self._report.note(name, _("These MCP servers were left out: %s.") % servers[:1000])
