@@ -54,3 +54,18 @@ class Mention(TypedDict):
 
 def text_of(parts: Iterable[Part]) -> str:
     return "".join(part["text"] for part in parts if part["type"] == "text")
+
+
+def passages_of(parts: Iterable[Part]) -> list[str]:
+    """The texts before, between and after the tool calls. `text_of` runs them together."""
+    passages = [""]
+    for part in parts:
+        if part["type"] == "text":
+            passages[-1] += part["text"]
+        elif part["type"] == "tool_call":
+            passages.append("")
+    return [passage for passage in passages if passage.strip()]
+
+
+def prose_of(parts: Iterable[Part]) -> str:
+    return "\n\n".join(passages_of(parts))

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from sessions_core.parts import passages_of
 from threads.log.pages import read_page
 from threads.models import Thread
 
@@ -22,7 +23,7 @@ def linked(request: HttpRequest, key: str) -> HttpResponse:
     page = read_page(thread, int(before) if before else None)
     # Notices stay out, since they name the site's models, tools and settings.
     shown = [
-        (each.role, each.text, each.get_ending_display())
+        (each.role, passages_of(each.parts), each.get_ending_display())
         for each in page.messages
         if each.position is not None and (each.text or each.ending)
     ]

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
+from sessions_core.parts import prose_of
 from threads.admin.reading import ExcerptAdmin
 from threads.models import Rating, Reading
 
@@ -21,11 +22,11 @@ class RatingAdmin(ExcerptAdmin[Rating]):
 
     @admin.display(description=_("answer"))
     def beginning(self, rating: Rating) -> str:
-        return Truncator(rating.message.text).chars(100)
+        return Truncator(prose_of(rating.message.parts)).chars(100)
 
     @admin.display(description=_("answer"))
     def answer(self, rating: Rating) -> str:
-        return rating.message.text
+        return prose_of(rating.message.parts)
 
     @admin.display(description=_("model"))
     def model_name(self, rating: Rating) -> str:

@@ -68,7 +68,7 @@ def test_any_title_is_whole_in_the_export_and_harmless_in_the_header(team, title
     assert json.loads(response.content)["thread"]["title"] == title
 
 
-@pytest.mark.parametrize("extension", ["md", "json"])
+@pytest.mark.parametrize("extension", ["md", "json", "transcript.md"])
 def test_a_long_thread_takes_no_query_per_message(team, django_assert_max_num_queries, extension):
     team.fill(1200)
     with django_assert_max_num_queries(4):

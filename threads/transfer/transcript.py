@@ -1,0 +1,86 @@
+"""A thread's active branch as Markdown for people to read."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from sessions_core.parts import Part
+from threads.log.overlay import overlay
+from threads.models import Message, Thread
+
+_MARKS = re.compile(r"[\\`*_\[\]<>#|~$&]")
+_FENCE = re.compile(r"^( {0,3})(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
+
+
+def as_transcript(thread: Thread) -> Iterator[bytes]:
+    exported = _("Exported on %(time)s.") % {"time": _time(timezone.now())}
+    yield f"# {_plain(thread.title or thread.preview or _('New chat'))}\n\n{exported}\n".encode()
+    for message in thread.messages.branch().select_related("author").iterator(500):
+        yield "".join(f"\n{block}\n" for block in _blocks(overlay(message))).encode()
+
+
+def _blocks(message: Message) -> Iterator[str]:
+    if message.role == Message.Role.USER:
+        author = message.author.get_username() if message.author else _("User")
+    else:
+        author = f"{_('Assistant')} ({message.model})" if message.model else _("Assistant")
+    yield f"## {_plain(author)} · {_time(message.created_at)}"
+    for file in message.attachments:
+        facts = {"name": _plain(file["name"]), "size": filesizeformat(file["size"])}
+        yield "> " + _("File: %(name)s (%(size)s)") % facts
+    for mention in message.mentions:
+        yield "> " + _("Mentions: %(title)s") % {"title": _plain(mention["title"])}
+    for part in message.parts:
+        yield from _part(part)
+    if message.ending:
+        yield f"> {message.get_ending_display()}"
+    if message.status != Message.Status.COMPLETE:
+        state = _("This answer is not complete (%(status)s).") % {"status": message.get_status_display()}
+        yield f"> {state} {_plain((message.error or {}).get('detail', ''))}".rstrip()
+
+
+def _part(part: Part) -> Iterator[str]:
+    if part["type"] == "tool_call":
+        label = _("Call to %(name)s") % {"name": _plain(part["name"])}
+        if approver := part.get("approved_by"):
+            label += ", " + _("approved by %(name)s") % {"name": _plain(approver)}
+        yield f"**{label}**\n\n{_fenced(part['arguments'])}"
+    elif part["type"] == "tool_result":
+        label = _("Error from %(name)s") if part["is_error"] else _("Result of %(name)s")
+        label %= {"name": _plain(part["name"])}
+        if answerer := part.get("answered_by"):
+            label += ", " + _("answered by %(name)s") % {"name": _plain(answerer)}
+        yield f"**{label}**\n\n{_fenced(part['content'])}"
+    elif part["type"] == "notice":
+        yield f"> {_plain(part['text'])}"
+    elif part["type"] == "text" and part["text"].strip():
+        yield _closed(part["text"].strip("\n"))
+
+
+def _time(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M %Z}"
+
+
+def _plain(text: str) -> str:
+    """On one line, with nothing that Markdown would act on."""
+    return _MARKS.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
+def _closed(text: str) -> str:
+    """An answer that was stopped inside a code block would make code of all that follows it."""
+    opened = ""
+    for indent, fence, rest in _FENCE.findall(text):
+        if not opened:
+            opened = indent + fence
+        elif fence.startswith(opened.lstrip()) and not rest.strip():
+            opened = ""
+    return f"{text}\n{opened}" if opened else text
