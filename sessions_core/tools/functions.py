@@ -42,14 +42,10 @@ def tool(
     return register(function) if function else register
 
 
-def built_in(
-    *, policy: Policy = Policy.ALLOW, seconds: float = 60, repeatable: bool = False
-) -> Callable[[Callable[..., Any]], Tool]:
-    """As `tool`, but gives the tool and registers nothing, so that its name stays free for a site's own."""
-    return lambda function: from_function(function, policy, seconds, repeatable)
-
-
-def from_function(function: Callable[..., Any], policy: Policy, seconds: float, repeatable: bool) -> Tool:
+def from_function(
+    function: Callable[..., Any], policy: Policy = Policy.ALLOW, seconds: float = 60, repeatable: bool = False
+) -> Tool:
+    """As `tool`, but registers nothing."""
     import pydantic  # Slow to import, and a command that runs no turn has no use for it.
 
     hints = get_type_hints(function, include_extras=True)

@@ -29,6 +29,7 @@ ROUTES = {
     "GET ratings/": (200, 200, 200),
     "POST ratings/": (200, 200, 200),
     "POST answer/": (409, 409, 403),
+    "DELETE allowed-tools/send_mail/": (404, 404, 403),
     "GET events/": (503, 503, 503),
     "GET summary/": (200, 200, 200),
     "POST summary/": (503, 503, 403),

@@ -30,13 +30,9 @@ def report_problems() -> None:
 
 def _built_in() -> Mapping[str, Tool]:
     # Imported late, since pydantic is slow to import and most commands run no turn.
-    from threads.runtime.tools.planning import ask_user, update_plan
-    from threads.runtime.tools.reading import read_thread, search_threads
-    from threads.runtime.tools.subagents import spawn_agent
+    from threads.runtime.tools import planning, reading, subagents
 
-    return {
-        tool.spec.name: tool for tool in (update_plan, ask_user, spawn_agent, search_threads, read_thread)
-    }
+    return {tool.spec.name: tool for tool in (*planning.TOOLS, *subagents.TOOLS, *reading.TOOLS)}
 
 
 def _own() -> Mapping[str, Tool]:

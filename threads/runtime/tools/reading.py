@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sessions_core.tools import Call, ToolError, built_in
+from sessions_core.tools import Call, ToolError, from_function
 from threads.log.finding import find
 from threads.log.pages import read_page
 from threads.log.transactions import reading
@@ -16,7 +16,6 @@ TRANSCRIPT_CHARACTERS = 12_000
 MESSAGE_CHARACTERS = 4_000
 
 
-@built_in(repeatable=True)
 def search_threads(query: str, call: Call) -> str:
     """Search the user's other conversations for a few keywords, all of which must occur.
 
@@ -31,7 +30,6 @@ def search_threads(query: str, call: Call) -> str:
     return "\n\n".join(results) or "No thread matches."
 
 
-@built_in(repeatable=True)
 def read_thread(id: str, call: Call, before: int | None = None) -> str:
     """Read the latest messages of another conversation, by its id.
 
@@ -64,3 +62,6 @@ def _block(message: Message) -> str:
         half = MESSAGE_CHARACTERS // 2
         text = f"{text[:half]}\n({excess} characters left out)\n{text[-half:]}"
     return f"[{message.position}] {message.author.get_username() if message.author else message.role}: {text}"
+
+
+TOOLS = [from_function(search_threads, repeatable=True), from_function(read_thread, repeatable=True)]

@@ -4,7 +4,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sessions_core.agent.steps import steps_of
-from sessions_core.tools import ToolError, built_in
+from sessions_core.tools import ToolError, from_function
 from threads.actions.subagents import spawn
 from threads.log.transactions import reading
 from threads.models import Message, Thread
@@ -12,7 +12,6 @@ from threads.runtime.tools.call import TurnCall
 from threads.runtime.waiting import wait_for_change
 
 
-@built_in(seconds=1800)
 async def spawn_agent(task: Annotated[str, Field(pattern=r"\S", max_length=50_000)], call: TurnCall) -> str:
     """Hand a task to a subagent, and get its answer. It sees only the task. Several run side by side."""
     child_id = await call.pen.apply(spawn, call.id, task)
@@ -36,3 +35,6 @@ def _answer_of(child_id: str) -> str | None:
     closing = list(takewhile(lambda step: not step.calls, reversed(steps)))
     text = "".join(step.text for step in reversed(closing)).strip() or "The subagent gave no answer."
     return f"{text}\n\n[{last.get_ending_display()}]" if last.ending else text
+
+
+TOOLS = [from_function(spawn_agent, seconds=1800)]
