@@ -42,6 +42,7 @@ below_a_thread = [
     path("allowed-tools/<str:name>/", approvals.AllowedTool.as_view(), name="allowed-tool"),
     path("events/", events.Events.as_view(), name="events"),
     path("summary/", summaries.ThreadSummary.as_view(), name="summary"),
+    path("transcript.md", exports.Export.as_view(), {"extension": "transcript.md"}, name="export-transcript"),
     path("export.md", exports.Export.as_view(), {"extension": "md"}, name="export-markdown"),
     path("export.json", exports.Export.as_view(), {"extension": "json"}, name="export-json"),
     path("marks/", threads.ThreadMarks.as_view(), name="marks"),

@@ -33,6 +33,7 @@ ROUTES = {
     "GET events/": (503, 503, 503),
     "GET summary/": (200, 200, 200),
     "POST summary/": (503, 503, 403),
+    "GET transcript.md": (200, 200, 200),
     "GET export.md": (200, 200, 200),
     "GET export.json": (200, 200, 200),
     "PATCH marks/": (200, 200, 200),
