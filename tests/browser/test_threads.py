@@ -59,7 +59,8 @@ def test_a_delete_reaches_every_tab_and_leaves_the_draft_readable(tabs, ann, ans
 
 def test_a_thread_exports_as_markdown_and_json(tabs, ann, answered):
     tab = tabs.open(ann, answered("Worth keeping."))
-    for option, suffix in [("Export as Markdown", ".md"), ("Export as JSON", ".json")]:
+    options = {"Export transcript": ".transcript.md", "Export as Markdown": ".md", "Export as JSON": ".json"}
+    for option, suffix in options.items():
         with tab.page.expect_download() as download:
             tab.choose(option)
         assert download.value.suggested_filename.endswith(suffix)
