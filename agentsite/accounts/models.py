@@ -16,6 +16,8 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.usernames import namesakes
+
 is_active_changed = Signal()
 """Sent with `user_ids`, inside the transaction that deactivates or reactivates them."""
 
@@ -34,16 +36,6 @@ class UserQuerySet(models.QuerySet["User"]):
 class UserManager(DjangoUserManager["User"]):
     def get_queryset(self) -> UserQuerySet:
         return UserQuerySet(self.model, using=self._db)
-
-    def namesakes(self, username: str) -> list[str]:
-        """The usernames that are this one but for case. SQLite itself would fold only ASCII."""
-        folded = username.casefold()
-        return [name for name in self.values_list("username", flat=True) if name.casefold() == folded]
-
-    def spelling_of(self, username: str) -> str:
-        """Whom somebody means by this. Names that differ only by case each need their own spelling."""
-        names = self.namesakes(username)
-        return names[0] if len(names) == 1 else username
 
 
 class User(AbstractUser):
@@ -78,7 +70,7 @@ class User(AbstractUser):
         """Nobody may pass for a colleague by a capital letter."""
         super().clean()
         stored = User.objects.filter(pk=self.pk).values_list("username", flat=True).first()
-        if self.username != stored and set(User.objects.namesakes(self.username)) - {stored}:
+        if self.username != stored and set(namesakes(self.username)) - {stored}:
             raise ValidationError({"username": _("Somebody has that username already.")})
 
     def is_last_superuser(self) -> bool:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from agentsite.accounts import first_run, known_browsers
 from agentsite.accounts.models import User
+from threads.usernames import spelling_of
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ class SignInForm(LoginForm):  # type: ignore[misc]
         return "username" if field_name == "login" else field_name
 
     def clean_login(self) -> str:
-        return User.objects.spelling_of(User.normalize_username(str(self.cleaned_data["login"])))
+        return spelling_of(User.normalize_username(str(self.cleaned_data["login"])))
 
 
 class SignInView(LoginView):  # type: ignore[misc]

@@ -17,10 +17,13 @@ from threads.log.change import Change, changing
 from threads.log.shapes import members_shape
 from threads.models import Member, ProjectMember, Role, Thread
 from threads.refusals import Invalid, NotFound
+from threads.usernames import spelling_of
 
 
 def named_user(username: str) -> AbstractBaseUser:
-    if (user := get_user_model().objects.filter(username=storable(username), is_active=True).first()) is None:
+    active, typed = get_user_model().objects.filter(is_active=True), storable(username)
+    user = active.filter(username=typed).first() or active.filter(username=spelling_of(typed)).first()
+    if user is None:
         raise Invalid(_("There is no user of that name."), "username")
     return user
 

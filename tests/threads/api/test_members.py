@@ -33,6 +33,16 @@ def test_an_unknown_user_or_role_is_a_400(team, name, role, field):
     assert list(add(team, name, role).json()["fields"]) == [field]
 
 
+def test_a_name_is_found_in_any_case_unless_two_people_have_it(team, django_user_model):
+    for name in ("Émile", "Kim", "KIM"):
+        django_user_model.objects.create(username=name)
+    assert list(add(team, "kim", "viewer").json()["fields"]) == ["username"]
+    for typed in ("éMILE", "KIM"):
+        add(team, typed, "viewer")
+    members = set(team.thread.members.values_list("user__username", flat=True))
+    assert members & {"Émile", "Kim", "KIM"} == {"Émile", "KIM"}
+
+
 @pytest.mark.parametrize(("tail", "status"), [("owner/", 409), ("outsider/", 404), ("%00/", 404), ("", 400)])
 def test_the_last_owner_and_a_stranger_cannot_be_removed(team, tail, status):
     assert team.owner.send("DELETE", f"{team.path}members/{tail}").status_code == status
