@@ -114,3 +114,14 @@ def test_usage_fits_a_laptop_and_a_phone_and_an_invitation_is_copied(tabs, site,
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == page.locator(".secret code").inner_text()
+
+
+def test_a_form_that_is_submitted_twice_is_sent_once(tabs, root):
+    tab = tabs.at(root, "/admin/")
+    submit_twice = """form => [1, 2].map(
+        () => form.dispatchEvent(new SubmitEvent("submit", {bubbles: true, cancelable: true}))
+    )"""
+    for path in ("admin/auth/group/add/", "accounts/password/change/", "accounts/settings/"):
+        tab.page.goto(f"{tab.url}/{path}")
+        form = tab.page.locator("form[method=post]:not(#import, .new-token)").last
+        assert form.evaluate(submit_twice) == [True, False], path
