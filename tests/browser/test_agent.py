@@ -154,3 +154,14 @@ def test_a_long_thread_shows_its_gauge_and_the_summary_where_it_was_compacted(ta
     marker = tab.page.locator(".answer + .compaction:has(+ .prompt)")
     marker.locator("summary").click()
     expect(marker.get_by_text(DEFAULT_SUMMARY)).to_be_visible()
+
+
+def test_a_tool_that_is_always_allowed_is_listed_and_taken_back(tabs, ann, thread, model_server):
+    tab = tabs.open(ann, thread)
+    model_server.expect("Look it up").call("search_threads", {"query": "Oslo"}).finish()
+    tab.say("Look it up")
+    tab.question.get_by_role("button", name="Always allow").click()
+    tab.expect_finished(DEFAULT_ANSWER)
+    tab.choose("Always allowed")
+    tab.dialog.get_by_role("listitem").filter(has_text="search_threads").get_by_role("button").click()
+    expect(tab.dialog).to_contain_text("No tool is always allowed")

@@ -79,8 +79,8 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
             raise Conflict(_("That question is not open. Someone may have answered it already."))
         turn = thread.turns.active().get()
         limits.check_quotas(turn.user_id)
-        if question["kind"] == "question":  # These words reach the model, as a prompt's do.
-            runs.permit(thread, user.pk, runs.agent_of(thread, turn))
+        if question["kind"] == "question":
+            _permit_reply(thread, turn, user)
         approves = question["kind"] == "approval" and _approves(question, text)
         message = queue.streaming_answer(change)
         call = next(part for part in message.parts if part.get("id") == question["call"])
@@ -100,6 +100,16 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
         turn.save(update_fields=["answer", "status", "ready_at"])
         change.save(message)
         close_question(change)
+
+
+def _permit_reply(thread: Thread, turn: Turn, user: AbstractBaseUser) -> None:
+    """The words reach the model, as a prompt's do. But picking another agent would not help here."""
+    try:
+        runs.permit(thread, user.pk, runs.agent_of(thread, turn))
+    except Invalid:
+        raise Invalid(
+            _("You may not use the agent that asks, so someone else must answer."), "agent"
+        ) from None
 
 
 def _approves(question: dict[str, Any], text: str) -> bool:

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import Group
 
 from tests.support.live import eventually
 from tests.support.stored import share
@@ -7,6 +8,7 @@ from threads.actions import turns
 from threads.actions.prompts import cancel, prompt
 from threads.actions.questions import answer
 from threads.log.change import changing
+from threads.models import Agent
 from threads.refusals import Conflict, Invalid
 
 
@@ -35,6 +37,13 @@ async def test_a_question_holds_no_lease_and_takes_the_first_answer_of_any_edito
     assert [part["type"] for part in parts] == ["text", "tool_call", "tool_result", "text"]
     assert parts[2]["answered_by"] == "ann"
     tab.viewers[thread].assert_equals(await live.look(thread, owner))
+
+
+async def test_whoever_may_not_use_the_agent_is_told_that_someone_else_must_answer(live, owner):
+    thread, _tab, question = await waiting(live, owner, call_to("ask_user", question="Which?"))
+    await live.do(lambda: Agent.objects.get().groups.add(Group.objects.create(name="few")))
+    with pytest.raises(Invalid, match="someone else must answer"):
+        await live.do(answer, thread, owner, question, "Red")
 
 
 @pytest.mark.parametrize(
