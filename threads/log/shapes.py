@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from threads.models import Attachment, Member, Message, ProjectMember, Summary, Thread
+from threads.models import Attachment, Link, Member, Message, ProjectMember, Summary, Thread
 
 Shape = dict[str, Any]
 
@@ -20,6 +20,7 @@ SHOWN_FIELDS = (
     "parent",
     "context",
     "compaction",
+    "allowed_tools",
 )
 """The fields of a thread that a snapshot holds and events keep current."""
 
@@ -55,7 +56,14 @@ def member_shape(member: Member | ProjectMember) -> Shape:
     shape: Shape = {"username": member.user.get_username(), "role": member.role}
     if isinstance(member, Member) and not member.direct_role and not member.thread.parent_id:
         shape["from_project"] = True
+    if isinstance(member, Member) and member.direct_role not in ("", member.role):
+        shape["direct_role"] = member.direct_role
     return shape
+
+
+def link_shape(thread: Thread) -> Shape:
+    """What every member may know of the read-only link: never its key."""
+    return {"linked": Link.objects.filter(thread=thread).exists()}
 
 
 def members_shape(thread: Thread) -> list[Shape]:

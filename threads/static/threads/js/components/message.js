@@ -1,6 +1,7 @@
 import { config } from "../config.js";
 import { gettext } from "../i18n.js";
 import { Component, html, useRef, useState } from "../preact.js";
+import { proseOf } from "../prose.js";
 import { AnswerActions } from "./answer-actions.js";
 import { Attachments } from "./attachments.js";
 import { CopyButton } from "./copy-button.js";
@@ -9,6 +10,7 @@ import { IconButton } from "./icon.js";
 import { Mentions } from "./mentions.js";
 import { Parts } from "./parts.js";
 import { PromptEditor, edits } from "./prompt-editor.js";
+import { PromptText } from "./prompt-text.js";
 import { SentAt } from "./sent-at.js";
 import { Versions } from "./versions.js";
 
@@ -42,12 +44,12 @@ function Prompt({ view, message, shared, writes }) {
       ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
       ${editing
         ? html`<${PromptEditor} view=${view} message=${message} onClose=${close} />`
-        : html`<p class="bubble" dir="auto">${text}</p>`}
+        : html`<${PromptText} text=${text} />`}
       <footer ref=${footer}>
         ${status && !editing && html`<${CopyButton} text=${text} label=${gettext("Copy prompt")} />`}
         ${status && !editing && writes &&
         html`<${IconButton} icon="rename" class="quiet edit" label=${gettext("Edit prompt")} onClick=${() => setEditing(true)} />`}
-        <${Versions} view=${view} message=${message} writes=${writes} />
+        <${Versions} view=${view} message=${message} />
         <${SentAt} message=${message} />
       </footer>
     </article>
@@ -66,9 +68,9 @@ function Answer({ view, message, notice, asking, writes, rating }) {
       html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
       ${ending && html`<p class="remark">${CUT_SHORT[ending]}</p>`}
       <footer>
-        <${Versions} view=${view} message=${message} writes=${writes} />
+        <${Versions} view=${view} message=${message} />
         ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
-        ${!streaming && text && html`<${CopyButton} text=${text} />`}
+        ${!streaming && text && html`<${CopyButton} text=${proseOf(parts)} />`}
         ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
         ${status in ENDINGS && html`<span class="ending">${ENDINGS[status]}</span>`}
         ${status === "complete" && !ending && isEmpty(message) && html`<span>${gettext("The model gave an empty answer.")}</span>`}

@@ -2,6 +2,7 @@ import { apiUrl, request, threadPath } from "../api.js";
 import { fill, gettext } from "../i18n.js";
 import { html, useState } from "../preact.js";
 import { router, threadList } from "../tab.js";
+import { AllowedToolsDialog } from "./allowed-tools.js";
 import { DeleteDialog } from "./delete-dialog.js";
 import { fork } from "./fork.js";
 import { Icon } from "./icon.js";
@@ -27,14 +28,18 @@ export function ThreadMenu({ thread }) {
       html`<button onClick=${() => setDialog("rename")}><${Icon} name="rename" />${gettext("Rename")}</button>`}
       ${thread.role === "owner" &&
       html`<button onClick=${() => setDialog("move")}><${Icon} name="folder" />${gettext("Move to project")}</button>`}
+      ${thread.allowed_tools?.length > 0 &&
+      html`<button onClick=${() => setDialog("allowed")}><${Icon} name="check" />${gettext("Always allowed")}</button>`}
       <button onClick=${() => startFromSummary(thread)}><${Icon} name="summary" />${gettext("New chat from summary")}</button>
       <button onClick=${() => fork(thread.id)}><${Icon} name="fork" />${gettext("Fork")}</button>
+      ${exportLink("transcript.md", gettext("Export transcript"))}
       ${exportLink("export.md", gettext("Export as Markdown"))}
       ${exportLink("export.json", gettext("Export as JSON"))}
       ${thread.role === "owner" &&
       html`<button class="danger" onClick=${() => setDialog("delete")}><${Icon} name="trash" />${gettext("Delete")}</button>`}
     <//>
     ${dialog === "rename" && html`<${RenameDialog} thread=${thread} onClose=${close} />`}
+    ${dialog === "allowed" && html`<${AllowedToolsDialog} thread=${thread} onClose=${close} />`}
     ${dialog === "move" && html`<${MoveDialog} thread=${thread} onClose=${close} />`}
     ${dialog === "delete" && html`<${DeleteThreadDialog} thread=${thread} onClose=${close} />`}
   `;
@@ -61,7 +66,7 @@ function DeleteThreadDialog({ thread, onClose }) {
 
   return html`
     <${DeleteDialog} title=${gettext("Delete chat?")} onDelete=${remove} onClose=${onClose}>
-      ${fill(gettext("“%(title)s” will be deleted for everyone in it. You can undo this only for a moment."), { title: nameOf(thread) })}
+      ${fill(gettext("“%(title)s” will be deleted for everyone in it. An owner can restore it from the trash for up to 30 days."), { title: nameOf(thread) })}
     <//>
   `;
 }
