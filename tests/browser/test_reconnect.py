@@ -59,7 +59,7 @@ def test_a_tab_whose_person_was_signed_out_goes_to_sign_in(tabs, ann, answered):
 
 
 REFUSED_TWICE = """async () => {
-  const { request } = await import("/static/threads/js/api.js");
+  const { request } = await import("/static/threads/js/base/api.js");
   let navigations = 0;
   navigation.onnavigate = (event) => (navigations++, event.preventDefault());
   await Promise.allSettled([request("GET", "refused/"), request("GET", "refused/")]);

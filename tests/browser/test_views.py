@@ -87,7 +87,7 @@ def test_dropping_a_view_never_cuts_off_another_of_its_thread(tabs, ann, answere
     tab = tabs.open(ann, thread)
     tab.page.evaluate(
         """async (thread) => {
-          const { feeds } = await import("/static/threads/js/tab.js");
+          const { feeds } = await import("/static/threads/js/app/tab.js");
           const { View } = await import("/static/threads/js/live/view.js");
           const second = new View(thread, feeds, () => {});
           second.drop();

@@ -1,10 +1,10 @@
-import { watchForAlerts } from "./components/alerts.js";
-import { App } from "./components/app.js";
-import { ignoreDoubleClicks } from "./double-clicks.js";
-import { html, render } from "./preact.js";
-import { socket } from "./tab.js";
+import { App } from "./app/app.js";
+import { startNotifications } from "./app/notifications.js";
+import { socket } from "./app/tab.js";
+import { html, render } from "./base/preact.js";
+import { ignoreDoubleClicks } from "./ui/double-clicks.js";
 
 render(html`<${App} />`, document.getElementById("app"));
 ignoreDoubleClicks();
-watchForAlerts();
+startNotifications();
 socket.connect();

@@ -1,5 +1,5 @@
 // For the pages that make a token, a link or a secret, and show it once.
-import { COPIED_FOR_MS, copy } from "./clipboard.js";
+import { COPIED_FOR_MS, copy } from "./ui/clipboard.js";
 
 for (const button of document.querySelectorAll(".secret button")) {
   const label = button.textContent;

@@ -1,5 +1,5 @@
-import { requestAll } from "../api.js";
-import { Observable } from "../observable.js";
+import { requestAll } from "../base/api.js";
+import { Observable } from "../base/observable.js";
 
 export const DEFAULT_AGENT = "default";
 

@@ -1,7 +1,7 @@
-import { apiUrl, reasonOf, request, signInAgain } from "../api.js";
-import { config } from "../config.js";
-import { fill, gettext } from "../i18n.js";
-import { Observable } from "../observable.js";
+import { apiUrl, reasonOf, request, signInAgain } from "../base/api.js";
+import { config } from "../base/config.js";
+import { fill, gettext } from "../base/i18n.js";
+import { Observable } from "../base/observable.js";
 
 const MAX_FILES = 10;
 

@@ -1,4 +1,4 @@
-import { Observable } from "../observable.js";
+import { Observable } from "../base/observable.js";
 
 export const MAX_MENTIONS = 5;
 

@@ -1,4 +1,4 @@
-import { request, threadPath } from "../api.js";
+import { request, threadPath } from "../base/api.js";
 
 const PAGE = 30;
 

@@ -1,4 +1,4 @@
-import { request, threadPath } from "../api.js";
+import { request, threadPath } from "../base/api.js";
 import { newId } from "./outbox.js";
 
 const NOT_FOUND = 404;

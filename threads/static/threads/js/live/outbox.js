@@ -1,5 +1,5 @@
-import { gettext } from "../i18n.js";
-import { Observable } from "../observable.js";
+import { gettext } from "../base/i18n.js";
+import { Observable } from "../base/observable.js";
 
 const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 

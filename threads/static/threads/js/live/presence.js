@@ -1,5 +1,5 @@
-import { config } from "../config.js";
-import { Observable } from "../observable.js";
+import { config } from "../base/config.js";
+import { Observable } from "../base/observable.js";
 
 /** The server forgets a typist after six seconds. */
 const TYPING_EVERY_MS = 3000;

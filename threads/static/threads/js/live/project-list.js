@@ -1,5 +1,5 @@
-import { requestAll } from "../api.js";
-import { Observable } from "../observable.js";
+import { requestAll } from "../base/api.js";
+import { Observable } from "../base/observable.js";
 
 /** The person's projects, fetched again whenever the socket says that one changed, or may have missed that. */
 export class ProjectList extends Observable {

@@ -1,4 +1,4 @@
-import { Observable } from "../observable.js";
+import { Observable } from "../base/observable.js";
 
 const SIGNED_OUT = 4401;
 const PING_EVERY_MS = 10_000;

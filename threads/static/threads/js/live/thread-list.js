@@ -1,5 +1,5 @@
-import { request } from "../api.js";
-import { Observable } from "../observable.js";
+import { request } from "../base/api.js";
+import { Observable } from "../base/observable.js";
 
 /** Two listings that go wherever a project's id does. */
 export const PINNED = Symbol("pinned");

@@ -1,10 +1,10 @@
-import { request, threadPath } from "../api.js";
-import { config } from "../config.js";
-import { Observable } from "../observable.js";
+import { request, threadPath } from "../base/api.js";
+import { config } from "../base/config.js";
+import { Observable } from "../base/observable.js";
 import { locate, readExcerpt, readPage } from "./excerpt.js";
 import { OPEN_REF } from "./feeds.js";
 import { backoff } from "./socket.js";
-import { UNLOADED, reduce, withEarlier } from "./thread-state.js";
+import { reduce, UNLOADED, withEarlier } from "./thread-state.js";
 
 const FINAL_REFUSALS = ["not_found", "forbidden", "invalid"];
 

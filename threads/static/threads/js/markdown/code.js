@@ -1,6 +1,7 @@
 /** Code blocks: a caption with a copy button, a fold for long ones, and highlighting, which is fetched on first use. */
-import { COPIED_FOR_MS, copy } from "../clipboard.js";
-import { fill, gettext } from "../i18n.js";
+
+import { fill, gettext } from "../base/i18n.js";
+import { COPIED_FOR_MS, copy } from "../ui/clipboard.js";
 
 const MAX_HIGHLIGHTED_LENGTH = 20_000;
 const MAX_UNFOLDED_LINES = 30;

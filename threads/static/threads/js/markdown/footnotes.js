@@ -1,5 +1,5 @@
 /** Footnotes. A note stays where it was written and keeps its label, so no finished block changes when one arrives. */
-import { fill, gettext } from "../i18n.js";
+import { fill, gettext } from "../base/i18n.js";
 
 const MARK = /^\[\^([^\]\s]+)\]/;
 const NOTE = /^ {0,3}\[\^([^\]\s]+)\]:[ \t]*([^\n]*(?:\n+(?: {2}|\t)[ \t]*\S[^\n]*)*)/;

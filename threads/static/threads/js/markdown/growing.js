@@ -1,7 +1,7 @@
 import { foldWithin, highlightWithin } from "./code.js";
-import { divideParagraph, divideTable } from "./divide.js";
-import { LongBlock, cutLong } from "./long-block.js";
+import { cutLong, LongBlock } from "./long-block.js";
 import { lex, renderBlocks } from "./render.js";
+import { divideParagraph, divideTable } from "./split-blocks.js";
 
 /** Shows Markdown that grows at its end. A finished block is never lexed or rendered again. */
 export class GrowingMarkdown {

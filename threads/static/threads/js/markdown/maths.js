@@ -1,5 +1,5 @@
 /** TeX between dollars or `\(…\)` and `\[…\]`, shown as MathML, which needs no styles or fonts. KaTeX is fetched on first use. */
-import { dollarFormula } from "./dollars.js";
+import { dollarFormula } from "./dollar-maths.js";
 import { drawLines } from "./maths-lines.js";
 
 const MAX_LENGTH = 5000;

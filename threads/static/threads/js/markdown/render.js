@@ -2,8 +2,8 @@
 import "../../vendor/dompurify/purify.min.js";
 import { Marked } from "../../vendor/marked/marked.esm.js";
 import cjkFriendly from "../../vendor/marked-cjk-friendly/index.js";
-import { fill, gettext } from "../i18n.js";
-import { addressSyntax } from "./addresses.js";
+import { fill, gettext } from "../base/i18n.js";
+import { addressSyntax } from "./bare-links.js";
 import { frameCode } from "./code.js";
 import { footnoteSyntax, leadToNote } from "./footnotes.js";
 import { leadsIntoMaths, mathsSyntax, typesetWithin } from "./maths.js";

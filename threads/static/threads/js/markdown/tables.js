@@ -1,6 +1,6 @@
 /** Tables as models write them: with bare bars in formulas and code, and `<br>` for a new line. */
 import { Tokenizer } from "../../vendor/marked/marked.esm.js";
-import { dollarFormula } from "./dollars.js";
+import { dollarFormula } from "./dollar-maths.js";
 
 const TABLE = /^[^\n]+\n(?=[^\n]*\|)([ |:]*-[ |:-]*)(?:\n[^\n]+)*/;
 const BAR = /(?<!\\)\|/g;

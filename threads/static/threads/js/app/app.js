@@ -1,0 +1,57 @@
+import { gettext } from "../base/i18n.js";
+import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { Commands } from "../search/palette.js";
+import { Sidebar } from "../sidebar/sidebar.js";
+import { IconButton } from "../ui/icon.js";
+import { Toasts } from "../ui/toast.js";
+import { NewChat } from "./new-chat.js";
+import { Project } from "./project-screen.js";
+import { router, socket } from "./tab.js";
+import { Thread } from "./thread.js";
+import { useDrawer } from "./use-drawer.js";
+
+export function App() {
+  const { view, project } = useWatch(router);
+  const drawer = useDrawer();
+
+  const drawerButton = html`
+    <${IconButton} icon="sidebar" label=${gettext("Show chats")} class="quiet drawer-button"
+      aria-expanded=${drawer.open} onClick=${drawer.show} />
+  `;
+  return html`
+    <div class="app" data-drawer=${drawer.open} onKeyDown=${drawer.onKeyDown}>
+      <main inert=${drawer.open}>
+        <button class="skip primary" onClick=${() => skipTo("main .composer textarea, main .scroller")}>${gettext("Skip to writing")}</button>
+        <button class="skip primary" onClick=${() => skipTo(".drawer-button, .sidebar .new-chat")}>${gettext("Skip to the sidebar")}</button>
+        <${Connection} inThread=${Boolean(view)} />
+        ${view
+          ? html`<${Thread} key=${view} view=${view} drawerButton=${drawerButton} />`
+          : project
+            ? html`<${Project} key=${project} id=${project} drawerButton=${drawerButton} />`
+            : html`<${NewChat} drawerButton=${drawerButton} />`}
+      </main>
+      <div class="scrim" onClick=${drawer.close}></div>
+      <${Sidebar} />
+      <${Commands} />
+      <${Toasts} />
+    </div>
+  `;
+}
+
+/** Focuses the last match that is on the screen. */
+const skipTo = (selector) => [...document.querySelectorAll(selector)].findLast((element) => element.offsetParent)?.focus();
+
+function Connection({ inThread }) {
+  const { status } = useWatch(socket);
+  const [online, setOnline] = useState(navigator.onLine);
+  useLayoutEffect(() => ["online", "offline"].forEach((type) => addEventListener(type, () => setOnline(navigator.onLine))), []);
+  const offline = inThread
+    ? gettext("You’re offline. What you send will go once you’re back.")
+    : gettext("You’re offline. Your draft is kept, to send once you’re back.");
+  const note = online ? gettext("Reconnecting…") : offline;
+  return html`
+    <div role="status" class="connection">
+      ${status === "lost" && html`<p><span class="spinner"></span>${note}</p>`}
+    </div>
+  `;
+}

@@ -1,0 +1,63 @@
+import { gettext } from "../base/i18n.js";
+import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { AgentPicker } from "../composer/agent-picker.js";
+import { Composer, useDraft } from "../composer/composer.js";
+import { ModelNote } from "../composer/model-note.js";
+import { DEFAULT_AGENT } from "../live/agent-list.js";
+import { startThread } from "../live/first-prompts.js";
+import { Problem } from "../ui/problem.js";
+import { toast } from "../ui/toast.js";
+import { useAction } from "../ui/use-action.js";
+import { projectUrl, threadUrl } from "./router.js";
+import { agentList, draftFiles, draftMentions, router } from "./tab.js";
+
+/** A chat that has no thread yet. The first prompt makes one. */
+export function NewChat({ drawerButton }) {
+  useLayoutEffect(() => void (document.title = "agentsite"), []);
+  return html`
+    <header class="bar">${drawerButton}</header>
+    <div class="welcome column">
+      <h1>${gettext("What are we working on?")}</h1>
+      <${FirstPrompt} />
+    </div>
+  `;
+}
+
+/** The composer that makes a thread, in a project if one is given. */
+export function FirstPrompt({ project = null }) {
+  const [draft, setDraft] = useDraft(project);
+  const { run, working, problem, forget } = useAction();
+  const [picked, setPicked] = useState(DEFAULT_AGENT);
+  const agent = (useWatch(agentList).named(picked) ?? agentList.entries[0])?.name;
+
+  const inView = () => router.view === null && router.project === project;
+
+  /** The draft stays until the server has it: no list shows a thread without a prompt, so none leads back there. */
+  async function start(text) {
+    const attachments = draftFiles.stored(project);
+    try {
+      const thread = await startThread({ project, agent, text, mentions: draftMentions.of(project), attachments });
+      draftMentions.take(project);
+      draftFiles.take(project, attachments);
+      setDraft("");
+      if (inView()) router.go(thread);
+    } catch (error) {
+      const open = () => router.visit(project ? projectUrl(project) : threadUrl(null));
+      if (!inView()) toast(`${gettext("Not sent.")} ${error.message}`, { action: { label: gettext("Open"), run: open } });
+      throw error;
+    }
+  }
+
+  function type(text) {
+    setDraft(text);
+    forget();
+  }
+
+  return html`
+    <${Composer} draft=${project} text=${draft} locked=${working} onInput=${type} onSend=${(text) => run(() => start(text))}>
+      <${AgentPicker} name=${agent} onPick=${setPicked} />
+    <//>
+    <${Problem} text=${problem} />
+    <${ModelNote} agent=${agent} />
+  `;
+}

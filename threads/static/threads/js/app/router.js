@@ -1,0 +1,33 @@
+import { config } from "../base/config.js";
+import { Observable } from "../base/observable.js";
+
+export const threadUrl = (id) => (id ? `${config.base}t/${encodeURIComponent(id)}/` : config.base);
+export const projectUrl = (id) => `${config.base}p/${encodeURIComponent(id)}/`;
+
+/** Keeps the address bar and the screen in step: a thread's `view`, a `project`'s id, or neither on a new chat. */
+export class Router extends Observable {
+  #views;
+
+  constructor(views) {
+    super();
+    this.#views = views;
+    addEventListener("popstate", () => this.#show());
+    this.#show();
+  }
+
+  go(id) {
+    this.visit(threadUrl(id));
+  }
+
+  visit(url) {
+    if (url !== location.pathname) history.pushState(null, "", url);
+    this.#show();
+  }
+
+  #show() {
+    const [, kind, id] = location.pathname.slice(config.base.length).match(/^([tp])\/([^/]+)\/$/) ?? [];
+    this.view = this.#views.show(kind === "t" ? decodeURIComponent(id) : null);
+    this.project = kind === "p" ? decodeURIComponent(id) : null;
+    this.changed();
+  }
+}

@@ -1,3 +1,0 @@
-import { html } from "../preact.js";
-
-export const Problem = ({ text }) => text && html`<p class="problem" role="alert" dir="auto">${text}</p>`;

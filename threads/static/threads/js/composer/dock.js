@@ -1,0 +1,83 @@
+import { draftFiles, draftMentions, outbox } from "../app/tab.js";
+import { request, threadPath } from "../base/api.js";
+import { gettext } from "../base/i18n.js";
+import { html } from "../base/preact.js";
+import { noteTyping, Typing } from "../transcript/presence.js";
+import { Problem } from "../ui/problem.js";
+import { ThreadLink } from "../ui/thread-link.js";
+import { useAction } from "../ui/use-action.js";
+import { AgentPicker } from "./agent-picker.js";
+import { Composer, useDraft } from "./composer.js";
+import { ContextGauge } from "./context-gauge.js";
+import { ModelNote } from "./model-note.js";
+import { Plan } from "./plan.js";
+import { Queue } from "./prompt-queue.js";
+import { Question, sendAnswer } from "./question.js";
+
+/** All that stays under the transcript: the plan, the agent's question, waiting prompts and the composer. */
+export function Dock({ view, unsent }) {
+  const [draft, setDraft] = useDraft(view.id);
+  const { messages, plan, question, agent, context, parent } = view.state;
+  const turn = messages.findLast((message) => message.status === "streaming")?.turn;
+  const stopping = useAction(turn);
+  const picking = useAction(messages.at(-1)?.id);
+  const answering = useAction();
+
+  /** The words stay in the box until they are taken: someone else may have answered first. */
+  async function answer(text) {
+    if (await answering.run(() => sendAnswer(view, question, text))) type("");
+  }
+
+  function send(text, ifBusy) {
+    if (ifBusy === "answer") return answer(text);
+    outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id), attachments: draftFiles.take(view.id) });
+    type("");
+  }
+
+  function type(text) {
+    setDraft(text);
+    answering.forget();
+    noteTyping(view, text);
+  }
+
+  function takeBack({ text, mentions, attachments }) {
+    draftFiles.putBack(view.id, attachments);
+    setDraft(draft ? `${text}\n\n${draft}` : text);
+    for (const mention of mentions) draftMentions.add(view.id, mention);
+  }
+
+  // Naming the turn keeps a late Stop from hitting the next one. REST gets through without a socket, too.
+  const stop = () => stopping.run(() => request("POST", threadPath(view.id, "cancel/"), { turn }));
+  const pick = (name) => picking.run(() => request("PATCH", threadPath(view.id), { agent: name }));
+
+  return html`
+    <div class="dock column">
+      <${Plan} thread=${view.id} entries=${plan} aside=${isCramped(question)} />
+      ${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}
+      <${Problem} text=${stopping.problem} />
+      <${Problem} text=${answering.problem} />
+      <${Problem} text=${picking.problem} />
+      <${Queue} view=${view} unsent=${unsent} onTakeBack=${takeBack} />
+      <${Typing} view=${view} />
+      ${view.role === "viewer"
+        ? html`<${ReadOnly} parent=${parent} />`
+        : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy ? stop : null}
+            asked=${question?.kind === "question"} locked=${answering.working} people=${view.state.members.map(({ username }) => username)}>
+            ${agent && html`<${AgentPicker} name=${agent} onPick=${pick} />`}
+            <${ContextGauge} context=${context} />
+          <//>`}
+      <${ModelNote} agent=${agent} />
+    </div>
+  `;
+}
+
+const isCramped = (question) => matchMedia(`(width < 48rem) or (height < ${question ? 60 : 45}rem)`).matches;
+
+const ReadOnly = ({ parent }) => html`
+  <p class="read-only">
+    ${parent
+      ? html`${gettext("This is a subagent’s chat, which can only be read.")}${" "}
+          <${ThreadLink} thread=${parent}>${gettext("Back to the main chat")}<//>`
+      : gettext("You can read this chat, but not write in it.")}
+  </p>
+`;

@@ -1,0 +1,20 @@
+import { useLayoutEffect, useRef, useState } from "../base/preact.js";
+
+/** Takes files that are dropped anywhere on the page. Tells whether some are being dragged over it. */
+export function useFileDrop(onFiles) {
+  const [dragging, setDragging] = useState(false);
+  const latest = useRef();
+  latest.current = onFiles;
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    function onDrag(event) {
+      if (!event.dataTransfer?.types.includes("Files") || event.target.closest?.("dialog")) return;
+      event.preventDefault();
+      setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      if (event.type === "drop") latest.current(event.dataTransfer.files);
+    }
+    for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, onDrag, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  return dragging;
+}

@@ -1,0 +1,43 @@
+import { agentList } from "../app/tab.js";
+import { fill, gettext } from "../base/i18n.js";
+import { html, useWatch } from "../base/preact.js";
+import { IconButton } from "../ui/icon.js";
+import { Menu } from "../ui/menu.js";
+import { toastFailure } from "../ui/toast-failure.js";
+import { changeBranch } from "./branching.js";
+import { fork } from "./fork.js";
+
+const THUMBS = [
+  { thumb: "up", icon: "thumbUp", label: gettext("Good answer") },
+  { thumb: "down", icon: "thumbDown", label: gettext("Bad answer") },
+];
+
+/** What can be done with a finished answer. `rating` is this person's own thumb on it. */
+export function AnswerActions({ view, message, writes, rating }) {
+  const rate = (thumb) => toastFailure(() => view.rate(message.id, thumb === rating ? null : thumb));
+  return html`
+    ${THUMBS.map(
+      ({ thumb, icon, label }) =>
+        html`<${IconButton} icon=${icon} label=${label} aria-pressed=${thumb === rating} onClick=${() => rate(thumb)} />`,
+    )}
+    ${writes && html`<${Regenerate} view=${view} message=${message} />`}
+    <${IconButton} icon="fork" label=${gettext("Fork from here")} onClick=${() => fork(view.id, message.id)} />
+  `;
+}
+
+function Regenerate({ view, message }) {
+  const { entries } = useWatch(agentList);
+  const regenerate = (agent) =>
+    toastFailure(() => changeBranch(view, "regenerate/", { message: message.id, agent }));
+  const label = gettext("Regenerate");
+  if (entries.length < 2) return html`<${IconButton} icon="again" label=${label} onClick=${() => regenerate(entries[0]?.name)} />`;
+  return html`
+    <${Menu} icon="again" label=${label}>
+      <button onClick=${() => regenerate(null)}>${gettext("Try again")}</button>
+      ${entries.map(
+        ({ name, title }) =>
+          html`<button key=${name} onClick=${() => regenerate(name)}>${fill(gettext("With %(agent)s"), { agent: title || name })}</button>`,
+      )}
+    <//>
+  `;
+}

@@ -1,0 +1,77 @@
+import { request, threadPath } from "../base/api.js";
+import { config } from "../base/config.js";
+import { fill, gettext } from "../base/i18n.js";
+import { Observable } from "../base/observable.js";
+import { html, useEffect, useWatch } from "../base/preact.js";
+import { Dialog } from "../ui/dialog.js";
+import { Problem } from "../ui/problem.js";
+import { useAction } from "../ui/use-action.js";
+
+const BUSY = 409;
+
+/** `settle` takes the person's decision, while the warning is open. */
+const warning = Object.assign(new Observable(), { settle: null });
+
+function warn() {
+  warning.settle?.(false);
+  return new Promise((resolve) => {
+    warning.settle = (agreed) => {
+      warning.settle = null;
+      warning.changed();
+      resolve(agreed);
+    };
+    warning.changed();
+  });
+}
+
+/** Posts a change of everyone's branch, and asks first if that stops an answer. Resolves to whether it was made. */
+export async function changeBranch(view, route, body) {
+  const post = (ifBusy) => request("POST", threadPath(view.id, route), { ...body, if_busy: ifBusy });
+  const { aside } = view;
+  // The server refuses if an answer has begun that this tab hasn't heard of yet.
+  let made = !view.busy && (await post("reject").catch((error) => (error.status === BUSY ? null : Promise.reject(error))));
+  if (!made && (await warn())) made = await post("interrupt");
+  if (made && aside) view.showLatest();
+  return Boolean(made);
+}
+
+export function StopWarning({ view }) {
+  const { settle } = useWatch(warning);
+  useEffect(() => () => warning.settle?.(false), []);
+  if (!settle) return null;
+  const { messages } = view.state;
+  const turn = messages.findLast(({ status }) => status === "streaming")?.turn;
+  const author = messages.findLast((message) => message.role === "user" && message.turn === turn)?.author;
+  const whose =
+    author && author !== config.username
+      ? fill(gettext("The agent is still answering %(author)s."), { author })
+      : gettext("The agent is still answering.");
+  return html`
+    <${Dialog} title=${gettext("Stop the running answer?")} onClose=${() => settle(false)}>
+      <p>${whose} ${gettext("Going on stops it for everyone. What it has written stays, in its own version.")}</p>
+      <footer>
+        <button onClick=${() => settle(false)}>${gettext("Cancel")}</button>
+        <button class="destructive" onClick=${() => settle(true)}>${gettext("Stop it and go on")}</button>
+      </footer>
+    <//>
+  `;
+}
+
+/** Stands in for the composer while this tab looks at another branch, where a prompt would not go. */
+export function OtherVersion({ view }) {
+  const { run, working, problem } = useAction();
+  const goOn = () => run(() => changeBranch(view, "branch/", { message: view.aside }));
+  return html`
+    <div class="dock column">
+      <${Problem} text=${problem} />
+      <div class="other-version">
+        <p role="status">
+          ${gettext("You’re looking at another version. Nothing changes for anyone else.")}${" "}
+          ${view.state.question ? gettext("The agent has a question in the current one.") : view.busy && gettext("The agent is answering in the current one.")}
+        </p>
+        <button onClick=${() => view.showLatest()}>${gettext("Back to the current version")}</button>
+        ${view.role !== "viewer" && html`<button class="primary" disabled=${working} onClick=${goOn}>${gettext("Go on from here")}</button>`}
+      </div>
+    </div>
+  `;
+}

@@ -1,0 +1,82 @@
+import { config } from "../base/config.js";
+import { gettext } from "../base/i18n.js";
+import { Component, html, useRef, useState } from "../base/preact.js";
+import { CopyButton } from "../ui/copy-button.js";
+import { IconButton } from "../ui/icon.js";
+import { AnswerActions } from "./answer-actions.js";
+import { answerText } from "./answer-text.js";
+import { Attachments } from "./attachments.js";
+import { CUT_SHORT, isEmpty } from "./endings.js";
+import { Mentions } from "./mentions.js";
+import { Parts } from "./parts.js";
+import { edits, PromptEditor } from "./prompt-editor.js";
+import { PromptText } from "./prompt-text.js";
+import { SentAt } from "./sent-at.js";
+import { Versions } from "./versions.js";
+
+/** A message renders again only when one of its own properties changes, however long the thread is. */
+export class Message extends Component {
+  shouldComponentUpdate(next) {
+    return Object.keys(next).some((name) => next[name] !== this.props[name]);
+  }
+
+  render(props) {
+    return html`<${props.message.role === "user" ? Prompt : Answer} ...${props} />`;
+  }
+}
+
+/** One that is still on its way to the server has no status, and nothing can be done with it yet. */
+function Prompt({ view, message, shared, writes }) {
+  const { id, text, mentions, attachments, status } = message;
+  const author = shared ? message.author : null;
+  const [editing, setEditing] = useState(edits.has(id));
+  const footer = useRef();
+
+  function close() {
+    setEditing(false);
+    requestAnimationFrame(() => footer.current?.querySelector(".edit")?.focus());
+  }
+
+  return html`
+    <article class="message prompt" data-foreign=${Boolean(author) && author !== config.username}>
+      ${author && html`<bdi class="author">${author}</bdi>`}
+      ${attachments?.length > 0 && html`<${Attachments} attachments=${attachments} />`}
+      ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
+      ${editing
+        ? html`<${PromptEditor} view=${view} message=${message} onClose=${close} />`
+        : html`<${PromptText} text=${text} />`}
+      <footer ref=${footer}>
+        ${status && !editing && html`<${CopyButton} text=${text} label=${gettext("Copy prompt")} />`}
+        ${status && !editing && writes &&
+        html`<${IconButton} icon="rename" class="quiet edit" label=${gettext("Edit prompt")} onClick=${() => setEditing(true)} />`}
+        <${Versions} view=${view} message=${message} />
+        <${SentAt} message=${message} />
+      </footer>
+    </article>
+  `;
+}
+
+const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupted before it was finished") };
+
+function Answer({ view, message, notice, asking, writes, rating }) {
+  const { status, parts, text, error, ending, model } = message;
+  const streaming = status === "streaming";
+  return html`
+    <article class="message answer" data-status=${status} aria-busy=${streaming} aria-label=${gettext("Answer")}>
+      <${Parts} parts=${parts} streaming=${streaming} asking=${asking} />
+      ${status === "failed" &&
+      html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
+      ${ending && html`<p class="remark">${CUT_SHORT[ending]}</p>`}
+      <footer>
+        <${Versions} view=${view} message=${message} />
+        ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
+        ${!streaming && text && html`<${CopyButton} text=${answerText(parts)} />`}
+        ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
+        ${status in ENDINGS && html`<span class="ending">${ENDINGS[status]}</span>`}
+        ${status === "complete" && !ending && isEmpty(message) && html`<span>${gettext("The model gave an empty answer.")}</span>`}
+        ${!streaming && html`<${SentAt} message=${message} />`}
+        ${!streaming && model && html`<span class="model clipped">${model}</span>`}
+      </footer>
+    </article>
+  `;
+}

@@ -1,0 +1,51 @@
+import { presence, socket } from "../app/tab.js";
+import { fill, gettext } from "../base/i18n.js";
+import { html, useLayoutEffect, useWatch } from "../base/preact.js";
+import { Avatar } from "../ui/icon.js";
+
+const SHOWN = 3;
+const LIST = new Intl.ListFormat(document.documentElement.lang);
+/** Isolated, so that a right-to-left name doesn't reorder the sentence around it. */
+const listed = (names) => LIST.format(names.map((name) => `\u2068${name}\u2069`));
+const isShared = (view) => view.state.members.length > 1;
+
+export const noteTyping = (view, text) => isShared(view) && presence.typed(view.id, text);
+
+/** The others who are looking at the thread. While this is shown in a visible tab, they see this person too. */
+export function Present({ view }) {
+  const names = useWatch(presence).others(view.id, "here");
+  const attending = view.phase === "live" && isShared(view);
+  useLayoutEffect(() => {
+    if (!attending) return;
+    const report = () => presence.report(view.id, document.hidden ? "away" : "here");
+    report();
+    document.addEventListener("visibilitychange", report);
+    const stopListening = socket.on("connected", report);
+    return () => {
+      document.removeEventListener("visibilitychange", report);
+      stopListening();
+      if (view.phase !== "gone") presence.report(view.id, "away");
+    };
+  }, [view, attending]);
+
+  if (names.length === 0) return null;
+  const label = fill(gettext("Here now: %(names)s"), { names: listed(names) });
+  return html`
+    <span class="present" role="img" aria-label=${label} title=${label}>
+      ${names.slice(0, SHOWN).map((name) => html`<${Avatar} key=${name} name=${name} />`)}
+      ${names.length > SHOWN && html`<span class="more">+${names.length - SHOWN}</span>`}
+    </span>
+  `;
+}
+
+/** Keeps its line in a shared thread, so that the transcript doesn't jump when someone starts. */
+export function Typing({ view }) {
+  const names = useWatch(presence).others(view.id, "typing");
+  return isShared(view) && html`<p class="typing clipped">${names.length > 0 && sentence(names)}</p>`;
+}
+
+function sentence(names) {
+  if (names.length > SHOWN) return gettext("Several people are typing…");
+  const text = names.length === 1 ? gettext("%(names)s is typing…") : gettext("%(names)s are typing…");
+  return fill(text, { names: listed(names) });
+}

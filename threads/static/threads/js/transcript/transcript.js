@@ -1,0 +1,85 @@
+import { config } from "../base/config.js";
+import { gettext } from "../base/i18n.js";
+import { html, useEffect, useLayoutEffect, useRef } from "../base/preact.js";
+import { IconButton } from "../ui/icon.js";
+import { Problem } from "../ui/problem.js";
+import { useAction } from "../ui/use-action.js";
+import { Compaction } from "./compaction.js";
+import { highlightMatch } from "./highlight-match.js";
+import { Message } from "./message.js";
+import { NextStep } from "./next-step.js";
+import { useScroll } from "./use-scroll.js";
+
+/** The messages of the branch that is shown, then `sending`: prompts that are about to join them. */
+export function Transcript({ view, sending }) {
+  const { members, notice, question, compaction } = view.state;
+  const { excerpt, found } = view;
+  const { messages, earlier } = excerpt ?? view.state;
+  const { scroller, onScroll, following, follow, bringUp } = useScroll(view);
+  const shared = members.length > 1;
+  const latest = sending.at(-1)?.id;
+  useLayoutEffect(() => void (latest && follow()), [latest]);
+
+  const foundRow = useRef();
+  useLayoutEffect(() => {
+    if (!found || !foundRow.current) return;
+    const { box, unmark } = highlightMatch(foundRow.current.base, found.words);
+    // Coming back to the thread keeps the place where the person left it.
+    if (!found.visited) bringUp(box);
+    found.visited = true;
+    return unmark;
+  }, [found]);
+
+  const placed = messages.filter((message) => message.position !== null);
+  const unplaced = (view.aside ? [] : sending).map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: config.username }));
+  const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
+  const last = writes && !excerpt && sending.length === 0 && placed.at(-1);
+  const rows = [...placed, ...unplaced].flatMap((message) => {
+    const streaming = message.status === "streaming";
+    const row = html`<${Message} key=${message.id} ref=${message.id === found?.id ? foundRow : null} message=${message} shared=${shared}
+      view=${view} writes=${writes} rating=${view.state.ratings[message.id]}
+      notice=${streaming ? notice : ""} asking=${streaming && Boolean(question)} />`;
+    return message.id === compaction?.through ? [row, html`<${Compaction} key="compaction" text=${compaction.text} />`] : row;
+  });
+  return html`
+    <div class="transcript">
+      <section class="scroller" ref=${scroller} onScroll=${onScroll} tabindex="0" aria-label=${gettext("Messages")}>
+        <div class="column">
+          ${earlier !== null &&
+          html`<${More} key=${earlier} label=${gettext("Show earlier messages")} onNear=${() => view.loadEarlier()} scroller=${scroller} />`}
+          ${rows}
+          ${rows.length === 0 && html`<${Blank} loading=${view.state.seq === null} />`}
+          ${excerpt && placed.at(-1).id !== view.aside &&
+          html`<${More} key=${`after ${placed.at(-1).id}`} label=${gettext("Show later messages")} onNear=${() => view.loadLater()} scroller=${scroller} />`}
+          ${last && html`<${NextStep} key=${`next ${last.id}`} thread=${view.id} answer=${last} />`}
+        </div>
+      </section>
+      ${!following && !view.aside && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
+    </div>
+  `;
+}
+
+const Blank = ({ loading }) => html`
+  <p class="blank">
+    ${loading ? html`<span class="spinner"></span>${gettext("Loading messages…")}` : gettext("No messages yet.")}
+  </p>
+`;
+
+/** Loads the next page of messages as it comes near; the button is for trying again. */
+function More({ label, onNear, scroller }) {
+  const element = useRef();
+  const { run, working, problem } = useAction();
+  const load = () => run(onNear);
+  useEffect(() => {
+    const options = { root: scroller.current, rootMargin: "400px" };
+    const observer = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && load(), options);
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return html`
+    <div class="earlier" ref=${element}>
+      <button class="quiet" disabled=${working} onClick=${load}>${label}</button>
+      <${Problem} text=${problem} />
+    </div>
+  `;
+}

@@ -1,0 +1,50 @@
+import { fill, gettext } from "../base/i18n.js";
+import { useLayoutEffect } from "../base/preact.js";
+import { lex, renderBlocks } from "../markdown/render.js";
+import { announce } from "../ui/announce.js";
+import { answerText } from "./answer-text.js";
+import { CUT_SHORT } from "./endings.js";
+
+/** Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent. */
+export function useAnnouncements(view) {
+  useLayoutEffect(() => {
+    let before = view.state;
+    return view.watch(() => {
+      const { messages, question } = view.state;
+      if (before.seq !== null) {
+        // Putting an answer into words takes a render, which this frame has no time for.
+        for (const answer of endedSince(before.messages, messages)) setTimeout(() => announce(inWords(answer)));
+        if (question && question.id !== before.question?.id) setTimeout(() => announce(asking(question)));
+      }
+      before = view.state;
+    });
+  }, [view]);
+}
+
+/** A short answer can begin and end between two looks. Ids rise with time, which tells it from an older page. */
+function endedSince(before, messages) {
+  const running = before.findLast(({ status }) => status === "streaming")?.id;
+  const newest = before.reduce((latest, { id }) => (id > latest ? id : latest), "");
+  return messages.filter(({ id, role, status }) => role === "assistant" && status !== "streaming" && (id === running || id > newest));
+}
+
+function inWords({ status, text, parts, error, ending }) {
+  if (status === "failed") return `${gettext("The answer failed.")} ${error?.detail ?? ""}`;
+  if (status === "cancelled") return gettext("Stopped");
+  if (status === "interrupted") return gettext("Interrupted before it was finished");
+  const said = text ? fill(gettext("Answer: %(text)s"), { text: spoken(answerText(parts)) }) : !ending && gettext("The model gave an empty answer.");
+  const notices = parts.filter(({ type }) => type === "notice").map((notice) => notice.text);
+  return [said, ...notices, CUT_SHORT[ending]].filter(Boolean).join(" ");
+}
+
+const asking = ({ kind, text }) =>
+  fill(kind === "approval" ? gettext("Approval needed: %(text)s") : gettext("The agent asks: %(text)s"), { text });
+
+const SPOKEN_CHARACTERS = 4000;
+
+/** The words without Markdown's marks. Of a long answer only the beginning: the rest is there to be read. */
+function spoken(markdown) {
+  const blocks = renderBlocks(lex(markdown.slice(0, SPOKEN_CHARACTERS)));
+  blocks.querySelectorAll("figcaption").forEach((caption) => caption.remove());
+  return blocks.textContent.trim();
+}
