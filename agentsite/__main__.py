@@ -3,7 +3,7 @@
 import os
 import sys
 
-from agentsite import loading
+from agentsite.server.garbage_collection import long_lived_imports
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
 
 def _manage() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agentsite.settings")
-    with loading.for_good():
+    with long_lived_imports():
         import django
         from django.conf import settings
         from django.core.exceptions import ImproperlyConfigured

@@ -10,12 +10,12 @@ django_application = get_asgi_application()
 
 # These import models, which needs the set-up above.
 from agentsite.accounts.sockets import RequireSignIn  # noqa: E402
-from agentsite.asgi_types import Application  # noqa: E402
-from agentsite.front import Front  # noqa: E402
-from agentsite.static import with_static_files  # noqa: E402
+from agentsite.server.application import RootApplication  # noqa: E402
+from agentsite.server.asgi_types import Application  # noqa: E402
+from agentsite.server.static_files import with_static_files  # noqa: E402
 from threads.live.consumer import TabConsumer  # noqa: E402
 
-application = Front(
+application = RootApplication(
     http=with_static_files(cast(Application, django_application)),
     socket=RequireSignIn(TabConsumer.as_asgi()),
 )

@@ -12,7 +12,7 @@ from django.http.request import split_domain_port, validate_host
 from agentsite.accounts import credentials
 from agentsite.accounts.authentication import bearer_secret
 from agentsite.accounts.models import Token, User
-from agentsite.asgi_types import Application, Receive, Scope, Send
+from agentsite.server.asgi_types import Application, Receive, Scope, Send
 
 
 class RequireSignIn:

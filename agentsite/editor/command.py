@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from urllib.parse import urlsplit
 
-from agentsite import loading
+from agentsite.server.garbage_collection import long_lived_imports
 
 HELP = "Lets an editor use a site's threads, over the Agent Client Protocol. Set AGENTSITE_TOKEN."
 
@@ -27,7 +27,7 @@ def run(url: str, agent: str | None) -> None:
     if not (_is_stream(0) and _is_stream(1)):
         sys.exit("agentsite acp: an editor starts this command, with pipes as its input and output.")
     logging.basicConfig(format="agentsite acp: %(message)s")
-    with loading.for_good():
+    with long_lived_imports():
         import asyncio
 
         from agentsite.editor.bridge import serve

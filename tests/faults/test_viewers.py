@@ -14,7 +14,8 @@ IMPATIENT = """
 import os, django
 os.environ["DJANGO_SETTINGS_MODULE"] = "agentsite.settings"
 django.setup()
-from agentsite import __main__, server
+from agentsite import __main__
+from agentsite.server import daphne_server as server
 from threads.live import sse
 {}
 __main__.main()

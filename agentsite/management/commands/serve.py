@@ -9,9 +9,10 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from agentsite import loading, metrics, schema
+from agentsite import metrics, schema
 from agentsite.accounts import first_run
-from agentsite.workers import supervise
+from agentsite.server.garbage_collection import long_lived_imports
+from agentsite.server.workers import supervise
 from sessions_core.providers import ModelSpec
 
 EVERY_INTERFACE = {"0.0.0.0", "::", ""}
@@ -52,9 +53,9 @@ class Command(BaseCommand):
                 supervise(listener, workers, settings.ALLOWED_HOSTS)
             return
         # Importing these installs a reactor and collects the static files, which `--help` should not do.
-        with loading.for_good():
+        with long_lived_imports():
             from agentsite.asgi import application
-            from agentsite.server import Server
+            from agentsite.server.daphne_server import Server
 
         Server(application, listener, on_ready=greet).run()
 

@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from agentsite.accounts.sockets import refuse
-from agentsite.asgi_types import Application, Receive, Scope, Send
+from agentsite.server.asgi_types import Application, Receive, Scope, Send
 from threads import runtime
 
 
-class Front:
+class RootApplication:
     def __init__(self, http: Application, socket: Application) -> None:
         self.http = http
         self.socket = socket
@@ -63,7 +63,7 @@ class Front:
         await send({"type": "http.response.body", "body": body})
 
     async def _lifespan(self, receive: Receive, send: Send) -> None:
-        """For ASGI servers that have one. Daphne doesn't; `agentsite.server` makes the same two calls."""
+        """For ASGI servers that have one. Daphne doesn't; `daphne_server` makes the same two calls."""
         await receive()
         await self.start()
         await send({"type": "lifespan.startup.complete"})

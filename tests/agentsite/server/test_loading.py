@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from agentsite import loading
+from agentsite.server.garbage_collection import long_lived_imports
 
 ONLY_WHEN_NEEDED = {
     *("openai", "anthropic", "google.genai", "aiohttp", "httpx2", "pydantic", "mcp", "acp"),
@@ -15,7 +15,7 @@ ONLY_WHEN_NEEDED = {
 LOAD_THE_SERVER = """
 import json, sys
 from django.core.management import call_command
-import agentsite.management.commands.serve, agentsite.asgi, agentsite.server
+import agentsite.management.commands.serve, agentsite.asgi, agentsite.server.daphne_server
 call_command("check")
 print(json.dumps(list(sys.modules)))
 """
@@ -31,6 +31,6 @@ def test_the_server_loads_without_the_libraries_that_only_some_requests_need(sit
 
 def test_the_collector_works_again_after_an_import_that_fails(monkeypatch):
     monkeypatch.setattr(gc, "freeze", lambda: None)
-    with pytest.raises(ImportError), loading.for_good():
+    with pytest.raises(ImportError), long_lived_imports():
         raise ImportError
     assert gc.isenabled()

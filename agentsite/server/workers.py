@@ -11,7 +11,7 @@ from importlib import import_module
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
-from agentsite import loading
+from agentsite.server.garbage_collection import long_lived_imports
 
 logger = logging.getLogger(__name__)
 
@@ -45,11 +45,11 @@ def supervise(listener: socket.socket, count: int, hosts: list[str]) -> None:
 
 def _work(listener: socket.socket, hosts: list[str]) -> None:
     # Imported here, because only a worker has a use for the application and the reactor.
-    with loading.for_good():
+    with long_lived_imports():
         from django.conf import settings
 
         from agentsite.asgi import application
-        from agentsite.server import Server
+        from agentsite.server.daphne_server import Server
 
         import_module(settings.ROOT_URLCONF)  # Or the first request would wait for it.
 

@@ -20,7 +20,7 @@ from django.utils.translation import gettext as _
 from agentsite.accounts import credentials
 from agentsite.accounts.authentication import bearer_secret
 from agentsite.accounts.models import Token
-from agentsite.asgi_types import Message
+from agentsite.server.asgi_types import Message
 
 ENVELOPE_BYTES = 2**16
 """Room for what a multipart body puts around its file."""
@@ -28,9 +28,9 @@ BLOCK_BYTES = 2**18
 LINGER_SECONDS = 10
 
 
-class BoundedRequest(WebRequest):  # type: ignore[misc]
+class SizeLimitedRequest(WebRequest):  # type: ignore[misc]
     spool: IO[bytes] | None = None
-    """A large body, which `Inbox` hands over."""
+    """A large body, which `SpooledBodyQueue` hands over."""
     content: IO[bytes]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -42,11 +42,11 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
-        self._judge(length or 0)
+        self._check_size(length or 0)
 
     def handleContentChunk(self, data: bytes) -> None:
         self._received += len(data)
-        self._judge(self._received)
+        self._check_size(self._received)
         if not self._refused:
             super().handleContentChunk(data)
 
@@ -58,7 +58,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             self.spool, self.content = self.content, BytesIO()
         return super().process()
 
-    def _judge(self, size: int) -> None:
+    def _check_size(self, size: int) -> None:
         if self._refused or size <= (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or size):
             return
         first = self._limit is None
@@ -92,7 +92,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         asyncio.get_event_loop().call_later(LINGER_SECONDS, self.transport.abortConnection)
 
 
-class Inbox(asyncio.Queue[Message]):
+class SpooledBodyQueue(asyncio.Queue[Message]):
     """Gives the application a large body as it asks for it. Daphne would queue all of it in memory."""
 
     def __init__(self, spool: IO[bytes]) -> None:

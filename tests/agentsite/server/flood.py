@@ -43,9 +43,9 @@ class Flood:
 
 if __name__ == "__main__":
     django.setup()
-    from agentsite import server
+    from agentsite.server import daphne_server
 
-    server.BLOCKED_SECONDS = float(sys.argv[1])
+    daphne_server.BLOCKED_SECONDS = float(sys.argv[1])
     listener = socket.create_server(("127.0.0.1", 0))
     port = listener.getsockname()[1]
-    server.Server(Flood(), listener, on_ready=lambda: print(port, flush=True)).run()
+    daphne_server.Server(Flood(), listener, on_ready=lambda: print(port, flush=True)).run()

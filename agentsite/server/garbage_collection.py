@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def for_good() -> Iterator[None]:
+def long_lived_imports() -> Iterator[None]:
     """For imports, whose objects live as long as the process. No collection walks them, now or later."""
     gc.disable()
     try:

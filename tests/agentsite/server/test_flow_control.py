@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosedError
 from websockets.sync.client import connect
 
-from tests.agentsite import flood
+from tests.agentsite.server import flood
 from tests.support.client import fetch, wait_for
 
 EVERYTHING = flood.PIECES * len(flood.PIECE)

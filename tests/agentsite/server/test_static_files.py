@@ -1,6 +1,6 @@
 import gzip
 
-from agentsite.static import KEPT_VERSIONS, collect
+from agentsite.server.static_files import KEPT_VERSIONS, collect
 
 STYLE = "/static/admin/css/base.css"
 

@@ -10,17 +10,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from agentsite.reactor import loop
+from agentsite.server.reactor import loop
 
 # isort: split
 from daphne import server as daphne
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
-from agentsite.asgi_types import Message, Scope
-from agentsite.bodies import BoundedRequest, Inbox
-from agentsite.front import Front
-from agentsite.valve import Valve
+from agentsite.server.application import RootApplication
+from agentsite.server.asgi_types import Message, Scope
+from agentsite.server.flow_control import FlowControl
+from agentsite.server.request_bodies import SizeLimitedRequest, SpooledBodyQueue
 
 logger = logging.getLogger(__name__)
 
@@ -28,26 +28,30 @@ MESSAGE_BYTES = 4 * 2**20
 BLOCKED_SECONDS = 30
 # Daphne looks every 2 s, so a half-open link is dropped within 15 + 2 + 12 s.
 PING_INTERVAL, PING_TIMEOUT = 15, 12
-GOODBYE_SECONDS = 2
+CLOSING_SECONDS = 2
 SERVICE_RESTART = 1012
 WHOLE_TEXT = 0x81
 YOUNG_OBJECTS = 5_000
 """At Python's default, the tokens that wait for one commit would set off a collection."""
 
 
-class _BoundedFactory(HTTPFactory):  # type: ignore[misc]
+class _SizeLimitedFactory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, address: Any) -> Any:
         protocol = super().buildProtocol(address)
-        protocol.requestFactory = BoundedRequest
+        protocol.requestFactory = SizeLimitedRequest
         return protocol
 
 
 class Server(daphne.Server):  # type: ignore[misc]
-    """Serves `front` on a socket that is already listening, until SIGTERM or SIGINT."""
+    """Serves `application` on a socket that is already listening, until SIGTERM or SIGINT."""
 
-    def __init__(self, front: Front, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    application: RootApplication
+
+    def __init__(
+        self, application: RootApplication, listener: socket.socket, on_ready: Callable[[], None]
+    ) -> None:
         super().__init__(
-            front,
+            application,
             endpoints=["adopted"],
             signal_handlers=False,
             ready_callable=self._begin,
@@ -62,41 +66,40 @@ class Server(daphne.Server):  # type: ignore[misc]
         )
         # Daphne insists on being given an endpoint, but would bind it itself.
         self.endpoints: list[str] = []
-        self._front = front
         self._listener = listener
         self._on_ready = on_ready
 
     def run(self) -> None:
         gc.set_threshold(YOUNG_OBJECTS)
         super().run()
-        self._life.result()
+        self._serving.result()
 
     # Start and end
 
     def _begin(self) -> None:
-        self._life = loop.create_task(self._live())
+        self._serving = loop.create_task(self._serve())
 
-    async def _live(self) -> None:
+    async def _serve(self) -> None:
         told_to_stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, told_to_stop.set)
         try:
-            await self._front.start()
+            await self.application.start()
             self._listener.setblocking(False)
             port = daphne.reactor.adoptStreamPort(
-                self._listener.fileno(), self._listener.family, _BoundedFactory(self)
+                self._listener.fileno(), self._listener.family, _SizeLimitedFactory(self)
             )
             self._listener.close()
             self._on_ready()
             await told_to_stop.wait()
             logger.info("Stopping once the running turns have ended or been handed over")
-            await self._front.drain()
+            await self.application.drain()
             port.stopListening()
-            await self._say_goodbye()
+            await self._close_connections()
         finally:
             daphne.reactor.callLater(0, self.stop)
 
-    async def _say_goodbye(self) -> None:
+    async def _close_connections(self) -> None:
         for protocol, details in list(self.connections.items()):
             if "disconnected" in details:
                 continue
@@ -106,28 +109,28 @@ class Server(daphne.Server):  # type: ignore[misc]
             elif _is_event_stream(protocol):
                 await self.handle_reply(protocol, {"type": "http.response.body"})
         if applications := self._applications():
-            await asyncio.wait(applications, timeout=GOODBYE_SECONDS)
+            await asyncio.wait(applications, timeout=CLOSING_SECONDS)
         if applications := self._applications():
             for application in applications:
                 application.cancel()
-            await asyncio.wait(applications, timeout=GOODBYE_SECONDS)
+            await asyncio.wait(applications, timeout=CLOSING_SECONDS)
 
     def _applications(self) -> list[asyncio.Task[None]]:
         tasks = (details.get("application_instance") for details in self.connections.values())
         return [task for task in tasks if task and not task.done()]
 
     def kill_all_applications(self) -> None:
-        """Daphne's own waits without limit; `_say_goodbye` has done its work by now."""
+        """Daphne's own waits without limit; `_close_connections` has done its work by now."""
 
     # Receiving
 
     def create_application(self, protocol: Any, scope: Scope) -> Any:
         if (spool := getattr(protocol, "spool", None)) is None:
             return super().create_application(protocol, scope)
-        inbox = Inbox(spool)
-        application = self._front(scope, inbox.get, partial(self.handle_reply, protocol))
+        queue = SpooledBodyQueue(spool)
+        application = self.application(scope, queue.get, partial(self.handle_reply, protocol))
         self.connections[protocol]["application_instance"] = loop.create_task(application)
-        return inbox
+        return queue
 
     # Sending
 
@@ -135,18 +138,18 @@ class Server(daphne.Server):  # type: ignore[misc]
         """The ASGI `send`. It waits while the peer is behind, so a slow viewer costs one buffer."""
         kind = message["type"]
         if kind == "websocket.send" and "text" in message and protocol.state != protocol.STATE_CONNECTING:
-            if protocol.valve.shut:
-                await protocol.valve.wait()
+            if protocol.flow_control.paused:
+                await protocol.flow_control.wait()
             if protocol.state == protocol.STATE_OPEN:
                 protocol.transport.write(_text_frame(message["text"].encode()))
             return
         if kind == "websocket.accept":
-            protocol.valve = Valve(protocol.transport.abortConnection, BLOCKED_SECONDS)
+            protocol.flow_control = FlowControl(protocol.transport.abortConnection, BLOCKED_SECONDS)
             if protocol.transport.connected:
                 protocol.transport.unregisterProducer()  # The HTTP channel from before the upgrade.
-                protocol.transport.registerProducer(protocol.valve, True)
+                protocol.transport.registerProducer(protocol.flow_control, True)
         elif kind == "http.response.body" and not protocol.finished and protocol.channel:
-            await _pace_body(protocol, last=not message.get("more_body"))
+            await _control_body_flow(protocol, last=not message.get("more_body"))
         await super().handle_reply(protocol, message)
 
 
@@ -159,15 +162,15 @@ def _text_frame(data: bytes) -> bytes:
     return struct.pack("!BBQ", WHOLE_TEXT, 127, len(data)) + data
 
 
-async def _pace_body(request: WebRequest, *, last: bool) -> None:
+async def _control_body_flow(request: WebRequest, *, last: bool) -> None:
     if last:
-        if valve := request.producer:
+        if flow_control := request.producer:
             request.unregisterProducer()
-            valve.stopProducing()
+            flow_control.stopProducing()
     elif request.producer:
         await request.producer.wait()
     else:
-        request.registerProducer(Valve(request.transport.abortConnection, BLOCKED_SECONDS), True)
+        request.registerProducer(FlowControl(request.transport.abortConnection, BLOCKED_SECONDS), True)
 
 
 def _is_event_stream(request: WebRequest) -> bool:
