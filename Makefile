@@ -6,10 +6,10 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run demo test test-real chaos bench lint format vendor pin
+.PHONY: help run demo test test-real chaos bench lint lint-python lint-page format vendor pin
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in ARGS="--port 9000"
 	@exec $(BIN)/agentsite serve $(ARGS)
@@ -30,16 +30,23 @@ chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is los
 bench: $(VENV)/.dev ## Measure speed and size against their limits; ARGS="streams --streams 50", or ARGS=--help
 	$(SCRATCH) $(BIN)/python -m tests.benchmarks $(ARGS)
 
-lint: $(VENV)/.dev ## Check style, types, the direction of imports and the migrations
+lint: lint-python lint-page ## Run both of the following
+
+lint-python: $(VENV)/.dev ## Check style, types, the direction of imports and the migrations
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(SCRATCH) $(BIN)/agentsite makemigrations --check --dry-run
 
-format: $(VENV)/.dev ## Fix what ruff can fix
+lint-page: node_modules ## Check the page's JavaScript with Biome and tsc; needs npm
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
+
+format: $(VENV)/.dev node_modules ## Fix what ruff and Biome can fix
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+	node_modules/.bin/biome check --write
 
 vendor: $(VENV)/.dev ## Fetch the page's libraries again, from their npm releases
 	$(BIN)/python scripts/vendor.py
@@ -60,6 +67,10 @@ $(VENV)/.run: requirements.txt pyproject.toml | $(BIN)/pip
 $(VENV)/.dev: requirements-dev.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --quiet -r requirements-dev.txt -e .
 	@touch $@ $(VENV)/.run
+
+node_modules: package-lock.json
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 tests/acp/node_modules: tests/acp/package-lock.json
 	cd tests/acp && npm ci --ignore-scripts --no-audit --no-fund

@@ -1,6 +1,6 @@
 // Shows the test under the form, since leaving the page would lose the key that is typed there.
 
-const button = document.getElementById("test-connection");
+const button = /** @type {HTMLButtonElement} */ (document.getElementById("test-connection"));
 const result = document.getElementById("test-result");
 
 async function tested() {

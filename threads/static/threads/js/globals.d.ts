@@ -9,7 +9,23 @@ interface Window {
   };
   DOMPurify: { sanitize(html: string, options: object): DocumentFragment };
   /** Loaded on first use. */
-  katex?: { render(tex: string, target: Element, options: object): void };
+  katex?: { renderToString(tex: string, options: object): string };
+}
+
+// Newer than TypeScript's own declarations.
+interface Document {
+  ariaNotify?(text: string): void;
+}
+interface JSON {
+  rawJSON(text: string): object;
+}
+
+// The page selects only HTML elements by class or attribute.
+interface ParentNode {
+  querySelector<Tag extends keyof HTMLElementTagNameMap>(selector: Tag): HTMLElementTagNameMap[Tag] | null;
+  querySelector(selector: string): HTMLElement | null;
+  querySelectorAll<Tag extends keyof HTMLElementTagNameMap>(selector: Tag): NodeListOf<HTMLElementTagNameMap[Tag]>;
+  querySelectorAll(selector: string): NodeListOf<HTMLElement>;
 }
 
 declare module "*/htm.module.js";

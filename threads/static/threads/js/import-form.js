@@ -1,8 +1,11 @@
 /** The settings page's import: uploads the file, then follows the latest import until it ends. */
 const POLL_MS = 1000;
 
-const form = document.getElementById("import");
-const [button, bar, status, notes] = ["button", "progress", "[role=status]", "ul"].map((s) => form.querySelector(s));
+const form = /** @type {HTMLFormElement} */ (document.getElementById("import"));
+const button = form.querySelector("button");
+const bar = form.querySelector("progress");
+const status = form.querySelector("[role=status]");
+const notes = form.querySelector("ul");
 const say = form.dataset;
 
 function show(text, { busy = false, share = null, lines = [] } = {}) {
@@ -36,7 +39,7 @@ form.addEventListener("submit", (event) => {
   // `fetch` tells nothing of an upload's progress.
   const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
   request.open("POST", form.action);
-  request.setRequestHeader("X-CSRFToken", form.elements.csrfmiddlewaretoken.value);
+  request.setRequestHeader("X-CSRFToken", form.csrfmiddlewaretoken.value);
   request.upload.onprogress = ({ loaded, total }) => show(say.uploading, { busy: true, share: total ? loaded / total : null });
   request.onloadend = () => {
     if (request.status === 202) showImport(request.response);

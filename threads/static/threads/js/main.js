@@ -1,10 +1,11 @@
 import { App } from "./app/app.js";
 import { startNotifications } from "./app/notifications.js";
-import { socket } from "./app/tab.js";
+import * as tab from "./app/tab.js";
 import { html, render } from "./base/preact.js";
+import { TabContext } from "./base/tab-context.js";
 import { ignoreDoubleClicks } from "./ui/double-clicks.js";
 
-render(html`<${App} />`, document.getElementById("app"));
+render(html`<${TabContext.Provider} value=${tab}><${App} /><//>`, document.getElementById("app"));
 ignoreDoubleClicks();
 startNotifications();
-socket.connect();
+tab.socket.connect();

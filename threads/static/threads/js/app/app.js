@@ -44,7 +44,9 @@ const skipTo = (selector) => [...document.querySelectorAll(selector)].findLast((
 function Connection({ inThread }) {
   const { status } = useWatch(socket);
   const [online, setOnline] = useState(navigator.onLine);
-  useLayoutEffect(() => ["online", "offline"].forEach((type) => addEventListener(type, () => setOnline(navigator.onLine))), []);
+  useLayoutEffect(() => {
+    for (const type of ["online", "offline"]) addEventListener(type, () => setOnline(navigator.onLine));
+  }, []);
   const offline = inThread
     ? gettext("You’re offline. What you send will go once you’re back.")
     : gettext("You’re offline. Your draft is kept, to send once you’re back.");

@@ -1,5 +1,6 @@
 import { gettext } from "../base/i18n.js";
-import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { html, useState, useWatch } from "../base/preact.js";
+import { projectUrl, threadUrl } from "../base/urls.js";
 import { AgentPicker } from "../composer/agent-picker.js";
 import { Composer, useDraft } from "../composer/composer.js";
 import { ModelNote } from "../composer/model-note.js";
@@ -8,12 +9,12 @@ import { startThread } from "../live/first-prompts.js";
 import { Problem } from "../ui/problem.js";
 import { toast } from "../ui/toast.js";
 import { useAction } from "../ui/use-action.js";
-import { projectUrl, threadUrl } from "./router.js";
 import { agentList, draftFiles, draftMentions, router } from "./tab.js";
+import { useTitle } from "./use-title.js";
 
 /** A chat that has no thread yet. The first prompt makes one. */
 export function NewChat({ drawerButton }) {
-  useLayoutEffect(() => void (document.title = "agentsite"), []);
+  useTitle(null);
   return html`
     <header class="bar">${drawerButton}</header>
     <div class="welcome column">

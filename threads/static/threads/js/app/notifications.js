@@ -30,6 +30,7 @@ export function startNotifications() {
     if (known.get(entry.id).status === "idle") announce(entry, template);
   }
 
+  /** @param {{ref?: string}} frame */
   function noteRefusal({ ref }) {
     const entry = threadList.get(outbox.get(ref)?.thread);
     if (entry) announce(entry, gettext("Your message to “%(name)s” was not sent"));

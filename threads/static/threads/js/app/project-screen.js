@@ -1,5 +1,5 @@
 import { gettext } from "../base/i18n.js";
-import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { html, useState, useWatch } from "../base/preact.js";
 import { InstructionsDialog, ShareProjectDialog } from "../dialogs/project-dialogs.js";
 import { ProjectMenu } from "../sidebar/project-menu.js";
 import { ProjectRows } from "../sidebar/thread-row.js";
@@ -8,13 +8,14 @@ import { Problem } from "../ui/problem.js";
 import { ThreadLink } from "../ui/thread-link.js";
 import { FirstPrompt } from "./new-chat.js";
 import { drafts, projectList } from "./tab.js";
+import { useTitle } from "./use-title.js";
 
 /** A project's screen: a composer that starts a thread in it, what its threads share, and the threads. */
 export function Project({ id, drawerButton }) {
   const project = useWatch(projectList).get(id);
   const [dialog, setDialog] = useState(null);
   const close = () => setDialog(null);
-  useLayoutEffect(() => void (document.title = project ? `${project.name} · agentsite` : "agentsite"), [project?.name]);
+  useTitle(project?.name);
   if (!project) return html`<header class="bar">${drawerButton}</header><${Missing} draft=${drafts.get(id)} />`;
 
   return html`

@@ -1,11 +1,10 @@
 import { config } from "../base/config.js";
 import { Observable } from "../base/observable.js";
-
-export const threadUrl = (id) => (id ? `${config.base}t/${encodeURIComponent(id)}/` : config.base);
-export const projectUrl = (id) => `${config.base}p/${encodeURIComponent(id)}/`;
+import { threadUrl } from "../base/urls.js";
 
 /** Keeps the address bar and the screen in step: a thread's `view`, a `project`'s id, or neither on a new chat. */
 export class Router extends Observable {
+  /** @type {import("../live/view-cache.js").ViewCache} */
   #views;
 
   constructor(views) {

@@ -1,5 +1,5 @@
 import { gettext } from "../base/i18n.js";
-import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { html, useState, useWatch } from "../base/preact.js";
 import { Dock } from "../composer/dock.js";
 import { ShareDialog } from "../dialogs/share-dialog.js";
 import { SummaryDialog } from "../dialogs/summary-dialog.js";
@@ -12,7 +12,12 @@ import { useAnnouncements } from "../transcript/use-announcements.js";
 import { Icon } from "../ui/icon.js";
 import { nameOf, ThreadLink } from "../ui/thread-link.js";
 import { drafts, outbox, socket } from "./tab.js";
+import { useTitle } from "./use-title.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { PendingPrompt } from "../types.js" */
+
+/** @param {{view: View, drawerButton: unknown}} props */
 export function Thread({ view, drawerButton }) {
   const { phase, busy } = useWatch(view);
   const pending = useWatch(outbox).pending(view.id);
@@ -33,13 +38,14 @@ export function Thread({ view, drawerButton }) {
   `;
 }
 
+/** @param {{view: View, drawerButton: unknown}} props */
 function Header({ view, drawerButton }) {
   const [dialog, setDialog] = useState(null);
   const close = () => setDialog(null);
   const { id, role, state, phase } = view;
   const loaded = state.seq !== null;
   const name = loaded ? nameOf(state) : gettext("Loading…");
-  useLayoutEffect(() => void (document.title = `${name} · agentsite`), [name]);
+  useTitle(name);
 
   const opener = (kind, icon, label) => html`
     <button class="quiet labelled" aria-label=${label} onClick=${() => setDialog(kind)}>
@@ -69,6 +75,7 @@ function Header({ view, drawerButton }) {
   `;
 }
 
+/** @param {{view: View, pending: PendingPrompt[], drawerButton: unknown}} props */
 function Gone({ view, pending, drawerButton }) {
   const deleted = view.reason === "deleted";
   const unsent = [...pending.map((prompt) => prompt.text), drafts.get(view.id)].filter(Boolean);

@@ -6,9 +6,11 @@ export const apiUrl = (path) => `${config.base}api/v1/${path}`;
 export const threadPath = (id, rest = "") => `threads/${encodeURIComponent(id)}/${rest}`;
 export const projectPath = (id, rest = "") => `projects/${encodeURIComponent(id)}/${rest}`;
 
+export const signsOut = ({ target: form }) => form.getAttribute("action") === config.logout;
+
 /** A second navigation would abort the first: several requests can fail at once, and signing out closes the socket. */
 let leaving = false;
-addEventListener("submit", ({ target }) => (leaving ||= target.getAttribute("action") === config.logout));
+addEventListener("submit", (event) => (leaving ||= signsOut(event)));
 addEventListener("pageshow", ({ persisted }) => (leaving &&= !persisted));
 
 export function signInAgain() {

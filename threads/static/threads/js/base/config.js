@@ -1,2 +1,7 @@
-/** What the server told the page. Every URL derives from `config.base`, so the site works under a sub-path. */
+/** @import { PageConfig } from "../types.js" */
+
+/**
+ * What the server told the page. Every URL derives from `config.base`, so the site works under a sub-path.
+ * @type {PageConfig}
+ */
 export const config = JSON.parse(document.getElementById("config").textContent);

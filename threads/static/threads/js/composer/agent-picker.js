@@ -1,9 +1,10 @@
-import { agentList } from "../app/tab.js";
 import { gettext } from "../base/i18n.js";
 import { html, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 
 /** Chooses who answers, and names its model. A thread's agent may be one that this person couldn't choose. */
 export function AgentPicker({ name, onPick }) {
+  const { agentList } = useTab();
   const { entries } = useWatch(agentList);
   const current = agentList.named(name);
   const choosable = entries.some((agent) => agent !== current);

@@ -1,6 +1,6 @@
-import { draftFiles, draftMentions, drafts } from "../app/tab.js";
 import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useRef, useState, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { MAX_MENTIONS } from "../live/draft-mentions.js";
 import { DraftAttachments } from "../transcript/attachments.js";
 import { mentionOf, RemovableMentions } from "../transcript/mentions.js";
@@ -23,6 +23,7 @@ const MODES = {
 
 /** A thread's draft, as `[text, setText]`. */
 export function useDraft(thread) {
+  const { drafts } = useTab();
   const [text, setText] = useState(drafts.get(thread) ?? "");
   function set(next) {
     drafts.set(thread, next);
@@ -37,14 +38,15 @@ export function useDraft(thread) {
  * while the agent waits for an answer in words. `people` are the usernames of those who read along.
  */
 export function Composer({ draft, text, onInput, onSend, onStop, asked = false, people = [], locked = false, children }) {
-  const box = useRef();
+  const { draftFiles, draftMentions } = useTab();
+  const box = useRef(null);
   const [chosen, setChosen] = useState(null);
   const modes = Object.keys(MODES).filter((name) => asked || name !== "answer");
   const mode = modes.includes(chosen) ? chosen : modes[0];
   const answering = mode === "answer";
   const [query, setQuery] = useState(null);
   const mentions = useWatch(draftMentions).of(draft);
-  const chooser = useRef();
+  const chooser = useRef(null);
   const files = useWatch(draftFiles).of(draft);
   const dragging = useFileDrop(attach);
   const picker = useMentionPicker({

@@ -1,12 +1,17 @@
 import { fill, gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 
+/** @import { ContextUse } from "../types.js" */
+
 const { lang } = document.documentElement;
 const COUNT = new Intl.NumberFormat(lang, { notation: "compact" });
 const PERCENT = new Intl.NumberFormat(lang, { style: "percent" });
 const NEARLY_FULL = 0.8;
 
-/** How much of the model's window the thread takes; only a count where the window is unknown. */
+/**
+ * How much of the model's window the thread takes; only a count where the window is unknown.
+ * @param {{context: ContextUse | null}} props
+ */
 export function ContextGauge({ context }) {
   if (!context) return null;
   const used = COUNT.format(context.used);

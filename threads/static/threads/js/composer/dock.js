@@ -1,7 +1,7 @@
-import { draftFiles, draftMentions, outbox } from "../app/tab.js";
 import { request, threadPath } from "../base/api.js";
 import { gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { noteTyping, Typing } from "../transcript/presence.js";
 import { Problem } from "../ui/problem.js";
 import { ThreadLink } from "../ui/thread-link.js";
@@ -14,8 +14,15 @@ import { Plan } from "./plan.js";
 import { Queue } from "./prompt-queue.js";
 import { Question, sendAnswer } from "./question.js";
 
-/** All that stays under the transcript: the plan, the agent's question, waiting prompts and the composer. */
+/** @import { View } from "../live/view.js" */
+/** @import { PendingPrompt } from "../types.js" */
+
+/**
+ * All that stays under the transcript: the plan, the agent's question, waiting prompts and the composer.
+ * @param {{view: View, unsent: PendingPrompt[]}} props
+ */
 export function Dock({ view, unsent }) {
+  const { draftFiles, draftMentions, outbox, presence } = useTab();
   const [draft, setDraft] = useDraft(view.id);
   const { messages, plan, question, agent, context, parent } = view.state;
   const turn = messages.findLast((message) => message.status === "streaming")?.turn;
@@ -37,7 +44,7 @@ export function Dock({ view, unsent }) {
   function type(text) {
     setDraft(text);
     answering.forget();
-    noteTyping(view, text);
+    noteTyping(presence, view, text);
   }
 
   function takeBack({ text, mentions, attachments }) {

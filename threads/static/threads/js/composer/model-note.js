@@ -1,6 +1,6 @@
-import { agentList } from "../app/tab.js";
 import { gettext } from "../base/i18n.js";
 import { html, useState, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { Dialog } from "../ui/dialog.js";
 
 const EXAMPLES = [
@@ -12,6 +12,7 @@ const EXAMPLES = [
 
 /** Says so when the agent runs on the small local model, and how to connect a better one. */
 export function ModelNote({ agent }) {
+  const { agentList } = useTab();
   const [open, setOpen] = useState(false);
   if (!useWatch(agentList).named(agent)?.small) return null;
   return html`

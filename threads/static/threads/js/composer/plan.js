@@ -1,8 +1,10 @@
-import { dismissedPlans } from "../app/tab.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { toast } from "../ui/toast.js";
+
+/** @import { PlanStep } from "../types.js" */
 
 const STATUSES = {
   pending: { icon: "circle", label: gettext("To do") },
@@ -10,8 +12,12 @@ const STATUSES = {
   completed: { icon: "check", label: gettext("Done") },
 };
 
-/** The agent's checklist. Whoever dismisses it doesn't see it again until it has other steps. */
+/**
+ * The agent's checklist. Whoever dismisses it doesn't see it again until it has other steps.
+ * @param {{thread: string, entries: PlanStep[], aside: boolean}} props
+ */
 export function Plan({ thread, entries, aside }) {
+  const { dismissedPlans } = useTab();
   const [dismissed, setDismissed] = useState(dismissedPlans.get(thread));
   const steps = entries.map(({ content }) => content).join("\n");
   if (entries.length === 0 || steps === dismissed) return null;
@@ -35,7 +41,10 @@ export function Plan({ thread, entries, aside }) {
   `;
 }
 
-/** It folds when all is done, and when `aside` asks it to make room. */
+/**
+ * It folds when all is done, and when `aside` asks it to make room.
+ * @param {{entries: PlanStep[], aside: boolean}} props
+ */
 function Checklist({ entries, aside }) {
   const done = entries.filter(({ status }) => status === "completed").length;
   const current = entries.find(({ status }) => status === "in_progress");

@@ -1,9 +1,15 @@
-import { outbox } from "../app/tab.js";
 import { gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { EditQueued, Queued } from "./queued-prompt.js";
 
-/** The prompts that wait above the composer: queued on the server, not sent yet, or refused. */
+/** @import { View } from "../live/view.js" */
+/** @import { PendingPrompt } from "../types.js" */
+
+/**
+ * The prompts that wait above the composer: queued on the server, not sent yet, or refused.
+ * @param {{view: View, unsent: PendingPrompt[], onTakeBack: (prompt: PendingPrompt) => void}} props
+ */
 export function Queue({ view, unsent, onTakeBack }) {
   const [editing, setEditing] = useState(null);
   const queued = view.state.messages.filter((message) => message.status === "queued");
@@ -27,7 +33,9 @@ export function Queue({ view, unsent, onTakeBack }) {
   `;
 }
 
+/** @param {{prompt: PendingPrompt, onTakeBack: (prompt: PendingPrompt) => void}} props */
 function Refused({ prompt, onTakeBack }) {
+  const { outbox } = useTab();
   function edit() {
     onTakeBack(prompt);
     outbox.remove(prompt.id);

@@ -6,6 +6,9 @@ import { Icon } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { OpenQuestion } from "../types.js" */
+
 const ALREADY_ANSWERED = 409;
 const KINDS = ["allow_once", "allow_always", "reject_once", "reject_always"];
 const VERDICTS = { once: gettext("Allow once"), always: gettext("Always allow in this chat"), reject: gettext("Reject") };
@@ -22,13 +25,16 @@ function answersTo({ kind, options, choices = [] }) {
 
 export const sendAnswer = (view, question, text) => request("POST", threadPath(view.id, "answer/"), { question: question.id, text });
 
-/** What the agent waits for: leave to run a tool, or an answer. The first editor to respond decides. */
+/**
+ * What the agent waits for: leave to run a tool, or an answer. The first editor to respond decides.
+ * @param {{view: View, question: OpenQuestion}} props
+ */
 export function Question({ view, question }) {
   const { run, working, problem } = useAction();
   const approval = question.kind === "approval";
   const lasting = question.choices?.some(({ kind }) => kind.endsWith("always"));
   const { parts = [] } = view.state.messages.findLast(({ role }) => role === "assistant") ?? {};
-  const call = parts.find(({ type, id }) => type === "tool_call" && id === question.call);
+  const call = parts.find((part) => part.type === "tool_call" && part.id === question.call);
   const heading = approval ? gettext("Approval needed") : gettext("The agent has a question");
 
   // Whoever loses the race sees the card go, and the winner's name on the call.

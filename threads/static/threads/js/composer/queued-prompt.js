@@ -1,20 +1,27 @@
 import { request, threadPath } from "../base/api.js";
-import { config } from "../base/config.js";
 import { gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { Dialog } from "../ui/dialog.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Menu } from "../ui/menu.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { ThreadMessage } from "../types.js" */
+
 const pathOf = (view, message) => threadPath(view.id, `messages/${encodeURIComponent(message.id)}/`);
 
-/** A prompt that waits on the server. Its author or an owner can change it until it starts. */
+/**
+ * A prompt that waits on the server. Its author or an owner can change it until it starts.
+ * @param {{view: View, message: ThreadMessage, onEdit: () => void}} props
+ */
 export function Queued({ view, message, onEdit }) {
+  const { username } = useTab();
   const { run, working, problem } = useAction();
   const { text, author, steers } = message;
-  const changeable = view.role === "owner" || (view.role === "editor" && author === config.username);
+  const changeable = view.role === "owner" || (view.role === "editor" && author === username);
   const sendNow = (mode) => run(() => request("PATCH", pathOf(view, message), { if_busy: mode }));
   return html`
     <li>
@@ -36,7 +43,10 @@ export function Queued({ view, message, onEdit }) {
   `;
 }
 
-/** It outlives the prompt's row, so that the new words are still there if the prompt starts meanwhile. */
+/**
+ * It outlives the prompt's row, so that the new words are still there if the prompt starts meanwhile.
+ * @param {{view: View, message: ThreadMessage, onClose: () => void}} props
+ */
 export function EditQueued({ view, message, onClose }) {
   const [text, setText] = useState(message.text);
   const { run, working, problem } = useAction();

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "../base/preact.js";
 /** Takes files that are dropped anywhere on the page. Tells whether some are being dragged over it. */
 export function useFileDrop(onFiles) {
   const [dragging, setDragging] = useState(false);
-  const latest = useRef();
+  const latest = useRef(null);
   latest.current = onFiles;
   useLayoutEffect(() => {
     const listening = new AbortController();

@@ -6,6 +6,8 @@ import { Problem } from "../ui/problem.js";
 import { FormDialog } from "./form-dialog.js";
 import { MembersDialog } from "./share-dialog.js";
 
+/** @import { Member } from "../types.js" */
+
 export function InstructionsDialog({ project, onClose }) {
   const [instructions, setInstructions] = useState(project.instructions);
   // A save replaces only a text that the person has seen: the one they began with, or the one shown as theirs.
@@ -38,7 +40,7 @@ export function InstructionsDialog({ project, onClose }) {
 
 export function ShareProjectDialog({ project, onClose }) {
   const path = projectPath(project.id, "members/");
-  const [{ members = [], problem }, setAnswer] = useState({});
+  const [{ members = [], problem }, setAnswer] = useState(/** @type {{members?: Member[], problem?: string}} */ ({}));
   // A change of members reaches the tab as a new `project` object.
   useEffect(() => {
     let wanted = true;

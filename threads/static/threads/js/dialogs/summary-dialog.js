@@ -1,13 +1,16 @@
+import { startFromSummary } from "../app/start-from-summary.js";
 import { request, threadPath } from "../base/api.js";
 import { gettext } from "../base/i18n.js";
 import { html, useEffect, useState } from "../base/preact.js";
-import { startFromSummary } from "../transcript/mentions.js";
 import { CopyButton } from "../ui/copy-button.js";
 import { Dialog } from "../ui/dialog.js";
 import { Markdown } from "../ui/markdown.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 
+/** @import { View } from "../live/view.js" */
+
+/** @param {{view: View, onClose: () => void}} props */
 export function SummaryDialog({ view, onClose }) {
   const [summary, setSummary] = useState(null);
   const { run, problem } = useAction();

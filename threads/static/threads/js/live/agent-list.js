@@ -1,12 +1,17 @@
 import { requestAll } from "../base/api.js";
 import { Observable } from "../base/observable.js";
 
+/** @import { Socket } from "./socket.js" */
+/** @import { AgentEntry } from "../types.js" */
+
 export const DEFAULT_AGENT = "default";
 
 /** The agents that this person may use, fetched on every connection. */
 export class AgentList extends Observable {
+  /** @type {AgentEntry[]} */
   entries = [];
 
+  /** @param {Socket} socket */
   constructor(socket) {
     super();
     socket.on("connected", () => this.#refresh());

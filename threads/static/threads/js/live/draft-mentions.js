@@ -1,5 +1,7 @@
 import { Observable } from "../base/observable.js";
 
+/** @import { Mention } from "../types.js" */
+
 export const MAX_MENTIONS = 5;
 
 /** The `{thread, title}` that each draft mentions, by the same key as the draft's text. */
@@ -11,6 +13,7 @@ export class DraftMentions extends Observable {
     this.#byDraft = drafts;
   }
 
+  /** @returns {Mention[]} */
   of(draft) {
     return this.#byDraft.get(draft) ?? [];
   }

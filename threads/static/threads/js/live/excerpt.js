@@ -1,5 +1,7 @@
 import { request, threadPath } from "../base/api.js";
 
+/** @import { Excerpt } from "../types.js" */
+
 const PAGE = 30;
 
 /** A page of the branch that ends in `leaf`, or without one of the active branch. */
@@ -11,7 +13,10 @@ export function readPage(thread, leaf, query) {
 /** Where a message lies, or another `version` of it: `{message, position, leaf}`. The active branch has no `leaf`. */
 export const locate = (thread, query) => request("GET", threadPath(thread, `branch/?${new URLSearchParams({ ...query, limit: 1 })}`));
 
-/** A stretch of a branch that starts at a position, or near its end earlier, as `{messages, earlier, leaf}`. */
+/**
+ * A stretch of a branch that starts at a position, or near its end earlier.
+ * @returns {Promise<Excerpt>}
+ */
 export async function readExcerpt(thread, position, leaf = null) {
   // A page is filled from its end and stops early if it is large, so it may not reach back far enough at first.
   for (let before = position + PAGE; ; ) {

@@ -1,11 +1,16 @@
+/** @import { View } from "./view.js" */
+/** @import { Socket } from "./socket.js" */
+
 /**
  * Routes a thread's frames to its views. The server holds one lease per socket and thread, so `close` goes
  * out only when the last view has left, and a view that has left can do nothing to those that remain.
  */
 export class Feeds {
   #socket;
+  /** @type {Map<string, Set<View>>} */
   #views = new Map();
 
+  /** @param {Socket} socket */
   constructor(socket) {
     this.#socket = socket;
     socket.on("connected", () => {
@@ -16,16 +21,19 @@ export class Feeds {
     });
   }
 
+  /** @param {View} view */
   attach(view) {
     if (!this.#views.has(view.id)) this.#views.set(view.id, new Set());
     this.#views.get(view.id).add(view);
     this.#open(view.id);
   }
 
+  /** @param {View} view */
   reopen(view) {
     if (this.#views.get(view.id)?.has(view)) this.#open(view.id);
   }
 
+  /** @param {View} view */
   detach(view) {
     const views = this.#views.get(view.id);
     if (!views?.delete(view) || views.size > 0) return;

@@ -1,20 +1,28 @@
 import { gettext } from "../base/i18n.js";
 import { Observable } from "../base/observable.js";
 
+/** @import { Socket } from "./socket.js" */
+/** @import { ClientFrame, PendingPrompt, ServerFrame } from "../types.js" */
+
 const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 
 // crypto.randomUUID is missing on plain HTTP.
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
- * Prompts that their thread doesn't show yet: `{id, thread, text, mentions, attachments, ifBusy?, repeated, refusal?, stored?}`.
+ * Prompts that their thread doesn't show yet.
  * They outlive a lost link and a reload, and the server knows a repeat by its `client_id`, so each counts once.
  */
 export class Outbox extends Observable {
   #socket;
   #key;
+  /** @type {Map<string, PendingPrompt>} */
   #prompts;
 
+  /**
+   * @param {Socket} socket
+   * @param {string} username
+   */
   constructor(socket, username) {
     super();
     this.#socket = socket;
@@ -34,8 +42,10 @@ export class Outbox extends Observable {
     return [...this.#prompts.values()].filter((prompt) => prompt.thread === thread);
   }
 
+  /** @param {Partial<PendingPrompt>} prompt */
   send({ thread, text, mentions = [], attachments = [], ifBusy, id = newId(), repeated = false }) {
     const mentioned = mentions.map((mention) => mention.thread);
+    /** @type {ClientFrame} */
     const frame = { type: "prompt", thread, text, mentions: mentioned, if_busy: ifBusy, client_id: id, ref: id };
     if (attachments.length > 0) frame.attachments = attachments.map((attachment) => attachment.id);
     // The server would close the socket on such a frame, and again after each reconnect.
@@ -49,6 +59,7 @@ export class Outbox extends Observable {
     if (this.#prompts.delete(id)) this.#save();
   }
 
+  /** @param {ServerFrame} frame */
   #receive(frame) {
     const prompt = this.#prompts.get(frame.ref);
     if (prompt && frame.type === "error") this.#keep({ ...prompt, refusal: frame.detail || frame.code });
@@ -70,6 +81,7 @@ export class Outbox extends Observable {
     return [...this.#prompts.values()].filter((prompt) => !prompt.stored);
   }
 
+  /** @param {PendingPrompt} prompt */
   #keep(prompt) {
     this.#prompts.set(prompt.id, prompt);
     this.#save();

@@ -1,6 +1,9 @@
 import { config } from "../base/config.js";
 import { Observable } from "../base/observable.js";
 
+/** @import { Socket } from "./socket.js" */
+/** @import { PresenceFrame } from "../types.js" */
+
 /** The server forgets a typist after six seconds. */
 const TYPING_EVERY_MS = 3000;
 
@@ -11,6 +14,7 @@ export class Presence extends Observable {
   #rosters = new Map();
   #typing = null;
 
+  /** @param {Socket} socket */
   constructor(socket) {
     super();
     this.#socket = socket;
@@ -38,6 +42,7 @@ export class Presence extends Observable {
     else if (!typing || performance.now() - this.#typing.since > TYPING_EVERY_MS) this.report(thread, "typing");
   }
 
+  /** @param {PresenceFrame} frame */
   #take({ thread, source, here, typing, seconds }) {
     this.#forget(thread, source);
     if (here.length === 0) return;

@@ -1,6 +1,9 @@
+/** @import { Socket } from "./socket.js" */
+
 /**
  * Clears the unread mark of the thread on screen, whenever the tab is visible.
  * The server tells the person's other tabs.
+ * @param {Socket} socket
  */
 export function keepRead(socket, router, threadList) {
   let handled = null;

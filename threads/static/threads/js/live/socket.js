@@ -1,5 +1,7 @@
 import { Observable } from "../base/observable.js";
 
+/** @import { ClientFrame, SocketEvents } from "../types.js" */
+
 const SIGNED_OUT = 4401;
 const PING_EVERY_MS = 10_000;
 
@@ -11,9 +13,10 @@ export const backoff = (failures) => Math.min(250 * 2 ** failures, 8000) * (0.75
  * It buffers nothing: whoever needs a frame to arrive sends it again on `connected`.
  */
 export class Socket extends Observable {
-  /** "connecting" at first, then "open" or "lost". */
+  /** @type {"connecting" | "open" | "lost"} */
   status = "connecting";
   #url;
+  /** @type {WebSocket | null} */
   #link = null;
   #events = new EventTarget();
   #failures = 0;
@@ -27,13 +30,19 @@ export class Socket extends Observable {
     addEventListener("online", () => this.connect());
   }
 
-  /** Listens until the result is called. */
+  /**
+   * Listens until the result is called.
+   * @template {keyof SocketEvents} Type
+   * @param {Type} type
+   * @param {(detail: SocketEvents[Type]) => unknown} listener
+   */
   on(type, listener) {
     const hear = (event) => listener(event.detail);
     this.#events.addEventListener(type, hear);
     return () => this.#events.removeEventListener(type, hear);
   }
 
+  /** @param {ClientFrame} frame */
   send(frame) {
     if (this.#link?.readyState === WebSocket.OPEN) this.#link.send(JSON.stringify(frame));
   }

@@ -1,28 +1,39 @@
 import { request } from "../base/api.js";
 import { Observable } from "../base/observable.js";
 
+/** @import { Socket } from "./socket.js" */
+/** @import { ThreadEntry } from "../types.js" */
+
 /** Two listings that go wherever a project's id does. */
 export const PINNED = Symbol("pinned");
 export const ARCHIVED = Symbol("archived");
 
-/** What a listing's entries have in common, which is also the query that fetches them. */
+/**
+ * What a listing's entries have in common, which is also the query that fetches them.
+ * @returns {object}
+ */
 function filterOf(project) {
   if (project === ARCHIVED) return { archived: true };
   if (project === PINNED) return { archived: false, pinned: true };
   return project ? { archived: false, project } : { archived: false };
 }
 
-const firstPage = (project) => `?${new URLSearchParams({ limit: 100, ...filterOf(project) })}`;
+const firstPage = (project) => `?${new URLSearchParams({ limit: "100", ...filterOf(project) })}`;
 
 /** The sidebar's threads. Socket hints keep it fresh; since hints can be lost, it is also fetched again. */
 export class ThreadList extends Observable {
   problem = null;
+  /** @type {Map<string, ThreadEntry>} */
   #entries = new Map();
-  /** What is fetched, as `{pages, followers, loaded, more}`: all threads (null), the pinned, and each shown folder. */
-  #listings = new Map([[null, { pages: 1 }], [PINNED, { pages: Infinity }]]);
+  /**
+   * What is fetched: all threads (null), the pinned, and each shown folder.
+   * @type {Map<string | symbol | null, {pages: number, followers?: number, loaded?: boolean, more?: boolean}>}
+   */
+  #listings = new Map().set(null, { pages: 1 }).set(PINNED, { pages: Infinity });
   /** The hints that came during the running fetch: they may be newer than its answer. */
   #hints = null;
 
+  /** @param {Socket} socket */
   constructor(socket) {
     super();
     socket.on("connected", () => this.refresh());
@@ -77,11 +88,12 @@ export class ThreadList extends Observable {
   }
 
   async refresh() {
-    const hints = (this.#hints = []);
+    const hints = [];
+    this.#hints = hints;
     const fetches = [...this.#listings].map(([project, listing]) => this.#fetch(project, listing));
-    const { fetched, problem = null } = await Promise.all(fetches).then(
-      (fetched) => ({ fetched }),
-      (error) => ({ problem: error.message }),
+    const { fetched, problem } = await Promise.all(fetches).then(
+      (fetched) => ({ fetched, problem: null }),
+      (error) => ({ fetched: null, problem: error.message }),
     );
     if (hints !== this.#hints) return;
     this.#hints = null;

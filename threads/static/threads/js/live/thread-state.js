@@ -1,5 +1,8 @@
 /** A thread's state as a pure function of its frames. What a frame doesn't touch keeps its identity. */
 
+/** @import { MessagePage, Snapshot, TextPart, ThreadEvent, ThreadMessage, ThreadState } from "../types.js" */
+
+/** @type {Readonly<ThreadState>} */
 export const UNLOADED = Object.freeze({
   seq: null,
   title: "",
@@ -19,12 +22,25 @@ export const UNLOADED = Object.freeze({
   earlier: null,
 });
 
+/**
+ * @param {ThreadState} state
+ * @param {Snapshot | ThreadEvent} frame
+ * @returns {ThreadState}
+ */
 export function reduce(state, { type, thread, seq, ...fields }) {
   if (type === "snapshot") return { ...UNLOADED, ...fields, seq };
-  return { ...state, ...CHANGES[type]?.(state, fields), seq };
+  /** @type {(state: ThreadState, fields: any) => Partial<ThreadState>} */
+  const change = CHANGES[type];
+  return { ...state, ...change?.(state, fields), seq };
 }
 
-/** Puts a page of older messages before those that are held. */
+/**
+ * Puts a page of older messages before those that are held.
+ * @template {MessagePage} T
+ * @param {T} state
+ * @param {{results: ThreadMessage[], next: unknown}} page
+ * @returns {T}
+ */
 export function withEarlier(state, { results, next }) {
   const held = new Set(state.messages.map((message) => message.id));
   const older = results.filter((message) => message.position !== null && !held.has(message.id));
@@ -32,6 +48,7 @@ export function withEarlier(state, { results, next }) {
   return { ...state, messages: [...older, ...state.messages], earlier };
 }
 
+/** @type {{[Type in ThreadEvent["type"]]?: (state: ThreadState, fields: Extract<ThreadEvent, {type: Type}>) => Partial<ThreadState>}} */
 const CHANGES = {
   "thread.updated": (_, fields) => fields,
   "plan.updated": (_, { plan }) => ({ plan }),
@@ -47,7 +64,8 @@ const CHANGES = {
     const index = messages.findLastIndex((message) => message.id === id);
     if (index < 0) return {};
     const parts = [...messages[index].parts];
-    parts[part] = { type: kind, text: (parts[part]?.text ?? "") + text };
+    const before = /** @type {TextPart | undefined} */ (parts[part]);
+    parts[part] = { type: kind, text: (before?.text ?? "") + text };
     const whole = messages[index].text + (kind === "text" ? text : "");
     return { messages: messages.with(index, { ...messages[index], parts, text: whole }) };
   },

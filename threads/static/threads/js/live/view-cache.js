@@ -5,7 +5,10 @@ const IDLE_VIEWS = 5;
 /** Retains the views of busy threads and of the five idle ones that were shown last. */
 export class ViewCache {
   #feeds;
-  /** By thread, the most recently shown last. */
+  /**
+   * By thread, the most recently shown last.
+   * @type {Map<string, View>}
+   */
   #views = new Map();
 
   constructor(feeds) {

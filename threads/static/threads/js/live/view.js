@@ -6,24 +6,37 @@ import { OPEN_REF } from "./feeds.js";
 import { backoff } from "./socket.js";
 import { reduce, UNLOADED, withEarlier } from "./thread-state.js";
 
+/** @import { Feeds } from "./feeds.js" */
+/** @import { Excerpt, ServerFrame, Snapshot, ThreadEvent, ThreadMessage, Thumb } from "../types.js" */
+
 const FINAL_REFUSALS = ["not_found", "forbidden", "invalid"];
 
 /** One thread as this tab sees it. It has its id from the start, and stays the same object through a reset. */
 export class View extends Observable {
   state = UNLOADED;
-  /** "loading", "live", "resetting" (after an error; what was shown stays) or "gone". */
+  /**
+   * It is "resetting" after an error; what was shown stays.
+   * @type {"loading" | "live" | "resetting" | "gone"}
+   */
   phase = "loading";
   /** Why the view is gone: "deleted", or any other word for a thread that is out of reach. */
   reason = null;
   scroll = { top: 0, following: true };
   /**
-   * `{messages, earlier, leaf}`, shown in place of the latest messages: from far back, or with a `leaf` from another
+   * Shown in place of the latest messages: from far back, or with a `leaf` from another
    * branch. `state` stays live meanwhile.
+   * @type {Excerpt | null}
    */
   excerpt = null;
-  /** The `{id, words}` of the message that a search led to. */
+  /**
+   * The message that a search led to.
+   * @type {{id: string, words: string[], visited?: boolean} | null}
+   */
   found = null;
-  /** The `{words, message}` of the search that led here, while the person steps through its matches. */
+  /**
+   * The search that led here, while the person steps through its matches.
+   * @type {{words: string, message: string} | null}
+   */
   search = null;
   /** By a version's place in the tree: the leaf that this tab showed below it last. */
   #leaves = new Map();
@@ -35,6 +48,10 @@ export class View extends Observable {
   #retry;
   #snapshots = 0;
 
+  /**
+   * @param {string} id
+   * @param {Feeds} feeds
+   */
   constructor(id, feeds, onIdle = () => {}) {
     super();
     this.id = id;
@@ -60,6 +77,7 @@ export class View extends Observable {
     return this.state.members.find(({ username }) => username === config.username)?.role;
   }
 
+  /** @param {ServerFrame} frame */
   receive(frame) {
     const wasBusy = this.busy;
     if (frame.type === "snapshot") this.#load(frame);
@@ -73,13 +91,14 @@ export class View extends Observable {
 
   async loadEarlier() {
     const snapshots = this.#snapshots;
-    const shown = () => (this.excerpt ? "excerpt" : "state");
-    const before = this[shown()].earlier;
+    const shown = () => this.excerpt ?? this.state;
+    const before = shown().earlier;
     const { aside } = this;
     const page = await readPage(this.id, aside, { before });
     // After another snapshot the page may belong to another branch.
-    if ((!aside && snapshots !== this.#snapshots) || aside !== this.aside || before !== this[shown()].earlier) return;
-    this[shown()] = withEarlier(this[shown()], page);
+    if ((!aside && snapshots !== this.#snapshots) || aside !== this.aside || before !== shown().earlier) return;
+    if (this.excerpt) this.excerpt = withEarlier(this.excerpt, page);
+    else this.state = withEarlier(this.state, page);
     this.changed();
   }
 
@@ -114,7 +133,11 @@ export class View extends Observable {
     return true;
   }
 
-  /** Shows another version of a shown message, and what followed it, in this tab only. */
+  /**
+   * Shows another version of a shown message, and what followed it, in this tab only.
+   * @param {ThreadMessage} from
+   * @param {number} version
+   */
   async step(from, version) {
     const look = ++this.#looks;
     this.#leaves.set(`${from.parent}/${from.version}`, this.aside);
@@ -143,7 +166,11 @@ export class View extends Observable {
     this.changed();
   }
 
-  /** `thumb` is "up", "down", or null to take one back. */
+  /**
+   * A null `thumb` takes one back.
+   * @param {string} message
+   * @param {Thumb | null} thumb
+   */
   async rate(message, thumb) {
     const { ratings } = await request("POST", threadPath(this.id, "ratings/"), { message, thumb });
     this.state = { ...this.state, ratings };
@@ -157,7 +184,11 @@ export class View extends Observable {
     this.changed();
   }
 
-  /** Resolves once the view has the event `seq`, or is gone. */
+  /**
+   * Resolves once the view has the event `seq`, or is gone.
+   * @param {number} seq
+   * @returns {Promise<void>}
+   */
   reached(seq) {
     return new Promise((resolve) => {
       const check = () => {
@@ -175,7 +206,10 @@ export class View extends Observable {
     this.#feeds.detach(this);
   }
 
-  /** An excerpt that reaches the latest messages becomes part of them. */
+  /**
+   * An excerpt that reaches the latest messages becomes part of them.
+   * @param {Excerpt} excerpt
+   */
   #showExcerpt(excerpt) {
     const { messages, earlier, leaf } = excerpt;
     if (leaf) {
@@ -189,6 +223,7 @@ export class View extends Observable {
     this.excerpt = joins ? null : excerpt;
   }
 
+  /** @param {Snapshot} snapshot */
   #load(snapshot) {
     clearTimeout(this.#retry);
     this.#snapshots += 1;
@@ -198,6 +233,7 @@ export class View extends Observable {
     this.phase = "live";
   }
 
+  /** @param {ThreadEvent} event */
   #advance(event) {
     if (this.phase !== "live" || event.seq <= this.state.seq) return;
     if (event.seq > this.state.seq + 1) return this.#reset();

@@ -8,7 +8,7 @@ const NOTE_OR_BLANK = /\n\n|\n {0,3}\[\^[^\]\s]+\]:/;
 const isNumber = (label) => /^\d+$/.test(label);
 
 /** Extensions for marked. `[^a-z]` may be a pattern, so a label that is no number counts only if it has a note. */
-export const footnoteSyntax = (escape) => [
+export const footnoteSyntax = (escapeHtml) => [
   {
     name: "footnote",
     level: "block",
@@ -23,7 +23,7 @@ export const footnoteSyntax = (escape) => [
       return { type: "footnote", raw, label, tokens: this.lexer.blockTokens(text.replace(/^(?: {1,4}|\t)/gm, ""), []) };
     },
     renderer({ label, tokens }) {
-      return `<div class="footnote"><sup>${escape(label)}</sup><div>${this.parser.parse(tokens)}</div></div>`;
+      return `<div class="footnote"><sup>${escapeHtml(label)}</sup><div>${this.parser.parse(tokens)}</div></div>`;
     },
   },
   {
@@ -34,7 +34,7 @@ export const footnoteSyntax = (escape) => [
       if (!raw || source[raw.length] === "(") return undefined;
       return isNumber(label) || this.lexer.tokens.links[`^${label}`] ? { type: "footnoteMark", raw, label } : undefined;
     },
-    renderer: ({ label }) => `<sup class="footnote-mark">${escape(label)}</sup>`,
+    renderer: ({ label }) => `<sup class="footnote-mark">${escapeHtml(label)}</sup>`,
   },
 ];
 

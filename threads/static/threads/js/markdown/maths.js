@@ -19,7 +19,7 @@ const token = (match, display) => match && { type: "maths", raw: match[0], tex: 
 export const leadsIntoMaths = (source) => /^(?:(?! {0,3}(?:=+|-+) *\n).+\n)+? {0,3}(?:\$\$|\\\[) *\n/.test(source);
 
 /** Extensions for marked. They leave the TeX in a `code`, where it stays if it can't be typeset. */
-export const mathsSyntax = (escape) => [
+export const mathsSyntax = (escapeHtml) => [
   {
     name: "mathsBlock",
     level: "block",
@@ -31,7 +31,7 @@ export const mathsSyntax = (escape) => [
       const match = BLOCK.exec(source);
       return match && { ...token(match), type: "mathsBlock" };
     },
-    renderer: ({ tex }) => `<p><code class="maths display">${escape(tex)}</code></p>`,
+    renderer: ({ tex }) => `<p><code class="maths display">${escapeHtml(tex)}</code></p>`,
   },
   {
     name: "maths",
@@ -40,7 +40,7 @@ export const mathsSyntax = (escape) => [
     tokenizer: (source, earlier) =>
       token(DISPLAY.exec(source) ?? ENVIRONMENT.exec(source), true) ??
       token(INLINE.exec(source) ?? dollarFormula(source, earlier.at(-1)?.raw ?? ""), false),
-    renderer: ({ tex, display }) => `<code class="maths${display ? " display" : ""}">${escape(tex)}</code>`,
+    renderer: ({ tex, display }) => `<code class="maths${display ? " display" : ""}">${escapeHtml(tex)}</code>`,
   },
 ];
 

@@ -15,7 +15,7 @@ function mayOpen({ type, raw, tokens }) {
 /** The length of the finished start, with the space or line break after it; 0 if there is none. */
 export function finishedLength({ raw, tokens }) {
   // A formula ends at the next dollar, so only the last one can still begin one.
-  const dollar = raw.search(/\$(?:\\[^]?|[^\\$`\n])*\$?$/);
+  const dollar = raw.search(/\$(?:\\[\s\S]?|[^\\$`\n])*\$?$/);
   const limit = Math.min(raw.length - OPEN_LENGTH, dollar < 0 ? Infinity : dollar);
   let [start, length] = [0, 0];
   for (const token of tokens) {

@@ -1,7 +1,7 @@
 /** A prompt is shown as it was typed, except that its code shows as code. */
 import { foldWithin, frameCode, highlightWithin } from "./code.js";
 
-const CODE = /^ {0,3}(?<fence>`{3,}) *(?<language>[\w+#.-]*) *\r?\n(?<block>[^]*?)(?:^ {0,3}\k<fence>`* *$\r?\n?|(?![^]))|(?<!`)(?<ticks>`+)(?<span>[^`\n]+)\k<ticks>(?!`)/gm;
+const CODE = /^ {0,3}(?<fence>`{3,}) *(?<language>[\w+#.-]*) *\r?\n(?<block>[\s\S]*?)(?:^ {0,3}\k<fence>`* *$\r?\n?|(?![\s\S]))|(?<!`)(?<ticks>`+)(?<span>[^`\n]+)\k<ticks>(?!`)/gm;
 
 export function renderPrompt(text) {
   const fragment = new DocumentFragment();

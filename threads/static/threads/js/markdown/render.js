@@ -16,13 +16,13 @@ const ALLOWED = {
   RETURN_DOM_FRAGMENT: true,
 };
 
-const escape = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const escapeHtml = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
 
 // In marked, an override that returns undefined matches nothing, and one that returns false defers to the default.
-const marked = new Marked(cjkFriendly(), tableSyntax(escape), {
+const marked = new Marked(cjkFriendly(), tableSyntax(escapeHtml), {
   breaks: true,
-  extensions: [...mathsSyntax(escape), ...footnoteSyntax(escape), addressSyntax],
+  extensions: [...mathsSyntax(escapeHtml), ...footnoteSyntax(escapeHtml), addressSyntax],
   tokenizer: {
     html: () => undefined,
     tag: () => undefined,
@@ -32,9 +32,9 @@ const marked = new Marked(cjkFriendly(), tableSyntax(escape), {
   },
   renderer: {
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
-    link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : escape(raw)),
+    link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : escapeHtml(raw)),
     image: ({ href, raw, text }) =>
-      isWebAddress(href) ? `<a class="image" href="${escape(href)}">${escape(text)}</a>` : escape(raw),
+      isWebAddress(href) ? `<a class="image" href="${escapeHtml(href)}">${escapeHtml(text)}</a>` : escapeHtml(raw),
   },
 });
 
@@ -42,13 +42,13 @@ export const lex = (source) => marked.lexer(source);
 
 export function renderBlocks(tokens) {
   const fragment = window.DOMPurify.sanitize(marked.parser(tokens), ALLOWED);
-  for (const block of fragment.children) block.dir = "auto";
+  for (const block of fragment.children) block.setAttribute("dir", "auto");
   fragment.querySelectorAll("a.image").forEach(offerImage);
-  fragment.querySelectorAll("a").forEach((link) => Object.assign(link, { target: "_blank", rel: "noopener noreferrer" }));
+  for (const link of fragment.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
   fragment.querySelectorAll("pre").forEach(frameCode);
   fragment.querySelectorAll(".footnote-mark").forEach(leadToNote);
   // A wide table scrolls, which the keyboard must be able to do too.
-  fragment.querySelectorAll("table").forEach((table) => (table.tabIndex = 0));
+  for (const table of fragment.querySelectorAll("table")) table.tabIndex = 0;
   typesetWithin(fragment);
   return fragment;
 }

@@ -28,6 +28,7 @@ function fit(row, columns, isHead) {
   return `|${[...cells.slice(0, columns - 1), cells.slice(columns - 1).join("\\|").replace(/(?:\\\|| )+$/, "")].join("|")}|`;
 }
 
+/** @this {object} The tokenizer. */
 function table(source) {
   const [block, delimiters] = TABLE.exec(source) ?? [];
   if (!block) return false;
@@ -48,7 +49,7 @@ function breakLines(tokens = []) {
 }
 
 /** For marked. Outside a cell, `<br>` stays text like any other tag. */
-export const tableSyntax = (escape) => ({
+export const tableSyntax = (escapeHtml) => ({
   extensions: [
     {
       name: "breakTag",
@@ -57,7 +58,7 @@ export const tableSyntax = (escape) => ({
         const [raw] = /^<br *\/?>/i.exec(source) ?? [];
         return raw && { type: "breakTag", raw };
       },
-      renderer: ({ raw }) => escape(raw),
+      renderer: ({ raw }) => escapeHtml(raw),
     },
   ],
   tokenizer: { table },

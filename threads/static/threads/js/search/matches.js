@@ -4,12 +4,17 @@ import { html, useEffect, useState } from "../base/preact.js";
 import { IconButton } from "../ui/icon.js";
 import { toastFailure } from "../ui/toast-failure.js";
 
-/** Steps through a chat's matches of the search that opened it. They are listed from the latest back. */
+/** @import { View } from "../live/view.js" */
+
+/**
+ * Steps through a chat's matches of the search that opened it. They are listed from the latest back.
+ * @param {{view: View}} props
+ */
 export function Matches({ view }) {
   const { words, message } = view.search;
   const [{ results, count, next }, setList] = useState({ results: [], count: 0, next: null });
   const read = (query) => request("GET", threadPath(view.id, `matches/${query}`));
-  useEffect(() => void toastFailure(async () => setList(await read(`?${new URLSearchParams({ search: words, limit: 20 })}`))), []);
+  useEffect(() => void toastFailure(async () => setList(await read(`?${new URLSearchParams({ search: words, limit: "20" })}`))), []);
   const at = results.findIndex((match) => match.message === message);
   if (count < (at < 0 ? 1 : 2)) return null;
 

@@ -1,7 +1,13 @@
 import { router } from "../app/tab.js";
 import { toastFailure } from "../ui/toast-failure.js";
 
-/** Opens a search result at its message, from where the person can step to the chat's other matches. */
+/** @import { SearchResult } from "../types.js" */
+
+/**
+ * Opens a search result at its message, from where the person can step to the chat's other matches.
+ * @param {Partial<SearchResult>} result
+ * @param {string} words
+ */
 export async function openMatch({ id, match }, words) {
   router.go(id);
   const { view } = router;

@@ -35,7 +35,7 @@ export function Commands() {
 function Palette({ onClose }) {
   const [typed, setTyped] = useState("");
   const [index, setIndex] = useState(0);
-  const list = useRef();
+  const list = useRef(null);
   const id = useId();
   const words = typed.trim();
   const { results, next, problem, searching, showMore, retry } = useSearch(words);

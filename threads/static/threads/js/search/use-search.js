@@ -1,13 +1,16 @@
 import { request } from "../base/api.js";
 import { useLayoutEffect, useState } from "../base/preact.js";
 
+/** @import { SearchResult } from "../types.js" */
+/** @typedef {{words: string, results: SearchResult[], next?: string | null, problem?: string}} Answer */
+
 const PAUSE_MS = 150;
 
-const search = (words) => request("GET", `threads/?${new URLSearchParams({ search: words, limit: 20 })}`);
+const search = (words) => request("GET", `threads/?${new URLSearchParams({ search: words, limit: "20" })}`);
 
 /** The threads that match, as the person types. While it is `searching`, the results are those of the words before. */
 export function useSearch(words) {
-  const [answer, setAnswer] = useState({ words: "", results: [] });
+  const [answer, setAnswer] = useState(/** @type {Answer} */ ({ words: "", results: [] }));
   const [attempt, setAttempt] = useState(0);
   useLayoutEffect(() => {
     if (!words) return setAnswer({ words, results: [] });

@@ -1,8 +1,8 @@
-import { projectUrl } from "../app/router.js";
 import { projectList, router, threadList } from "../app/tab.js";
 import { request } from "../base/api.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { projectUrl } from "../base/urls.js";
 import { NameDialog } from "../dialogs/name-dialog.js";
 import { IconButton } from "../ui/icon.js";
 import { Link } from "../ui/link.js";

@@ -13,6 +13,7 @@ export function ThemeMenu() {
   const [current, setCurrent] = useState(root.dataset.theme ?? "system");
 
   function choose(theme) {
+    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing on plain HTTP.
     document.cookie = `theme=${theme}; path=${config.base}; max-age=${YEAR_SECONDS}; samesite=lax`;
     root.dataset.theme = theme;
     setCurrent(theme);

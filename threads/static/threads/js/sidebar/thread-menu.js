@@ -1,3 +1,4 @@
+import { startFromSummary } from "../app/start-from-summary.js";
 import { router, threadList } from "../app/tab.js";
 import { apiUrl, request, threadPath } from "../base/api.js";
 import { fill, gettext } from "../base/i18n.js";
@@ -7,7 +8,6 @@ import { DeleteDialog } from "../dialogs/delete-dialog.js";
 import { MoveDialog } from "../dialogs/move-dialog.js";
 import { NameDialog } from "../dialogs/name-dialog.js";
 import { fork } from "../transcript/fork.js";
-import { startFromSummary } from "../transcript/mentions.js";
 import { Icon } from "../ui/icon.js";
 import { Menu } from "../ui/menu.js";
 import { nameOf } from "../ui/thread-link.js";
@@ -31,7 +31,7 @@ export function ThreadMenu({ thread }) {
       ${thread.allowed_tools?.length > 0 &&
       html`<button onClick=${() => setDialog("allowed")}><${Icon} name="check" />${gettext("Always allowed")}</button>`}
       <button onClick=${() => startFromSummary(thread)}><${Icon} name="summary" />${gettext("New chat from summary")}</button>
-      <button onClick=${() => fork(thread.id)}><${Icon} name="fork" />${gettext("Fork")}</button>
+      <button onClick=${() => fork(router, thread.id)}><${Icon} name="fork" />${gettext("Fork")}</button>
       ${exportLink("transcript.md", gettext("Export transcript"))}
       ${exportLink("export.md", gettext("Export as Markdown"))}
       ${exportLink("export.json", gettext("Export as JSON"))}

@@ -1,19 +1,26 @@
-import { agentList } from "../app/tab.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { IconButton } from "../ui/icon.js";
 import { Menu } from "../ui/menu.js";
 import { toastFailure } from "../ui/toast-failure.js";
 import { changeBranch } from "./branching.js";
 import { fork } from "./fork.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { ThreadMessage, Thumb } from "../types.js" */
+
 const THUMBS = [
   { thumb: "up", icon: "thumbUp", label: gettext("Good answer") },
   { thumb: "down", icon: "thumbDown", label: gettext("Bad answer") },
 ];
 
-/** What can be done with a finished answer. `rating` is this person's own thumb on it. */
+/**
+ * What can be done with a finished answer. `rating` is this person's own thumb on it.
+ * @param {{view: View, message: ThreadMessage, writes: boolean, rating?: Thumb}} props
+ */
 export function AnswerActions({ view, message, writes, rating }) {
+  const { router } = useTab();
   const rate = (thumb) => toastFailure(() => view.rate(message.id, thumb === rating ? null : thumb));
   return html`
     ${THUMBS.map(
@@ -21,11 +28,13 @@ export function AnswerActions({ view, message, writes, rating }) {
         html`<${IconButton} icon=${icon} label=${label} aria-pressed=${thumb === rating} onClick=${() => rate(thumb)} />`,
     )}
     ${writes && html`<${Regenerate} view=${view} message=${message} />`}
-    <${IconButton} icon="fork" label=${gettext("Fork from here")} onClick=${() => fork(view.id, message.id)} />
+    <${IconButton} icon="fork" label=${gettext("Fork from here")} onClick=${() => fork(router, view.id, message.id)} />
   `;
 }
 
+/** @param {{view: View, message: ThreadMessage}} props */
 function Regenerate({ view, message }) {
+  const { agentList } = useTab();
   const { entries } = useWatch(agentList);
   const regenerate = (agent) =>
     toastFailure(() => changeBranch(view, "regenerate/", { message: message.id, agent }));

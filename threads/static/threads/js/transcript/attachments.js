@@ -4,6 +4,8 @@ import { html } from "../base/preact.js";
 import { attachmentPath } from "../live/draft-files.js";
 import { Icon, IconButton } from "../ui/icon.js";
 
+/** @import { Attachment } from "../types.js" */
+
 const urlOf = (shape) => apiUrl(attachmentPath(shape.id));
 
 function sizeOf(bytes) {
@@ -13,7 +15,10 @@ function sizeOf(bytes) {
 
 const Preview = ({ shape, alt }) => html`<img src="${urlOf(shape)}?preview" alt=${alt} loading="lazy" />`;
 
-/** A sent prompt's files. */
+/**
+ * A sent prompt's files.
+ * @param {{attachments: Attachment[]}} props
+ */
 export function Attachments({ attachments }) {
   const item = (shape) =>
     shape.kind === "image"

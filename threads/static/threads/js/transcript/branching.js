@@ -1,11 +1,13 @@
 import { request, threadPath } from "../base/api.js";
-import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { Observable } from "../base/observable.js";
 import { html, useEffect, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { Dialog } from "../ui/dialog.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
+
+/** @import { View } from "../live/view.js" */
 
 const BUSY = 409;
 
@@ -24,7 +26,10 @@ function warn() {
   });
 }
 
-/** Posts a change of everyone's branch, and asks first if that stops an answer. Resolves to whether it was made. */
+/**
+ * Posts a change of everyone's branch, and asks first if that stops an answer. Resolves to whether it was made.
+ * @param {View} view
+ */
 export async function changeBranch(view, route, body) {
   const post = (ifBusy) => request("POST", threadPath(view.id, route), { ...body, if_busy: ifBusy });
   const { aside } = view;
@@ -35,7 +40,9 @@ export async function changeBranch(view, route, body) {
   return Boolean(made);
 }
 
+/** @param {{view: View}} props */
 export function StopWarning({ view }) {
+  const { username } = useTab();
   const { settle } = useWatch(warning);
   useEffect(() => () => warning.settle?.(false), []);
   if (!settle) return null;
@@ -43,7 +50,7 @@ export function StopWarning({ view }) {
   const turn = messages.findLast(({ status }) => status === "streaming")?.turn;
   const author = messages.findLast((message) => message.role === "user" && message.turn === turn)?.author;
   const whose =
-    author && author !== config.username
+    author && author !== username
       ? fill(gettext("The agent is still answering %(author)s."), { author })
       : gettext("The agent is still answering.");
   return html`
@@ -57,7 +64,10 @@ export function StopWarning({ view }) {
   `;
 }
 
-/** Stands in for the composer while this tab looks at another branch, where a prompt would not go. */
+/**
+ * Stands in for the composer while this tab looks at another branch, where a prompt would not go.
+ * @param {{view: View}} props
+ */
 export function OtherVersion({ view }) {
   const { run, working, problem } = useAction();
   const goOn = () => run(() => changeBranch(view, "branch/", { message: view.aside }));

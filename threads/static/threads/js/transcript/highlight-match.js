@@ -25,7 +25,7 @@ function rangesOf(article, words) {
   while (walker.nextNode() && ranges.length < MAX_MARKS) {
     const node = walker.currentNode;
     if (node.parentElement.closest("details, footer, annotation")) continue;
-    for (const { index, 0: word } of node.data.matchAll(pattern)) {
+    for (const { index, 0: word } of node.nodeValue.matchAll(pattern)) {
       const range = new Range();
       range.setStart(node, index);
       range.setEnd(node, index + word.length);

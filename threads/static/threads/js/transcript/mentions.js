@@ -1,5 +1,3 @@
-import { projectUrl } from "../app/router.js";
-import { draftMentions, projectList, router } from "../app/tab.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
 import { Dialog } from "../ui/dialog.js";
@@ -7,20 +5,9 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Markdown } from "../ui/markdown.js";
 import { nameOf, ThreadLink } from "../ui/thread-link.js";
 
-export const mentionOf = (thread) => ({ thread: thread.id, title: nameOf(thread) });
+/** @import { Mention } from "../types.js" */
 
-/**
- * Opens a new chat whose first prompt will bring in the thread's summary, in place of one that was left unsent.
- * It is in the thread's project, if this person may start chats there.
- */
-export function startFromSummary(thread) {
-  const role = projectList.get(thread.project)?.role;
-  const project = role && role !== "viewer" ? thread.project : null;
-  for (const mention of draftMentions.of(project)) if (mention.origin) draftMentions.remove(project, mention.thread);
-  draftMentions.add(project, { ...mentionOf(thread), origin: true });
-  if (project) router.visit(projectUrl(project));
-  else router.go(null);
-}
+export const mentionOf = (thread) => ({ thread: thread.id, title: nameOf(thread) });
 
 const Chips = ({ mentions, chip }) =>
   mentions.length > 0 &&
@@ -40,7 +27,10 @@ export function RemovableMentions({ mentions, onRemove }) {
   return html`<${Chips} mentions=${mentions} chip=${chip} />`;
 }
 
-/** A sent prompt's mentions. Each opens the summary that the model was given. */
+/**
+ * A sent prompt's mentions. Each opens the summary that the model was given.
+ * @param {{mentions: Mention[]}} props
+ */
 export function Mentions({ mentions }) {
   const [thread, setThread] = useState(null);
   const shown = mentions.find((mention) => mention.thread === thread);

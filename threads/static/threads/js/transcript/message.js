@@ -1,6 +1,6 @@
-import { config } from "../base/config.js";
 import { gettext } from "../base/i18n.js";
 import { Component, html, useRef, useState } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { CopyButton } from "../ui/copy-button.js";
 import { IconButton } from "../ui/icon.js";
 import { AnswerActions } from "./answer-actions.js";
@@ -14,6 +14,9 @@ import { PromptText } from "./prompt-text.js";
 import { SentAt } from "./sent-at.js";
 import { Versions } from "./versions.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { ThreadMessage, Thumb } from "../types.js" */
+
 /** A message renders again only when one of its own properties changes, however long the thread is. */
 export class Message extends Component {
   shouldComponentUpdate(next) {
@@ -25,12 +28,16 @@ export class Message extends Component {
   }
 }
 
-/** One that is still on its way to the server has no status, and nothing can be done with it yet. */
+/**
+ * One that is still on its way to the server has no status, and nothing can be done with it yet.
+ * @param {{view: View, message: ThreadMessage, shared: boolean, writes: boolean}} props
+ */
 function Prompt({ view, message, shared, writes }) {
+  const { username } = useTab();
   const { id, text, mentions, attachments, status } = message;
   const author = shared ? message.author : null;
   const [editing, setEditing] = useState(edits.has(id));
-  const footer = useRef();
+  const footer = useRef(null);
 
   function close() {
     setEditing(false);
@@ -38,7 +45,7 @@ function Prompt({ view, message, shared, writes }) {
   }
 
   return html`
-    <article class="message prompt" data-foreign=${Boolean(author) && author !== config.username}>
+    <article class="message prompt" data-foreign=${Boolean(author) && author !== username}>
       ${author && html`<bdi class="author">${author}</bdi>`}
       ${attachments?.length > 0 && html`<${Attachments} attachments=${attachments} />`}
       ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
@@ -58,6 +65,7 @@ function Prompt({ view, message, shared, writes }) {
 
 const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupted before it was finished") };
 
+/** @param {{view: View, message: ThreadMessage, notice: string, asking: boolean, writes: boolean, rating?: Thumb}} props */
 function Answer({ view, message, notice, asking, writes, rating }) {
   const { status, parts, text, error, ending, model } = message;
   const streaming = status === "streaming";

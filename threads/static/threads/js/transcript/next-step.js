@@ -4,7 +4,12 @@ import { html } from "../base/preact.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 
-/** The way on from a thread's last answer, where that fell short. */
+/** @import { ThreadMessage } from "../types.js" */
+
+/**
+ * The way on from a thread's last answer, where that fell short.
+ * @param {{thread: string, answer: ThreadMessage}} props
+ */
 export function NextStep({ thread, answer: { status, ending } }) {
   if (status === "failed" || status === "interrupted") return html`<${GoOn} thread=${thread} route="retry/" label=${gettext("Retry")} />`;
   // Told to go on, a model would only refuse again.

@@ -4,9 +4,14 @@ import { Markdown } from "../ui/markdown.js";
 import { Subagent } from "./subagent.js";
 import { stateOf, ToolCall } from "./tool-call.js";
 
-/** An answer's parts in order. A result shows on its call's card, and the subagents of one step side by side. */
+/** @import { Part } from "../types.js" */
+
+/**
+ * An answer's parts in order. A result shows on its call's card, and the subagents of one step side by side.
+ * @param {{parts: Part[], streaming: boolean, asking: boolean}} props
+ */
 export function Parts({ parts, streaming, asking }) {
-  const results = new Map(parts.filter(({ type }) => type === "tool_result").map((result) => [result.id, result]));
+  const results = new Map(parts.filter((part) => part.type === "tool_result").map((result) => [result.id, result]));
 
   function card(Card, call) {
     const result = results.get(call.id);

@@ -1,7 +1,9 @@
-import { presence, socket } from "../app/tab.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { Avatar } from "../ui/icon.js";
+
+/** @import { View } from "../live/view.js" */
 
 const SHOWN = 3;
 const LIST = new Intl.ListFormat(document.documentElement.lang);
@@ -9,10 +11,14 @@ const LIST = new Intl.ListFormat(document.documentElement.lang);
 const listed = (names) => LIST.format(names.map((name) => `\u2068${name}\u2069`));
 const isShared = (view) => view.state.members.length > 1;
 
-export const noteTyping = (view, text) => isShared(view) && presence.typed(view.id, text);
+export const noteTyping = (presence, view, text) => isShared(view) && presence.typed(view.id, text);
 
-/** The others who are looking at the thread. While this is shown in a visible tab, they see this person too. */
+/**
+ * The others who are looking at the thread. While this is shown in a visible tab, they see this person too.
+ * @param {{view: View}} props
+ */
 export function Present({ view }) {
+  const { presence, socket } = useTab();
   const names = useWatch(presence).others(view.id, "here");
   const attending = view.phase === "live" && isShared(view);
   useLayoutEffect(() => {
@@ -38,8 +44,12 @@ export function Present({ view }) {
   `;
 }
 
-/** Keeps its line in a shared thread, so that the transcript doesn't jump when someone starts. */
+/**
+ * Keeps its line in a shared thread, so that the transcript doesn't jump when someone starts.
+ * @param {{view: View}} props
+ */
 export function Typing({ view }) {
+  const { presence } = useTab();
   const names = useWatch(presence).others(view.id, "typing");
   return isShared(view) && html`<p class="typing clipped">${names.length > 0 && sentence(names)}</p>`;
 }

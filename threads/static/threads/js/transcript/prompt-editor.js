@@ -4,16 +4,22 @@ import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 import { changeBranch } from "./branching.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { ThreadMessage } from "../types.js" */
+
 /** Unsent edits by message id. They outlive the editor, which goes when someone else changes the branch. */
 export const edits = new Map();
 
 const newClientId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** Sends new words as the next version of a prompt. */
+/**
+ * Sends new words as the next version of a prompt.
+ * @param {{view: View, message: ThreadMessage, onClose: () => void}} props
+ */
 export function PromptEditor({ view, message, onClose }) {
   const [edit, setEdit] = useState(() => edits.get(message.id) ?? { text: message.text, client_id: newClientId() });
   const { run, working, problem } = useAction();
-  const box = useRef();
+  const box = useRef(null);
   const sendable = !working && Boolean(edit.text.trim());
   useLayoutEffect(() => box.current.focus(), []);
 

@@ -5,7 +5,7 @@ export const PromptText = ({ text }) =>
   text.includes("`") ? html`<${WithCode} text=${text} />` : html`<p class="bubble" dir="auto">${text}</p>`;
 
 function WithCode({ text }) {
-  const bubble = useRef();
+  const bubble = useRef(null);
   useLayoutEffect(() => bubble.current.replaceChildren(renderPrompt(text)), [text]);
   return html`<div class="bubble" dir="auto" ref=${bubble}></div>`;
 }

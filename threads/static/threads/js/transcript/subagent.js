@@ -1,13 +1,18 @@
-import { feeds } from "../app/tab.js";
 import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { View } from "../live/view.js";
 import { Markdown } from "../ui/markdown.js";
 import { ThreadLink } from "../ui/thread-link.js";
 import { useArguments } from "./tool-arguments.js";
 import { StateIcon, StateLabel } from "./tool-call.js";
 
-/** A subagent's card: its stream while it runs, then its answer. Only an open, running card holds a feed. */
+/** @import { CallState, ToolCallPart, ToolResultPart } from "../types.js" */
+
+/**
+ * A subagent's card: its stream while it runs, then its answer. Only an open, running card holds a feed.
+ * @param {{call: ToolCallPart, result?: ToolResultPart, state: CallState}} props
+ */
 export function Subagent({ call, result, state }) {
   const [open, setOpen] = useState(true);
   const task = new Map(useArguments(call)).get("task") ?? gettext("Subagent");
@@ -30,6 +35,7 @@ export function Subagent({ call, result, state }) {
 
 /** Has a view of its own, so the tab's feeds count it, and its leaving cuts no other view of the thread. */
 function Feed({ thread }) {
+  const { feeds } = useTab();
   const [view, setView] = useState(null);
   useLayoutEffect(() => {
     const own = new View(thread, feeds);
@@ -39,6 +45,7 @@ function Feed({ thread }) {
   return view && html`<${Stream} view=${view} />`;
 }
 
+/** @param {{view: View}} props */
 function Stream({ view }) {
   const { messages, notice } = useWatch(view).state;
   const { parts = [], status } = messages.findLast(({ role }) => role === "assistant") ?? {};

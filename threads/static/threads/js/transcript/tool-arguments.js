@@ -1,9 +1,14 @@
 import { html, useMemo } from "../base/preact.js";
 
+/** @import { ToolCallPart } from "../types.js" */
+
 // A person approves what they see, so a number keeps its digits, however many.
 const keepDigits = (_, value, context) => (typeof value === "number" && context ? JSON.rawJSON(context.source) : value);
 
-/** A call's arguments as `[name, text]` pairs, or null where the model wrote no JSON object. */
+/**
+ * A call's arguments as `[name, text]` pairs, or null where the model wrote no JSON object.
+ * @returns {[string, string][] | null}
+ */
 function read(text) {
   try {
     if (!text.trimStart().startsWith("{")) return null;
@@ -16,6 +21,7 @@ function read(text) {
 
 export const useArguments = (call) => useMemo(() => read(call.arguments), [call.arguments]);
 
+/** @param {{call: ToolCallPart}} props */
 export function ToolArguments({ call }) {
   const pairs = useArguments(call) ?? (call.arguments ? [["", call.arguments]] : []);
   if (pairs.length === 0) return null;

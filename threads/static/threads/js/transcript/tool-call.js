@@ -3,6 +3,8 @@ import { html } from "../base/preact.js";
 import { Icon } from "../ui/icon.js";
 import { ToolArguments, useArguments } from "./tool-arguments.js";
 
+/** @import { CallState, ToolCallPart, ToolResultPart } from "../types.js" */
+
 const GIST_LENGTH = 200;
 const STATES = {
   running: { label: gettext("Running") },
@@ -13,7 +15,11 @@ const STATES = {
   unfinished: { icon: "close", label: gettext("Not finished") },
 };
 
-/** Where a call stands, as a key of `STATES`. While the agent is `asking` a person, no call runs. */
+/**
+ * Where a call stands. While the agent is `asking` a person, no call runs.
+ * @param {ToolResultPart | undefined} result
+ * @returns {CallState}
+ */
 export function stateOf(result, streaming, asking) {
   if (result?.is_error) return result.answered_by ? "rejected" : "failed";
   if (result) return "done";
@@ -30,7 +36,10 @@ function decision(call, result) {
 export const StateIcon = ({ state }) =>
   state === "running" ? html`<span class="spinner"></span>` : html`<${Icon} name=${STATES[state].icon} />`;
 
-/** Says who decided, and the state, which only a screen reader needs where the rest already tells it. */
+/**
+ * Says who decided, and the state, which only a screen reader needs where the rest already tells it.
+ * @param {{call: ToolCallPart, result?: ToolResultPart, state: CallState}} props
+ */
 export function StateLabel({ call, result, state }) {
   const decided = decision(call, result);
   const obvious = ["done", "running", "rejected"].includes(state);
@@ -40,7 +49,10 @@ export function StateLabel({ call, result, state }) {
   `;
 }
 
-/** A call and its result. Both come from outside, so both are shown as plain text. */
+/**
+ * A call and its result. Both come from outside, so both are shown as plain text.
+ * @param {{call: ToolCallPart, result?: ToolResultPart, state: CallState}} props
+ */
 export function ToolCall({ call, result, state }) {
   const gist = useArguments(call)?.find(([, text]) => !/^[[{]/.test(text))?.[1];
   return html`

@@ -1,6 +1,6 @@
-import { config } from "../base/config.js";
 import { gettext } from "../base/i18n.js";
 import { html, useEffect, useLayoutEffect, useRef } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
 import { IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
@@ -10,8 +10,15 @@ import { Message } from "./message.js";
 import { NextStep } from "./next-step.js";
 import { useScroll } from "./use-scroll.js";
 
-/** The messages of the branch that is shown, then `sending`: prompts that are about to join them. */
+/** @import { View } from "../live/view.js" */
+/** @import { PendingPrompt, ThreadMessage } from "../types.js" */
+
+/**
+ * The messages of the branch that is shown, then `sending`: prompts that are about to join them.
+ * @param {{view: View, sending: PendingPrompt[]}} props
+ */
 export function Transcript({ view, sending }) {
+  const { username } = useTab();
   const { members, notice, question, compaction } = view.state;
   const { excerpt, found } = view;
   const { messages, earlier } = excerpt ?? view.state;
@@ -20,7 +27,7 @@ export function Transcript({ view, sending }) {
   const latest = sending.at(-1)?.id;
   useLayoutEffect(() => void (latest && follow()), [latest]);
 
-  const foundRow = useRef();
+  const foundRow = useRef(null);
   useLayoutEffect(() => {
     if (!found || !foundRow.current) return;
     const { box, unmark } = highlightMatch(foundRow.current.base, found.words);
@@ -31,8 +38,9 @@ export function Transcript({ view, sending }) {
   }, [found]);
 
   const placed = messages.filter((message) => message.position !== null);
-  const unplaced = (view.aside ? [] : sending).map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: config.username }));
-  const writes = members.some(({ username, role }) => username === config.username && role !== "viewer");
+  /** @type {Partial<ThreadMessage>[]} */
+  const unplaced = (view.aside ? [] : sending).map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: username }));
+  const writes = members.some((member) => member.username === username && member.role !== "viewer");
   const last = writes && !excerpt && sending.length === 0 && placed.at(-1);
   const rows = [...placed, ...unplaced].flatMap((message) => {
     const streaming = message.status === "streaming";
@@ -67,7 +75,7 @@ const Blank = ({ loading }) => html`
 
 /** Loads the next page of messages as it comes near; the button is for trying again. */
 function More({ label, onNear, scroller }) {
-  const element = useRef();
+  const element = useRef(null);
   const { run, working, problem } = useAction();
   const load = () => run(onNear);
   useEffect(() => {

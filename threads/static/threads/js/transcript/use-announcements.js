@@ -5,7 +5,13 @@ import { announce } from "../ui/announce.js";
 import { answerText } from "./answer-text.js";
 import { CUT_SHORT } from "./endings.js";
 
-/** Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent. */
+/** @import { View } from "../live/view.js" */
+/** @import { ThreadMessage } from "../types.js" */
+
+/**
+ * Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent.
+ * @param {View} view
+ */
 export function useAnnouncements(view) {
   useLayoutEffect(() => {
     let before = view.state;
@@ -21,19 +27,25 @@ export function useAnnouncements(view) {
   }, [view]);
 }
 
-/** A short answer can begin and end between two looks. Ids rise with time, which tells it from an older page. */
+/**
+ * A short answer can begin and end between two looks. Ids rise with time, which tells it from an older page.
+ * @param {ThreadMessage[]} before
+ * @param {ThreadMessage[]} messages
+ */
 function endedSince(before, messages) {
   const running = before.findLast(({ status }) => status === "streaming")?.id;
+  // biome-ignore lint/complexity/useMathMinMax: ids are strings.
   const newest = before.reduce((latest, { id }) => (id > latest ? id : latest), "");
   return messages.filter(({ id, role, status }) => role === "assistant" && status !== "streaming" && (id === running || id > newest));
 }
 
+/** @param {ThreadMessage} answer */
 function inWords({ status, text, parts, error, ending }) {
   if (status === "failed") return `${gettext("The answer failed.")} ${error?.detail ?? ""}`;
   if (status === "cancelled") return gettext("Stopped");
   if (status === "interrupted") return gettext("Interrupted before it was finished");
   const said = text ? fill(gettext("Answer: %(text)s"), { text: spoken(answerText(parts)) }) : !ending && gettext("The model gave an empty answer.");
-  const notices = parts.filter(({ type }) => type === "notice").map((notice) => notice.text);
+  const notices = parts.flatMap((part) => (part.type === "notice" ? part.text : []));
   return [said, ...notices, CUT_SHORT[ending]].filter(Boolean).join(" ");
 }
 
@@ -45,6 +57,6 @@ const SPOKEN_CHARACTERS = 4000;
 /** The words without Markdown's marks. Of a long answer only the beginning: the rest is there to be read. */
 function spoken(markdown) {
   const blocks = renderBlocks(lex(markdown.slice(0, SPOKEN_CHARACTERS)));
-  blocks.querySelectorAll("figcaption").forEach((caption) => caption.remove());
+  for (const caption of blocks.querySelectorAll("figcaption")) caption.remove();
   return blocks.textContent.trim();
 }

@@ -1,15 +1,18 @@
 import { useLayoutEffect, useRef, useState } from "../base/preact.js";
 
+/** @import { View } from "../live/view.js" */
+
 const AT_BOTTOM_PX = 24;
 
 /**
  * Keeps a transcript at its bottom while the person is there, and still otherwise, also when older messages
  * arrive above. The view's `scroll`, `{top, following}`, outlives the transcript.
  * The bottom of an excerpt is not the thread's, so it is never followed.
+ * @param {View} view
  */
 export function useScroll(view) {
   const memory = view.scroll;
-  const scroller = useRef();
+  const scroller = useRef(null);
   const anchor = useRef(null);
   const [following, setFollowing] = useState(memory.following);
 

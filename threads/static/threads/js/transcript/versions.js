@@ -3,13 +3,19 @@ import { html, useEffect, useRef } from "../base/preact.js";
 import { IconButton } from "../ui/icon.js";
 import { toastFailure } from "../ui/toast-failure.js";
 
+/** @import { View } from "../live/view.js" */
+/** @import { ThreadMessage } from "../types.js" */
+
 /** The step that this tab asked for last. The version that arrives takes the focus from the one that goes. */
 let awaited = null;
 
-/** ‹ 2/3 ›. A step changes only what this tab shows. */
+/**
+ * ‹ 2/3 ›. A step changes only what this tab shows.
+ * @param {{view: View, message: ThreadMessage}} props
+ */
 export function Versions({ view, message }) {
-  const { id, position, version, versions } = message;
-  const group = useRef();
+  const { position, version, versions } = message;
+  const group = useRef(null);
   useEffect(() => {
     if (awaited?.view !== view || awaited.position !== position || awaited.version !== version) return;
     const buttons = [...group.current.querySelectorAll("button:enabled")];

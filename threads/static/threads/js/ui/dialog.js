@@ -4,7 +4,7 @@ import { IconButton } from "./icon.js";
 
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }) {
-  const dialog = useRef();
+  const dialog = useRef(null);
   const heading = useId();
   useLayoutEffect(() => {
     const element = dialog.current;

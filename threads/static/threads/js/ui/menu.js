@@ -6,7 +6,7 @@ const GAP = 4;
 /** A button that opens a list of actions. The browser's popover gives it Escape, light dismissal and focus order. */
 export function Menu({ label, icon = "more", children }) {
   const id = useId();
-  const menu = useRef();
+  const menu = useRef(null);
 
   function open(event) {
     event.preventDefault();

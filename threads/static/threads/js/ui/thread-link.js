@@ -1,6 +1,6 @@
-import { threadUrl } from "../app/router.js";
 import { gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
+import { threadUrl } from "../base/urls.js";
 import { Link } from "./link.js";
 
 export const nameOf = (thread) => thread.title || thread.preview || gettext("New chat");

@@ -10,8 +10,10 @@ const shelf = Object.assign(new Observable(), { toasts: [] });
 let made = 0;
 
 /**
- * Shows a passing note, with a button if `action` is `{label, run}`. It replaces any toast of the same `key`.
+ * Shows a passing note, with a button if it has an `action`. It replaces any toast of the same `key`.
  * Returns a function that takes it away.
+ * @param {string} text
+ * @param {{action?: {label: string, run: () => unknown}, key?: string}} [options]
  */
 export function toast(text, { action, key } = {}) {
   const id = ++made;

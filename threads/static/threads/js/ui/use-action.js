@@ -5,7 +5,7 @@ import { useState } from "../base/preact.js";
  * A component that outlives what its work is about names that as `subject`, and the problem goes with it.
  */
 export function useAction(subject) {
-  const [state, setState] = useState({ working: false, problem: null });
+  const [state, setState] = useState(/** @type {{working: boolean, problem: string | null, subject?: unknown}} */ ({ working: false, problem: null }));
 
   async function run(work) {
     setState({ working: true, problem: null });

@@ -1,0 +1,4 @@
+import { config } from "./config.js";
+
+export const threadUrl = (id) => (id ? `${config.base}t/${encodeURIComponent(id)}/` : config.base);
+export const projectUrl = (id) => `${config.base}p/${encodeURIComponent(id)}/`;
