@@ -5,7 +5,6 @@ import gc
 import logging
 import signal
 import socket
-import struct
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -21,6 +20,7 @@ from agentsite.server.application import RootApplication
 from agentsite.server.asgi_types import Message, Scope
 from agentsite.server.flow_control import FlowControl
 from agentsite.server.request_bodies import SizeLimitedRequest, SpooledBodyQueue
+from agentsite.server.websocket_frames import text_frame
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,6 @@ BLOCKED_SECONDS = 30
 PING_INTERVAL, PING_TIMEOUT = 15, 12
 CLOSING_SECONDS = 2
 SERVICE_RESTART = 1012
-WHOLE_TEXT = 0x81
 YOUNG_OBJECTS = 5_000
 """At Python's default, the tokens that wait for one commit would set off a collection."""
 
@@ -141,7 +140,7 @@ class Server(daphne.Server):  # type: ignore[misc]
             if protocol.flow_control.paused:
                 await protocol.flow_control.wait()
             if protocol.state == protocol.STATE_OPEN:
-                protocol.transport.write(_text_frame(message["text"].encode()))
+                protocol.transport.write(text_frame(message["text"].encode()))
             return
         if kind == "websocket.accept":
             protocol.flow_control = FlowControl(protocol.transport.abortConnection, BLOCKED_SECONDS)
@@ -151,15 +150,6 @@ class Server(daphne.Server):  # type: ignore[misc]
         elif kind == "http.response.body" and not protocol.finished and protocol.channel:
             await _control_body_flow(protocol, last=not message.get("more_body"))
         await super().handle_reply(protocol, message)
-
-
-def _text_frame(data: bytes) -> bytes:
-    """RFC 6455, 5.2. Autobahn's way to it costs ten times as much, mostly for log lines that are off."""
-    if len(data) < 126:
-        return struct.pack("!BB", WHOLE_TEXT, len(data)) + data
-    if len(data) < 2**16:
-        return struct.pack("!BBH", WHOLE_TEXT, 126, len(data)) + data
-    return struct.pack("!BBQ", WHOLE_TEXT, 127, len(data)) + data
 
 
 async def _control_body_flow(request: WebRequest, *, last: bool) -> None:

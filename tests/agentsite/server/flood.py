@@ -7,10 +7,15 @@ import sys
 import django
 
 PIECES, PIECE = 1000, "x" * 65536
+# The last is longer than a frame that a client may send, which Autobahn would refuse to write too.
+MIXED = ["één", b"two", "three", b"four", "x" * 5 * 2**20]
 
 
 class Flood:
-    """Streams `PIECES` pieces on any path but /progress, which tells how far each path has come."""
+    """Streams `PIECES` pieces on any path but /progress, which tells how far each path has come.
+
+    A socket on /mixed gets `MIXED`, and a POST gets the sizes of the messages that its body came in.
+    """
 
     def __init__(self):
         self.progress = {}
@@ -22,6 +27,29 @@ class Flood:
         pass
 
     async def __call__(self, scope, receive, send):
+        if scope["path"] == "/mixed":
+            await self.send_mixed(receive, send)
+        elif scope.get("method") == "POST":
+            await self.report_sizes(receive, send)
+        else:
+            await self.stream(scope, receive, send)
+
+    async def send_mixed(self, receive, send):
+        await receive()
+        await send({"type": "websocket.accept"})
+        for data in MIXED:
+            await send({"type": "websocket.send", "text" if isinstance(data, str) else "bytes": data})
+        await receive()
+
+    async def report_sizes(self, receive, send):
+        messages = [await receive()]
+        while messages[-1]["more_body"]:
+            messages.append(await receive())
+        sizes = [len(message["body"]) for message in messages]
+        await send({"type": "http.response.start", "status": 200})
+        await send({"type": "http.response.body", "body": json.dumps(sizes).encode()})
+
+    async def stream(self, scope, receive, send):
         await receive()
         if scope["type"] == "websocket":
             await send({"type": "websocket.accept"})
@@ -43,8 +71,9 @@ class Flood:
 
 if __name__ == "__main__":
     django.setup()
-    from agentsite.server import daphne_server
+    from agentsite.server import daphne_server, request_bodies
 
+    request_bodies._is_signed_in = lambda authorization, cookie: True
     daphne_server.BLOCKED_SECONDS = float(sys.argv[1])
     listener = socket.create_server(("127.0.0.1", 0))
     port = listener.getsockname()[1]

@@ -1,9 +1,5 @@
 import contextlib
 import http.client
-import json
-import os
-import subprocess
-import sys
 
 import pytest
 from websockets.exceptions import ConnectionClosedError
@@ -13,29 +9,6 @@ from tests.agentsite.server import flood
 from tests.support.client import fetch, wait_for
 
 EVERYTHING = flood.PIECES * len(flood.PIECE)
-
-
-@contextlib.contextmanager
-def flooding(patience):
-    command = [sys.executable, "-m", flood.__name__, str(patience)]
-    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "agentsite.settings"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
-        try:
-            yield int(process.stdout.readline())
-        finally:
-            process.kill()
-
-
-@pytest.fixture(scope="module")
-def patient():
-    with flooding(patience=100) as port:
-        yield port
-
-
-@pytest.fixture(scope="module")
-def impatient():
-    with flooding(patience=0.2) as port:
-        yield port
 
 
 @contextlib.contextmanager
@@ -68,15 +41,3 @@ def test_a_viewer_that_never_reads_is_dropped_and_its_sender_released(impatient,
         wait_for(lambda: sent(impatient, viewer) == flood.PIECES, "the sender to be released")
         with pytest.raises((ConnectionError, http.client.IncompleteRead, ConnectionClosedError)):
             read_all()
-
-
-def test_frames_of_every_length_class_arrive_whole(site):
-    with site.create_user().socket() as socket:
-
-        def pong(padding):
-            socket.send(json.dumps({"type": "ping", "ref": "x" * padding}))
-            return socket.recv(30)
-
-        bare = len(pong(0))
-        for length in (125, 126, 2**16 - 1, 2**16):
-            assert len(pong(length - bare)) == length

@@ -1,5 +1,6 @@
 import pytest
 
+from agentsite.server.request_bodies import BLOCK_BYTES
 from tests.support.client import fetch
 from tests.support.files import upload
 
@@ -34,3 +35,8 @@ def test_a_large_file_arrives_and_comes_back_whole(ann):
     data = bytes(range(256)) * 30_000
     shape = upload(ann, "large.bin", data).json()
     assert ann.request("GET", f"attachments/{shape['id']}/").body == data
+
+
+def test_a_large_body_is_read_from_its_file_and_daphne_queues_none_of_it(patient):
+    sizes = fetch(patient, "/api/v1/attachments/", "POST", b"x" * BLOCK_BYTES * 20).json()
+    assert sizes == [BLOCK_BYTES] * 20 + [0]
