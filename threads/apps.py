@@ -8,15 +8,22 @@ from django.conf import settings
 from django.db.models.signals import post_migrate, pre_delete
 from django.utils.translation import gettext_lazy as _
 
+from threads import features
+
 
 class ThreadsConfig(AppConfig):
     name = "threads"
     verbose_name = _("Threads")
     default_auto_field = "django.db.models.BigAutoField"
 
+    def import_models(self) -> None:
+        super().import_models()
+        features.load("models")
+
     def ready(self) -> None:
         from threads.actions.members import leave_all_threads
 
+        features.load("hooks")
         pre_delete.connect(leave_all_threads, sender=settings.AUTH_USER_MODEL)
         post_migrate.connect(_ensure_default_agent, sender=self)
 

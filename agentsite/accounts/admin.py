@@ -27,7 +27,8 @@ from agentsite.accounts.models import Invitation, Token, User, include_every_sup
 from agentsite.accounts.passwords import reset_link
 from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.shown_once import ShownOnceAdmin
-from threads.models import Agent, Member, Project, ProjectMember, ProviderModel, Role, Thread
+from threads.models import Agent, Member, ProviderModel, Role, Thread
+from threads.projects.models import Project, ProjectMember
 
 # The provider comes from the environment, and a second factor is nobody else's to read.
 admin.site.unregister([Authenticator, EmailAddress, SocialApp, SocialToken])

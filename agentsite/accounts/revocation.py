@@ -8,25 +8,23 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from agentsite.accounts.models import Invitation, Token, User
-from threads.actions.links import revoke_links_made_by
-from threads.actions.webhooks import switch_off_webhooks_of
+from threads.signals import users_deactivated
 
 
 def revoke_all(user_ids: Collection[int], **signal: Any) -> None:
     """Also run on reactivating, since a deactivation in plain SQL revokes nothing."""
     Token.objects.filter(user__in=user_ids).delete()
-    switch_off_webhooks_of(user_ids)
-    _withdraw_links_and_invitations(user_ids)
+    users_deactivated.send(User, user_ids=user_ids)
+    _withdraw_invitations(user_ids)
     _sign_out(user_ids)
 
 
 def revoke_before_deleting(instance: User, **signal: Any) -> None:
     """The rest is deleted with the user."""
-    _withdraw_links_and_invitations([instance.pk])
+    _withdraw_invitations([instance.pk])
 
 
-def _withdraw_links_and_invitations(user_ids: Collection[int]) -> None:
-    revoke_links_made_by(user_ids)
+def _withdraw_invitations(user_ids: Collection[int]) -> None:
     now = timezone.now()
     unused = Invitation.objects.filter(created_by__in=user_ids, accepted_at=None, expires_at__gt=now)
     unused.update(expires_at=now)

@@ -4,9 +4,10 @@ from uuid import UUID
 
 from agentsite.accounts.models import User
 from agentsite.demo.script import Script
-from threads.actions import members, projects
+from threads.actions import members
 from threads.log.transactions import writing
 from threads.models import Role
+from threads.projects import actions
 
 RETRY = """Double the pause after each failure, and add **jitter** so that clients don't return together.
 
@@ -52,8 +53,8 @@ CJK = """| 言語 | あいさつ |
 def fill(owner: User, colleague: User) -> dict[str, UUID]:
     """Returns the ids of what it made, by a short name."""
     with writing():
-        project = projects.create_project(owner, "Sample: release", "Answer briefly.").project_id
-        projects.set_project_member(project, owner, colleague.username, Role.EDITOR)
+        project = actions.create_project(owner, "Sample: release", "Answer briefly.").project_id
+        actions.set_project_member(project, owner, colleague.username, Role.EDITOR)
         scripts = {
             "scripts": _other_scripts(owner),
             "maths": _maths(owner),

@@ -13,8 +13,8 @@ from sessions_core.providers.dialect import Dialect
 from sessions_core.providers.faults import RETRIES, Fault
 from sessions_core.providers.refusals import KnownRefusals, Refusal, StaleSignature, refusals_in
 from sessions_core.providers.schemas import as_plain_object
-from sessions_core.providers.sieve import Sieve
 from sessions_core.providers.spec import ModelSpec
+from sessions_core.providers.think_tags import ThinkTagSplitter
 
 CALL_AGAIN = "Your tool call could not be read. Make it again, and repeat nothing that you have said."
 
@@ -69,7 +69,7 @@ class RemoteModel:
         while True:
             refused = known | learnt
             fitted, lost = fitting.fit(request, refused, self._spec)
-            sieve, fault, untold = Sieve(), Fault("cut"), [*given_up, *lost]
+            splitter, fault, untold = ThinkTagSplitter(), Fault("cut"), [*given_up, *lost]
             said: list[Delta] = []
             try:
                 async with aclosing(dialect.attempt(fitted, refused)) as pieces:
@@ -77,7 +77,7 @@ class RemoteModel:
                         if isinstance(piece, Loss):
                             untold.append(piece)
                             continue
-                        deltas = sieve.feed(piece) if isinstance(piece, Delta) else sieve.end()
+                        deltas = splitter.feed(piece) if isinstance(piece, Delta) else splitter.end()
                         if not said and (deltas or isinstance(piece, Finish)):
                             # Only now is it plain that leaving these out was the cure.
                             self._refusals.add(learnt)
@@ -113,7 +113,7 @@ class RemoteModel:
                 await asyncio.sleep(pause)
             else:
                 break
-        for delta in sieve.end():
+        for delta in splitter.end():
             yield delta
         # Raised outside the handler, so that no traceback carries the SDK's error, which may hold the key.
         raise wording.explain(fault, self._spec)

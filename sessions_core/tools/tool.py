@@ -50,6 +50,8 @@ class Tool:
     seconds: float = 60
     repeatable: bool = False
     """Running it twice does no harm, so a call that was cut off may be made again unasked."""
+    only_stricter: bool = False
+    """An agent may make its policy stricter, but not looser."""
 
     @property
     def digest(self) -> str:

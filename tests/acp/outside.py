@@ -138,7 +138,7 @@ class Outside(Logs):
 @pytest.fixture
 async def outside(live, owner, tmp_path, monkeypatch):
     """Whatever a test does, all that the agent was sent must fit the protocol's schema."""
-    monkeypatch.setattr("sessions_core.outside.process.CANCEL_SECONDS", 60)
+    monkeypatch.setattr("sessions_core.acp.process.CANCEL_SECONDS", 60)
     monkeypatch.setattr("sessions_core.programs.EXIT_SECONDS", 60)
     outside = Outside(live, owner, tmp_path)
     env = Secret.of(f"AGENT_KEY={KEY}")

@@ -19,7 +19,7 @@ def test_the_environment_is_stored_encrypted_kept_and_never_shown(admin_client, 
     assert "very secret" not in agent.env.token + admin_client.get(url).text
     for change, env in [({}, (("KEY", "very secret"),)), ({"forget_env": "on"}, ())]:
         admin_client.post(url, form | {"new_env": ""} | change)
-        spec = Agent.objects.get(name="coder").outside_spec()
+        spec = Agent.objects.get(name="coder").acp_spec()
         assert (spec.command, spec.env) == (("coder", "--a b"), env)
 
 

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from sessions_core.outside.exchange import Exchange, Update
+from sessions_core.acp.exchange import Exchange, Update
 from tests.acp.outside import KEY, ask, call, command, is_alive
 from tests.support.live import eventually
 from threads.actions.branches import retry
@@ -79,7 +79,7 @@ async def test_an_agent_that_cannot_start_says_why(outside, fields, fault):
 
 
 async def test_an_error_or_an_endless_answer_fails_only_that_turn(outside, monkeypatch):
-    monkeypatch.setattr("sessions_core.outside.scribe.ANSWER_CHARACTERS", 20)
+    monkeypatch.setattr("sessions_core.acp.update_writer.ANSWER_CHARACTERS", 20)
     chat = await outside.chat()
     failed = await chat.run(["say", "So far"], ["fail", f"No credit on {KEY}"])
     assert (failed["text"], failed["status"]) == ("So far", "failed")

@@ -2,8 +2,8 @@ import pytest
 
 from agentsite.editor import updates
 from agentsite.editor.approvals import options_of
-from sessions_core.outside.approvals import ONLY_ONCE
-from sessions_core.outside.exchange import Exchange
+from sessions_core.acp.approvals import ONLY_ONCE
+from sessions_core.acp.exchange import Exchange
 from tests.acp.outside import KEY, ask, call, progress
 from tests.support.live import eventually, unannounced
 from tests.support.stored import share

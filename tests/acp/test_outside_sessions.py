@@ -30,7 +30,7 @@ async def test_a_thread_whose_writes_wait_holds_up_no_other_however_much_it_is_s
         await add(recorder, parts)
 
     monkeypatch.setattr(TurnRecorder, "add", add_slowly)
-    monkeypatch.setattr("sessions_core.outside.exchange.WAITING_CHARACTERS", 50_000)
+    monkeypatch.setattr("sessions_core.acp.exchange.WAITING_CHARACTERS", 50_000)
     slow, flooded, other = [await outside.chat() for _ in range(3)]
     await slow.start(call("1", "Slow"), ["count", 100], ["say", "End of slow"])
     await flooded.start(call("1", "Slow"), ["say", "x" * 30_000], ["count", 200], ["say", "End of flood"])
@@ -149,7 +149,7 @@ async def test_stop_cancels_and_what_comes_late_stays_out_of_the_next_turn(live,
 async def test_an_agent_that_ignores_stop_is_ended_once_other_turns_are_over(
     live, outside, owner, monkeypatch
 ):
-    monkeypatch.setattr("sessions_core.outside.process.CANCEL_SECONDS", 0.01)
+    monkeypatch.setattr("sessions_core.acp.process.CANCEL_SECONDS", 0.01)
     deaf, other = await outside.chat(), await outside.chat()
     await other.start(["say", "Other"], ["gate", "go"])
     await deaf.start(["say", "So far"], ["hang"])

@@ -54,7 +54,7 @@ async def test_one_that_cannot_be_signed_in_says_what_to_do(outside, methods, en
 
 
 async def test_a_sign_in_that_waits_for_a_browser_is_given_up(outside, monkeypatch):
-    monkeypatch.setattr("sessions_core.outside.signing_in.SIGN_IN_SECONDS", 0.01)
+    monkeypatch.setattr("sessions_core.acp.signing_in.SIGN_IN_SECONDS", 0.01)
     offer(outside, {"id": "browser", "name": "API key"})
     await outside.define(command=command("signed-out"))
     assert "may wait for a browser" in (await (await outside.chat()).run())["error"]["detail"]

@@ -3,10 +3,10 @@ import json
 import pytest
 from acp import schema
 
+from sessions_core.acp import AgentSpec
+from sessions_core.acp.briefing import Briefing
+from sessions_core.acp.tokens import usage_of
 from sessions_core.model import Image, Usage
-from sessions_core.outside import AgentSpec
-from sessions_core.outside.briefing import Briefing
-from sessions_core.outside.tokens import usage_of
 from sessions_core.ports import Entry, File, TurnInput
 from sessions_core.programs import INHERITED
 from tests.acp.outside import KEY, call, progress

@@ -52,8 +52,8 @@ def held(live):
     return {
         "tasks": len(asyncio.all_tasks()),
         "sessions": len(live.refs()),
-        "feeds": len(live.runtime.audience.followers),
-        "credentials": len(live.runtime.audience.credentials),
+        "feeds": len(live.runtime.viewers.followers),
+        "credentials": len(live.runtime.viewers.credentials),
         "groups": len(get_channel_layer()._groups),
         "channels": len(get_channel_layer()._inboxes),
     }

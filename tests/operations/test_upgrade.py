@@ -6,7 +6,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from threads.log.shapes import message_shape
-from threads.models import Agent, Message, Provider, ProviderModel, UsageRecord
+from threads.models import Agent, Message, Provider, ProviderModel
+from threads.usage.models import UsageRecord
 
 RELEASED = [("accounts", "0002"), ("threads", "0015")]
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sessions_core.outside.spec import AgentSpec
+from sessions_core.acp.spec import AgentSpec
 from sessions_core.tools.mcp import ServerSpec
 
 SETTINGS = """

@@ -5,7 +5,7 @@ The copy grows in short transactions while it is marked as deleted: nobody sees 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -20,7 +20,6 @@ from django.utils.translation import pgettext
 from sessions_core.agent.steps import result_of, unanswered
 from threads.actions import tree
 from threads.actions.access import membership
-from threads.actions.attachments import carry_attachments
 from threads.actions.threads import KEEP_DELETED
 from threads.log.change import changing
 from threads.log.overlay import overlay
@@ -92,6 +91,11 @@ def fork_thread(
             change.thread.plan, change.thread.active_at = tree.plan_of(fork), timezone.now()
             change.thread.compaction = _carry_compaction(source.thread, fork)
     return membership(fork.id, user)
+
+
+def carry_attachments(thread: Thread, messages: Iterable[Message]) -> None:
+    """Let a thread hold the files of messages that were copied into it."""
+    thread.attachments.add(*{shape["id"] for message in messages for shape in message.attachments})
 
 
 def _read(

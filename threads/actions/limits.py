@@ -1,7 +1,7 @@
-"""Daily quotas, and each user's rate and concurrency. All three are counted in the database."""
+"""Each user's rate and concurrency. Both are counted in the database."""
 
 import math
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.conf import settings
@@ -10,15 +10,15 @@ from django.db.models import Case, Count, F, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from threads.hooks import turn_checks
 from threads.log.change import Change
 from threads.log.frames import Commit, committed
-from threads.models import Pace, Quota, Turn
+from threads.models import Turn, TurnRate
 from threads.models.prepared import Prepared
-from threads.refusals import QuotaExceeded, RateLimited
+from threads.refusals import RateLimited
 
 MINUTE = timedelta(minutes=1)
 
-_used_up = Prepared(lambda user, day: Quota.objects.used_up(user, day).order_by("daily_tokens", "id")[:1])
 _ahead = Prepared(
     lambda user, moment: (
         Turn.objects.wanting_slot(user)
@@ -42,30 +42,13 @@ def admit(user_id: int) -> None:
     """Count a request for a turn, or refuse it. Call it in the change, whose failure takes the count back."""
     check_quotas(user_id)
     if settings.AGENTSITE_USER_LIMITS:
-        _keep_pace(user_id)
+        _count_towards_rate(user_id)
 
 
 def check_quotas(user_id: int | None) -> None:
-    today = timezone.localdate()
-    if user_id is None or (quota := _used_up.first(user_id, today)) is None:
-        return
-    if quota.daily_tokens == 0:
-        detail = _("The quota for “%(name)s” is 0 tokens, which allows no answers. An admin can raise it.")
-    elif quota.group_id is None:
-        detail = _("The daily quota of %(tokens)s tokens for %(name)s is used up. It lifts at %(time)s.")
-    elif quota.shared:
-        detail = _(
-            "The daily quota of %(tokens)s tokens that the group “%(name)s” shares is used up. "
-            "It lifts at %(time)s."
-        )
-    else:
-        detail = _(
-            "The daily quota of %(tokens)s tokens for each member of “%(name)s” is used up. "
-            "It lifts at %(time)s."
-        )
-    lifts = timezone.make_aware(datetime.combine(today + timedelta(days=1), time.min))
-    values = {"tokens": f"{quota.daily_tokens:,}", "name": quota, "time": f"{lifts:%H:%M %Z, %Y-%m-%d}"}
-    raise QuotaExceeded(detail % values, _seconds_until(lifts))
+    if user_id is not None:
+        for check in turn_checks:
+            check(user_id)
 
 
 def take_slot(change: Change, turn: Turn) -> bool:
@@ -73,7 +56,7 @@ def take_slot(change: Change, turn: Turn) -> bool:
     if not settings.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
         return True
     if connection.features.has_select_for_update:  # SQLite has only one writer.
-        Pace.objects.select_for_update().get_or_create(user_id=turn.user_id)
+        TurnRate.objects.select_for_update().get_or_create(user_id=turn.user_id)
     limit = settings.AGENTSITE_TURNS_AT_ONCE
     if (_ahead.first(turn.user_id, turn.ready_at) or 0) < limit:
         return True
@@ -96,20 +79,20 @@ def release_slot(change: Change, turn: Turn) -> None:
         transaction.on_commit(partial(committed.send, Change, commit=hint))
 
 
-def _keep_pace(user_id: int) -> None:
+def _count_towards_rate(user_id: int) -> None:
     """A minute begins with the first turn after the last one is over."""
     now, limit = timezone.now(), settings.AGENTSITE_TURNS_PER_MINUTE
     over = Q(since__lte=now - MINUTE)
-    while not Pace.objects.filter(over | Q(turns__lt=limit), user_id=user_id).update(
+    while not TurnRate.objects.filter(over | Q(turns__lt=limit), user_id=user_id).update(
         turns=Case(When(over, then=1), default=F("turns") + 1),
         since=Case(When(over, then=Value(now)), default=F("since")),
     ):
-        pace, _created = Pace.objects.get_or_create(user_id=user_id)
-        if pace.turns >= limit:
-            seconds = _seconds_until(pace.since + MINUTE)
+        rate, _created = TurnRate.objects.get_or_create(user_id=user_id)
+        if rate.turns >= limit:
+            seconds = seconds_until(rate.since + MINUTE)
             detail = _("The rate limit of %(limit)d turns a minute is reached. It lifts in %(seconds)d s.")
             raise RateLimited(detail % {"limit": limit, "seconds": seconds}, seconds)
 
 
-def _seconds_until(moment: datetime) -> int:
+def seconds_until(moment: datetime) -> int:
     return max(1, math.ceil((moment - timezone.now()).total_seconds()))

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
 from threads.actions.access import Actor, Authority, acting
-from threads.actions.projects import hand_over_projects, leave_all_projects
-from threads.actions.sharing import in_project, is_stranded, named_user, settle
+from threads.actions.roles import in_project, is_stranded, named_user, settle
 from threads.actions.threads import mark_deleted
 from threads.log.change import Change, changing
 from threads.models import Member, Message, Role
 from threads.refusals import Conflict, NotFound
+from threads.signals import user_leaving, user_left
 
 
 def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -> Member:
@@ -51,13 +51,12 @@ def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
 
 def leave_all_threads(instance: AbstractBaseUser, **signal: Any) -> None:
     """Before a user is deleted: their private threads go, and shared ones pass to another member."""
-    # The projects are left last, or the user's threads would leave them too.
-    hand_over_projects(instance)
+    user_leaving.send(type(instance), user=instance)
     places = Member.objects.filter(user_id=instance.pk, thread__parent=None)
     for thread_id in list(places.values_list("thread_id", flat=True)):
         with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
             _hand_over(change, instance)
-    leave_all_projects(instance)
+    user_left.send(type(instance), user=instance)
     _disown_prompts(instance)
 
 

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from sessions_core.ports import Outcome
 from threads.actions import queue, runs, tree
 from threads.actions.access import Actor, acting
-from threads.actions.attachments import attach
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
+from threads.hooks import prompt_fields
 from threads.log.change import Change
 from threads.log.shapes import Shape, message_shape
 from threads.models import Message, Role, Thread, Turn
@@ -67,7 +67,7 @@ def prompt(
                 parts=[{"type": "text", "text": text}],
                 client_id=client_id,
                 mentions=check_mentions(change.thread, mentions),
-                attachments=attach(change.thread, user.pk, attachments or ()),
+                attachments=prompt_fields["attachments"](change.thread, user.pk, attachments or ()),
             )
             message.turn = turn = runs.new_turn(change.thread, user.pk)
             if replaces is not None:

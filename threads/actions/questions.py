@@ -17,9 +17,8 @@ from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.ports import Answer, Pause, Question
 from threads.actions import approvals, limits, queue, runs
 from threads.actions.access import acting
-from threads.actions.deliveries import announce_question
 from threads.actions.texts import clean_text
-from threads.actions.usage import record_turn
+from threads.hooks import TurnEnd
 from threads.log.change import Change
 from threads.models import Role, Thread, Turn
 from threads.models.ids import new_id
@@ -27,25 +26,23 @@ from threads.refusals import Conflict, Invalid
 
 
 def pause_turn(change: Change, pause: Pause) -> None:
-    turn = change.thread.turns.active().get()
-    answer, asked = queue.streaming_answer(change), pause.question
-    record_turn(change, turn, answer, pause.usage)
+    turn, answer, asked = change.thread.turns.active().get(), queue.streaming_answer(change), pause.question
+    if asked.digest:
+        name = next(call["name"] for call in unanswered(answer.parts) if call["id"] == asked.call_id)
+        approvals.forget_if_changed(change.thread, name, asked.digest)
+    _open(change, asked, **({"digest": asked.digest} if asked.digest else {}))
     turn.status, turn.owner = Turn.Status.WAITING, None
+    queue.tell_features(TurnEnd(change, turn, answer, None, pause.usage))
     turn.save()
     limits.release_slot(change, turn)
     queue.revoke_claim(change)
-    if not asked.digest:
-        _open(change, turn, asked)
-        return
-    name = next(call["name"] for call in unanswered(answer.parts) if call["id"] == asked.call_id)
-    approvals.forget_if_changed(change.thread, name, asked.digest)
-    _open(change, turn, asked, digest=asked.digest)
 
 
 def ask_while_running(change: Change, question: Question) -> None:
     change.thread.turns.active().update(answer=None)
-    choices = [asdict(choice) for choice in question.choices]
-    _open(change, change.thread.turns.active().get(), question, outside=True, choices=choices)
+    _open(change, question, outside=True, choices=[asdict(choice) for choice in question.choices])
+    turn = change.thread.turns.active().get()
+    queue.tell_features(TurnEnd(change, turn, queue.streaming_answer(change), None, None))
 
 
 def given_answer(turn_id: str) -> Answer | None:
@@ -57,7 +54,7 @@ def close_question(change: Change) -> None:
     change.thread.status, change.thread.question = Thread.Status.BUSY, None
 
 
-def _open(change: Change, turn: Turn, asked: Question, **marks: object) -> None:
+def _open(change: Change, asked: Question, **marks: object) -> None:
     change.thread.status = Thread.Status.WAITING
     change.thread.question = {
         "id": str(new_id()),
@@ -67,7 +64,6 @@ def _open(change: Change, turn: Turn, asked: Question, **marks: object) -> None:
         "options": list(asked.options),
         **marks,
     }
-    announce_question(change, turn)
 
 
 def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text: str) -> None:

@@ -13,10 +13,9 @@ from django.utils import timezone
 from sessions_core.agent.steps import result_of, unanswered
 from sessions_core.parts import Part, ToolCallPart, ToolResultPart
 from sessions_core.ports import Outcome
-from threads.actions.deliveries import announce_finished
 from threads.actions.limits import release_slot
 from threads.actions.marks import mark_unread
-from threads.actions.usage import record_turn
+from threads.hooks import TurnEnd, turn_ended
 from threads.log.change import Change, changing
 from threads.log.overlay import overlay
 from threads.models import Message, Thread, Turn
@@ -98,7 +97,7 @@ def extend(change: Change, answer: Message, parts: Sequence[Part]) -> None:
 def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     """Finish the active turn and its message, keeping the text so far."""
     answer = streaming_answer(change)
-    record_turn(change, turn, answer, outcome)
+    used = outcome.usage if turn.status == Turn.Status.RUNNING else None
     extend(change, answer, [_cut_off(call, turn, change.thread) for call in unanswered(answer.parts)])
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
     answer.error = asdict(outcome.failure) if outcome.failure else None
@@ -108,11 +107,11 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
 
     turn.status, turn.reason, turn.owner = Turn.Status.FINISHED, outcome.reason, None
     turn.finished_at = timezone.now()
+    tell_features(TurnEnd(change, turn, answer, outcome.reason, used))
     turn.save()
     release_slot(change, turn)
     error = {"error": answer.error} if answer.error else {}
     change.emit("turn.finished", turn=turn.id, reason=outcome.reason, **error)
-    announce_finished(change, turn, answer)
     if outcome.reason not in ("cancelled", "interrupted"):
         mark_unread(change)
 
@@ -120,6 +119,12 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     change.thread.status, change.thread.question = Thread.Status.IDLE, None
     if outcome.fill:
         change.thread.context = asdict(outcome.fill)
+
+
+def tell_features(end: TurnEnd) -> None:
+    """Call it before the turn is saved, since they may add to it."""
+    for hook in turn_ended:
+        hook(end)
 
 
 def cancel_active(change: Change) -> None:

@@ -1,6 +1,6 @@
-"""A thread's own life: made, named, moved, deleted, purged."""
+"""A thread's own life: made, named, deleted, purged."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TypedDict, Unpack
 from uuid import UUID
@@ -9,13 +9,12 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 
 from threads.actions.access import Actor, Authority, acting, usable_agent
-from threads.actions.projects import holding
 from threads.actions.queue import cancel_active
-from threads.actions.sharing import settle
 from threads.actions.texts import clean_text
+from threads.hooks import thread_fields
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
-from threads.models import Link, Member, Role, Thread
+from threads.models import Member, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import NotFound
@@ -40,7 +39,7 @@ def create_thread(
         thread = Thread.objects.create(title=title, agent=agent)
         member = thread.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER, began=True)
         if project is not None:
-            move_thread(thread.id, user, project)
+            thread_fields["project"](thread.id, user, project)
             thread.refresh_from_db()
         return member
 
@@ -49,7 +48,7 @@ def update_thread(thread_id: UUID | str, user: AbstractBaseUser, **fields: Unpac
     """All of it or nothing. The move comes first, since a project is locked before its threads."""
     with writing():
         if "project" in fields:
-            move_thread(thread_id, user, fields["project"])
+            thread_fields["project"](thread_id, user, fields["project"])
         if "title" in fields:
             rename_thread(thread_id, user, fields["title"])
         if "agent" in fields:
@@ -59,16 +58,6 @@ def update_thread(thread_id: UUID | str, user: AbstractBaseUser, **fields: Unpac
 def set_agent(thread_id: UUID | str, user: AbstractBaseUser, name: str) -> None:
     with acting(thread_id, user, Role.EDITOR) as change:
         change.thread.agent = usable_agent(name, user.pk).name
-
-
-def move_thread(thread_id: UUID | str, user: AbstractBaseUser, project_id: UUID | str | None) -> None:
-    """Into a project, or with None out of any. Whoever moves a thread stays an owner of it."""
-    target = nullcontext() if project_id is None else holding(project_id, user, Role.EDITOR)
-    with target as project, acting(thread_id, user, Role.OWNER) as change:
-        if change.thread.project != project:
-            change.thread.project = project
-            mover = change.thread.members.filter(user_id=user.pk).exclude(direct_role=Role.OWNER)
-            settle(change, announce=bool(mover.update(direct_role=Role.OWNER)))
 
 
 def rename_thread(thread_id: UUID | str, actor: Actor, title: str) -> None:
@@ -100,7 +89,8 @@ def mark_deleted(change: Change, moment: datetime | None = None) -> None:
     Subagents go with their parent, and are announced before it. The thread may be in the trash already.
     """
     moment = moment or timezone.now()
-    Link.objects.filter(thread=change.thread).delete()
+    if link := getattr(change.thread, "link", None):
+        link.delete()
     cancel_active(change)
     for child_id in list(change.thread.children.kept().order_by("id").values_list("id", flat=True)):
         with suppress(NotFound), changing(child_id, deleted_too=True) as child:

@@ -7,7 +7,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
 from django.utils.html import escape, format_html
@@ -19,14 +18,14 @@ from sessions_core.providers import ModelSpec
 from sessions_core.tools import Policy
 from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.program_fields import ENTER_AGAIN, STORED, checked_command, environment_field
-from threads.models import Agent, McpTool, Provider, ProviderModel, Thread
+from threads.models import Agent, Provider, ProviderModel, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.secrets import Secret
-from threads.runtime.tools import python_tools
+from threads.runtime.toolsets import offered_tools
 
 PREFIX = "tool_"
 RUN_COMMANDS = "threads.run_commands"
-OUTSIDE_HINT = _(
+ACP_HINT = _(
     "With a command, a program that speaks the Agent Client Protocol answers, with its own tools, and the "
     "model only writes titles and summaries. It runs with the server’s rights, for everyone who may use it."
 )
@@ -44,19 +43,13 @@ class PolicyField(forms.ChoiceField):
 
 def policy_fields(agent: Agent | None) -> dict[str, PolicyField]:
     """Every Python tool, and the tools of the MCP servers that the agent has, or may get from a project."""
-    fields = {
-        PREFIX + name: PolicyField(name, tool.spec.description, tool.policy, list(Policy))
-        for name, tool in python_tools().items()
-    }
-    offered = Q(server__projects__isnull=False) | (Q(server__agents=agent) if agent else Q())
-    for tool in (
-        McpTool.objects.filter(offered).distinct().select_related("server").order_by("server", "name")
-    ):
-        name = tool.qualified_name
-        fields[PREFIX + name] = PolicyField(
-            name, tool.description, tool.policy, [Policy.CONFIRM, Policy.DENY]
+    stricter = [Policy.CONFIRM, Policy.DENY]
+    return {
+        PREFIX + name: PolicyField(
+            name, tool.spec.description, tool.policy, stricter if tool.only_stricter else list(Policy)
         )
-    return fields
+        for name, tool in offered_tools(agent).items()
+    }
 
 
 class AgentForm(forms.ModelForm[Agent]):
@@ -91,7 +84,7 @@ class AgentForm(forms.ModelForm[Agent]):
         return super().save(commit)
 
 
-class OutsideAgentForm(AgentForm):
+class AcpAgentForm(AgentForm):
     """For those who may also give an agent a command."""
 
     new_env = environment_field()
@@ -146,7 +139,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
             forget = ["forget_env"] if obj and obj.env else []
             outside = ["command", "folder", "new_env", *forget, "silence_seconds"]
         folded = [] if obj and obj.command else ["collapse"]
-        section = {"fields": outside, "description": OUTSIDE_HINT, "classes": folded}
+        section = {"fields": outside, "description": ACP_HINT, "classes": folded}
         return [
             (None, {"fields": ["name", "title", "description", "instructions"]}),
             *([(_("Outside agent"), section)] if outside else []),
@@ -162,7 +155,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
             not obj or self.has_change_permission(request, obj)
         )
         form = type(
-            AgentForm.__name__, (OutsideAgentForm if runs_commands else AgentForm,), dict(policy_fields(obj))
+            AgentForm.__name__, (AcpAgentForm if runs_commands else AgentForm,), dict(policy_fields(obj))
         )
         return super().get_form(request, obj, change, **kwargs | {"form": form})
 

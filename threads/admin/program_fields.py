@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -48,3 +49,12 @@ def checked_command(command: str) -> str:
     except ValueError:
         raise forms.ValidationError(_("A quote is not closed, or a backslash comes last.")) from None
     return command
+
+
+def is_web_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        plain = text.isprintable() and " " not in text
+        return plain and url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from threads.actions.providers import is_model_name
-from threads.admin.mcp_form import is_web_address
+from threads.admin.program_fields import is_web_address
 from threads.models import Provider, ProviderModel
 from threads.models.secrets import Secret
 

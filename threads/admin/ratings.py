@@ -3,7 +3,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.parts import prose_of
-from threads.admin.reading import ExcerptAdmin
+from threads.admin.read_log import ExcerptAdmin
 from threads.models import Rating, Reading
 
 

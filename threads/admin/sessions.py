@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from threads import runtime
 from threads.models import Process, Thread, Turn
 from threads.refusals import Unavailable
-from threads.runtime.census import take_census
 from threads.runtime.heartbeat import SILENCE
+from threads.runtime.live_sessions import list_sessions
 
 MOST_TURNS = 500
 
@@ -45,5 +45,5 @@ def _processes() -> dict[UUID, Process]:
     with suppress(Unavailable):
         here = runtime.current()
         if own := processes.get(here.heartbeat.id):
-            own.sessions, own.session_count = take_census(here.registry)
+            own.sessions, own.session_count = list_sessions(here.registry)
     return processes

@@ -5,7 +5,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from threads.actions.summaries import delete_summary
-from threads.admin.reading import ExcerptAdmin
+from threads.admin.read_log import ExcerptAdmin
 from threads.models import Reading, Summary
 
 

@@ -20,17 +20,16 @@ from django.views.decorators.http import require_POST
 
 from threads.actions.access import SITE
 from threads.actions.prompts import cancel
-from threads.actions.readings import log_search
+from threads.actions.read_log import log_search
 from threads.actions.threads import delete_thread, rename_thread
 from threads.admin.lists import LongListAdmin
-from threads.admin.reading import admit, reader_of, with_id
+from threads.admin.read_log import admit, reader_of, with_id
 from threads.admin.sessions import live_sessions
-from threads.log.finding import find_ids
 from threads.log.pages import read_page
+from threads.log.searching import find_ids
 from threads.models import Agent, Member, Message, Reading, Thread
-from threads.models.reading import READ_OTHERS
+from threads.models.read_log import READ_OTHERS
 from threads.refusals import NotFound
-from threads.transfer.exports import WRITERS, download
 
 
 class RenameForm(forms.ModelForm[Thread]):
@@ -138,9 +137,6 @@ class ThreadAdmin(LongListAdmin[Thread]):
         return [
             path("sessions/", guarded(self.sessions_view), name="threads_thread_sessions"),
             path(
-                "<uuid:thread_id>/export.<extension>", guarded(self.export_view), name="threads_thread_export"
-            ),
-            path(
                 "<uuid:thread_id>/stop/<uuid:turn_id>/", guarded(self.stop_view), name="threads_thread_stop"
             ),
             path(
@@ -180,14 +176,3 @@ class ThreadAdmin(LongListAdmin[Thread]):
             raise Http404 from None
         response["Content-Disposition"] = content_disposition_header(True, attachment.name) or "attachment"
         return response
-
-    def export_view(self, request: HttpRequest, thread_id: UUID, extension: str) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        thread = get_object_or_404(Thread.objects.existing(), id=thread_id)
-        if extension in WRITERS:
-            if not admit(request, Reading.Kind.EXPORT, thread.id):
-                raise PermissionDenied
-            with suppress(NotFound):
-                return download(thread.id, extension)
-        raise Http404

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from threads.actions.access import SITE
-from threads.actions.restoring import bring_back, delete_for_good
+from threads.actions.trash import bring_back, delete_for_good
 from threads.admin.lists import LongListAdmin
 from threads.models import Thread, TrashedThread
 from threads.refusals import NotFound

@@ -12,10 +12,9 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from threads.actions.access import membership
-from threads.actions.projects import project_membership
 from threads.api.parsers import JSONRequest
 from threads.api.responses import Error
-from threads.models import Member, ProjectMember, Role
+from threads.models import Member, Role
 
 Serializers = Mapping[str, type[Serializer[Any]]]
 
@@ -90,16 +89,3 @@ class ThreadEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.member = membership(kwargs["thread_id"], self.user, self.needs.get(self.verb, Role.VIEWER))
-
-
-class ProjectEndpoint(Endpoint):
-    """The same for a route below one project."""
-
-    needs: ClassVar[Mapping[str, Role]] = {}
-
-    member: ProjectMember
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        role = self.needs.get(self.verb, Role.VIEWER)
-        self.member = project_membership(kwargs["project_id"], self.user, role)

@@ -81,18 +81,6 @@ class Marks(serializers.Serializer[Any]):
     unread = serializers.BooleanField(required=False)
 
 
-class NewProject(serializers.Serializer[Any]):
-    name = Text()
-    instructions = Text(required=False, allow_blank=True)
-
-
-class ProjectChange(NewProject):
-    name = Text(required=False)
-    instructions_version = Text(
-        required=False, allow_null=True, help_text="The one that you edited. If it is stale, 409."
-    )
-
-
 class Prompt(serializers.Serializer[Any]):
     text = Text()
     client_id = Text(default=None, allow_null=True, allow_blank=True)

@@ -57,7 +57,7 @@ class Attachment(serializers.Serializer[Any]):
     id = serializers.CharField()
     name = serializers.CharField()
     size = serializers.IntegerField()
-    kind = serializers.ChoiceField(models.Attachment.Kind.values)
+    kind = serializers.ChoiceField(["image", "text", "unusable"])
     media_type = serializers.CharField()
     note = serializers.CharField(allow_null=True)
 
@@ -118,30 +118,12 @@ class Member(serializers.Serializer[Any]):
     )
 
 
-class Link(serializers.Serializer[Any]):
-    url = serializers.CharField(allow_null=True)
-
-
-class LinkStatus(serializers.Serializer[Any]):
-    linked = serializers.BooleanField()
-
-
 class Agent(serializers.Serializer[Any]):
     name = serializers.CharField()
     title = serializers.CharField()
     description = serializers.CharField(allow_blank=True)
     model = serializers.CharField()
     small = serializers.BooleanField()
-
-
-class Project(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    name = serializers.CharField()
-    instructions = serializers.CharField(allow_blank=True)
-    instructions_version = serializers.CharField()
-    role = serializers.ChoiceField(models.Role.values)
-    mcp_servers = serializers.ListField(child=serializers.CharField())
-    created_at = serializers.DateTimeField()
 
 
 class Summary(serializers.Serializer[Any]):
@@ -193,10 +175,6 @@ class MemberPage(Page):
 
 class AgentPage(Page):
     results = Agent(many=True)
-
-
-class ProjectPage(Page):
-    results = Project(many=True)
 
 
 class SessionPage(Page):

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api.paging import page, read_cursor
-from threads.log.finding import find, find_within
+from threads.log.searching import find, find_within
 from threads.log.shapes import thread_shape
 from threads.log.transactions import reading
 from threads.models import Member, Thread

@@ -67,7 +67,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             return
         # Channels skips `disconnect` when a handler raises, so everything is released here.
         try:
-            with self._runtime.audience.admitted(scope["credential"], self._sign_out):
+            with self._runtime.viewers.admitted(scope["credential"], self._sign_out):
                 await super().__call__(scope, receive, send)
         finally:
             await self._hints.cancel()

@@ -61,7 +61,7 @@ class Feed:
             held.push_async_callback(self._layer.group_discard, group, self._channel)
             first = await self._read()
             await held.enter_async_context(self._runtime.registry.open(self.thread_id))
-            held.enter_context(self._runtime.audience.following(self))
+            held.enter_context(self._runtime.viewers.following(self))
             yield first
             del first
             try:

@@ -40,7 +40,7 @@ class ReplyFeed:
         feed = Feed(live, str(self._accepted.message.thread_id), self._user_id, self._accepted.seq)
         nudges = asyncio.create_task(_nudge(feed, live.drained))
         try:
-            with live.audience.admitted(self._credential, feed.dismiss), suppress(Closed, *PASSING_FAULTS):
+            with live.viewers.admitted(self._credential, feed.dismiss), suppress(Closed, *PASSING_FAULTS):
                 async with aclosing(self._follow(live, feed)) as pieces:
                     async for piece in pieces:
                         yield piece

@@ -32,7 +32,7 @@ async def _events(
     keepalive = asyncio.create_task(_keep_alive(feed))
     try:
         # The response has begun, so a refusal can only end it. The client's next attempt is told why.
-        with live.audience.admitted(credential, feed.dismiss), suppress(NotFound, Closed, *PASSING_FAULTS):
+        with live.viewers.admitted(credential, feed.dismiss), suppress(NotFound, Closed, *PASSING_FAULTS):
             async with aclosing(feed.batches()) as batches:
                 async for batch in batches:
                     yield "".join(map(_event, batch)) or ":\n\n"

@@ -36,7 +36,6 @@ class Change:
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
         self.turn_ready = False
-        self.delivery_due = False
         self.relist = False
         self._before = self._fields()
         self._frames: list[Frame] = []
@@ -87,9 +86,7 @@ class Change:
             thread.members.update(active_at=thread.active_at)
         if self.relist or LISTED_FIELDS & changed.keys():
             self._list()
-        commit = Commit(
-            str(thread.id), thread.generation, self._frames, self._sidebar, self.turn_ready, self.delivery_due
-        )
+        commit = Commit(str(thread.id), thread.generation, self._frames, self._sidebar, self.turn_ready)
         transaction.on_commit(partial(committed.send, Change, commit=commit))
 
     def _list(self) -> None:

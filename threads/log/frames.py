@@ -34,7 +34,6 @@ class Commit:
     sidebar: Sequence[tuple[int, Frame]] = ()
     """Unstored hints, each for one user."""
     turn_ready: bool = False
-    delivery_due: bool = False
 
 
 committed = Signal()

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
-from threads.models import Attachment, Link, Member, Message, ProjectMember, Summary, Thread
+from threads.models import Member, Message, Summary, Thread
 
 Shape = dict[str, Any]
 
@@ -52,18 +52,18 @@ def thread_shape(member: Member) -> Shape:
     }
 
 
-def member_shape(member: Member | ProjectMember) -> Shape:
+def member_shape(member: Member) -> Shape:
     shape: Shape = {"username": member.user.get_username(), "role": member.role}
-    if isinstance(member, Member) and not member.direct_role and not member.thread.parent_id:
+    if not member.direct_role and not member.thread.parent_id:
         shape["from_project"] = True
-    if isinstance(member, Member) and member.direct_role not in ("", member.role):
+    if member.direct_role not in ("", member.role):
         shape["direct_role"] = member.direct_role
     return shape
 
 
 def link_shape(thread: Thread) -> Shape:
     """What every member may know of the read-only link: never its key."""
-    return {"linked": Link.objects.filter(thread=thread).exists()}
+    return {"linked": Thread.objects.filter(id=thread.id, link__isnull=False).exists()}
 
 
 def members_shape(thread: Thread) -> list[Shape]:
@@ -91,17 +91,6 @@ def message_shape(message: Message) -> Shape:
         "model": message.model or None,
         "client_id": message.client_id or None,
         "created_at": time_shape(message.created_at),
-    }
-
-
-def attachment_shape(attachment: Attachment) -> Shape:
-    return {
-        "id": str(attachment.id),
-        "name": attachment.name,
-        "size": attachment.size,
-        "kind": attachment.kind,
-        "media_type": attachment.media_type,
-        "note": attachment.note or None,
     }
 
 

@@ -6,10 +6,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from sessions_core.outside.spec import SILENCE_SECONDS, AgentSpec
-from threads.models.mcp import KEY_CHANGED, McpServer, pairs
+from sessions_core.acp.spec import SILENCE_SECONDS, AgentSpec
 from threads.models.providers import ProviderModel
-from threads.models.secrets import KeyChanged, SecretField
+from threads.models.secrets import KEY_CHANGED, KeyChanged, SecretField, pairs
 
 DEFAULT_AGENT = "default"
 DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
@@ -53,7 +52,7 @@ class Agent(models.Model):
     )
     tools = models.JSONField(default=dict, blank=True, help_text=_("A policy by tool name."))
     mcp_servers = models.ManyToManyField(
-        McpServer, blank=True, related_name="agents", verbose_name=_("MCP servers")
+        "threads.McpServer", blank=True, related_name="agents", verbose_name=_("MCP servers")
     )
     groups = models.ManyToManyField(
         Group,
@@ -90,11 +89,11 @@ class Agent(models.Model):
         return self.title
 
     @property
-    def outside_name(self) -> str:
+    def acp_name(self) -> str:
         """What stands in place of a model's name if a command answers, and otherwise nothing."""
         return f"acp:{self.name}" if self.command else ""
 
-    def outside_spec(self) -> AgentSpec | None:
+    def acp_spec(self) -> AgentSpec | None:
         if not self.command:
             return None
         command, seconds = tuple(shlex.split(self.command)), self.silence_seconds or SILENCE_SECONDS

@@ -9,6 +9,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.crypto import salted_hmac
 
+KEY_CHANGED = "has secrets that were stored under another secret key. Enter them again in the admin."
+
 
 class KeyChanged(Exception):
     """The secret was stored under another SECRET_KEY."""
@@ -63,3 +65,9 @@ class SecretField(models.Field[Secret, Secret]):
 def _cipher() -> Fernet:
     key = salted_hmac("threads.secrets", "key", settings.SECRET_KEY, algorithm="sha256").digest()
     return Fernet(urlsafe_b64encode(key))
+
+
+def pairs(lines: str, separator: str) -> tuple[tuple[str, str], ...]:
+    """The name and the value on each line."""
+    parted = (line.partition(separator) for line in lines.split("\n") if line.strip())
+    return tuple((name.strip(), value.strip()) for name, _separator, value in parted)

@@ -7,7 +7,6 @@ from django.utils.translation import gettext_lazy as _
 
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.ids import new_id
-from threads.models.project import Project
 
 TITLE_LENGTH = 200
 
@@ -53,7 +52,12 @@ class Thread(models.Model):
 
     agent = models.SlugField(_("agent"), default=DEFAULT_AGENT, db_index=False)
     project = models.ForeignKey(
-        Project, models.SET_NULL, null=True, blank=True, related_name="threads", verbose_name=_("project")
+        "threads.Project",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="threads",
+        verbose_name=_("project"),
     )
     parent = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="children", help_text=_("Of a subagent.")

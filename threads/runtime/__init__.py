@@ -1,20 +1,22 @@
 """This process's part in running turns. There is one `Runtime`, on the server's event loop."""
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from threads.refusals import Unavailable
+from threads.runtime.catalog import ModelCatalog
+from threads.runtime.chores import Chore
 from threads.runtime.core import Runtime
-from threads.runtime.models import Models
 
-__all__ = ["Runtime", "current", "start", "stop"]
+__all__ = ["Runtime", "current", "start", "stop", "wake_on_commit"]
 
 _current: Runtime | None = None
 
 
-async def start(models: Models | None = None) -> Runtime:
+async def start(models: ModelCatalog | None = None) -> Runtime:
     global _current
     if _current is None:
-        _current = Runtime(models or Models())
+        _current = Runtime(models or ModelCatalog())
         await _current.start()
     return _current
 
@@ -31,3 +33,8 @@ def current() -> Runtime:
     if _current is None:
         raise Unavailable(_("The server is starting or stopping. Try again in a moment."))
     return _current
+
+
+def wake_on_commit(kind: type[Chore]) -> None:
+    """A hint that a chore has work. Where no runtime hears it, any process's next tick finds that work."""
+    transaction.on_commit(lambda: _current.wake(kind) if _current else None)

@@ -14,7 +14,7 @@ from threads.actions.limits import check_quotas
 from threads.actions.runs import agent_of, permit
 from threads.actions.summaries import compact_thread
 from threads.log.transactions import reading
-from threads.models import Thread, UsageRecord
+from threads.models import Thread
 from threads.refusals import Refusal
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.metering import MeteredModel
@@ -70,5 +70,5 @@ class IdleCompaction:
             previous, history = uncompacted(thread)
             older = history[: window.compactable(history, size * window.KEPT)]
             model, lanes = self._storage.models.for_summaries(agent), self._storage.lanes
-            metered = MeteredModel(model, lanes, thread_id, turn.user_id, UsageRecord.Kind.COMPACTION)
+            metered = MeteredModel(model, lanes, thread_id, turn.user_id, "compaction")
             return (metered, SummaryInput(previous, older)) if older else None

@@ -9,12 +9,12 @@ from typing import Any
 from channels.layers import get_channel_layer
 from django.utils.translation import gettext as _
 
+from sessions_core.acp import AcpAgents
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer
 from sessions_core.factory import SessionFactory
 from sessions_core.leases import Closed
 from sessions_core.lifecycle import Bus
 from sessions_core.model import ModelError
-from sessions_core.outside import OutsideAgents
 from sessions_core.ports import Summary, Superseded
 from sessions_core.registry import Registry
 from sessions_core.session import Service
@@ -24,21 +24,21 @@ from threads.log.frames import Commit, committed
 from threads.models import Role
 from threads.refusals import Conflict, ModelFailed, Unavailable
 from threads.runtime import metrics
-from threads.runtime.audience import Audience
-from threads.runtime.census import describe
+from threads.runtime.catalog import ModelCatalog
+from threads.runtime.chores import Chore
 from threads.runtime.compaction import IdleCompaction
-from threads.runtime.courier import Courier
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.hints import Hints
 from threads.runtime.jobs import Jobs
 from threads.runtime.journal import Journal
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
-from threads.runtime.models import Models
+from threads.runtime.live_sessions import describe
 from threads.runtime.presence import Presence
 from threads.runtime.runner import Runner
 from threads.runtime.storage import Storage
-from threads.runtime.tick import Tick, every
-from threads.runtime.tools import report_problems
+from threads.runtime.tick import Tick, all_chores
+from threads.runtime.toolsets import report_problems
+from threads.runtime.viewers import Viewers
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ WARM_AFTER_SECONDS = 1.0
 
 
 class Runtime:
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: ModelCatalog) -> None:
         self._loop = asyncio.get_running_loop()
         self._services = Background()
         self.models = models
@@ -56,26 +56,26 @@ class Runtime:
         self.presence = Presence(self.hints, self.lanes)
         self.drained = asyncio.Event()
         """Set once no turn will end in this process any more."""
-        self.audience = Audience()
+        self.viewers = Viewers()
         self.heartbeat = Heartbeat()
         self.bus = Bus()
         self.journal = Journal(self.lanes, self.hints.publish)
         self._storage = storage = Storage(self.lanes, models)
         self.workspaces = Workspaces()
-        self.outside = OutsideAgents()
+        self.acp = AcpAgents()
         services: list[Service] = [
             lambda session: self.workspaces.open(session.profile.workspace),
-            self.outside.holding,
+            self.acp.holding,
             self.journal.saving,
         ]
         self.registry = Registry(SessionFactory(storage.load, self.bus, services))
         self._summarizer = Summarizer(self.registry, storage)
         self.compaction = IdleCompaction(self.registry, storage)
         self.bus.subscribe(self.compaction)
-        jobs = Jobs(self.heartbeat.id, models, self.workspaces)
-        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer, storage, self.outside)
-        self.courier = Courier(self.lanes)
-        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.audience, self.registry, self.courier)
+        jobs = Jobs(self.heartbeat.id, models)
+        self.runner = Runner(jobs, self.registry, self.journal, self._summarizer, storage, self.acp)
+        self.chores = all_chores(self.lanes)
+        self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.viewers, self.registry, self.chores)
 
     async def start(self) -> None:
         # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
@@ -86,7 +86,6 @@ class Runtime:
             self._services.start(service)
         self._services.start(self.hints.run_lists())
         self._services.start(self.presence.run())
-        self._services.start(every(0, self.courier.dispatch_when_woken))
 
     async def stop(self, grace_seconds: float) -> None:
         await self.runner.drain(grace_seconds)
@@ -96,11 +95,11 @@ class Runtime:
             self.runner.abandon(),
             self.compaction.work.cancel(1),
             self.workspaces.close(2),
-            self.outside.close(2),
+            self.acp.close(2),
         )
         committed.disconnect(self._hear)
         await self._services.cancel(1)
-        await self.courier.aclose(1)
+        await asyncio.gather(*(chore.aclose() for chore in self.chores))
         await get_channel_layer().close()
         with suppress(TimeoutError, *PASSING_FAULTS):
             await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
@@ -119,13 +118,20 @@ class Runtime:
         except Closed:
             raise Unavailable(_("The server is stopping. Try again in a moment.")) from None
 
+    def wake(self, kind: type[Chore]) -> None:
+        """From any thread."""
+        for chore in self.chores:
+            if isinstance(chore, kind):
+                with suppress(RuntimeError):  # The loop has closed.
+                    self._loop.call_soon_threadsafe(chore.wake, context=contextvars.Context())
+
     def live_sessions(self) -> list[dict[str, Any]]:
         return [describe(*held) for held in self.registry.live()]
 
     async def _warm(self) -> None:
         """Imports hold the interpreter's lock, so the first requests go first. A turn loads what it needs."""
         await asyncio.sleep(WARM_AFTER_SECONDS)
-        await asyncio.to_thread(report_problems)
+        await self.lanes.upkeep(report_problems)
         await self.models.warm()
 
     def _hear(self, commit: Commit, **signal: Any) -> None:
@@ -137,6 +143,4 @@ class Runtime:
         self.runner.advance(commit.thread_id, commit.generation)
         if commit.turn_ready:
             self.runner.wake(commit.thread_id)
-        if commit.delivery_due:
-            self.courier.wake()
         metrics.count_finished(commit)

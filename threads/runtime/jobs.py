@@ -1,39 +1,28 @@
 """Claims a turn, and copies from the database all that it starts from."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.contrib.auth import get_user_model
-from django.db.models import Q
 from django.utils import timezone
 
-from sessions_core.model import Model, ToolSpec
-from sessions_core.outside import AgentSpec
+from sessions_core.acp import AgentSpec
+from sessions_core.model import Model
 from sessions_core.ports import Bookmark, Failure, Outcome, TurnInput
-from sessions_core.tools import Call, Policy, Tool, strictest
-from sessions_core.workspace import Workspaces
+from sessions_core.tools import Call
 from threads.actions import limits, turns
-from threads.actions.approvals import is_allowed
 from threads.actions.runs import permit_turn
-from threads.actions.subagents import MAX_DEPTH, depth_of
 from threads.log.change import changing
 from threads.log.transactions import reading
-from threads.models import Agent, McpTool, Thread
+from threads.models import Agent, Thread
 from threads.models.prepared import Prepared
 from threads.refusals import Refusal
 from threads.runtime import metrics
-from threads.runtime.models import Models
-from threads.runtime.storage import uncompacted, workspace_of
-from threads.runtime.tools import python_tools
+from threads.runtime.catalog import ModelCatalog
+from threads.runtime.storage import uncompacted
+from threads.runtime.toolsets import tools_for_turn
 
 _username = Prepared(lambda id: get_user_model().objects.filter(pk=id).values_list("username", flat=True))
-_attached_tools = Prepared(
-    lambda agent, project: McpTool.objects.filter(
-        Q(server__agents=agent) | Q(server__projects=project)
-    ).values_list("id", flat=True)
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +41,13 @@ class Job:
     user_id: int | None
     input: TurnInput
     summary_model: Model
-    outside: AgentSpec | None
+    acp: AgentSpec | None
 
 
 @dataclass(frozen=True)
 class Jobs:
     process_id: UUID
-    models: Models
-    workspaces: Workspaces
+    models: ModelCatalog
 
     def claim(self, thread_id: str) -> Claimed | None:
         with changing(thread_id, wait=False) as change:
@@ -75,7 +63,7 @@ class Jobs:
                 turns.finish_turn(change, Outcome("error", Failure(refusal.code, refusal.detail)))
                 return None
             resumed = turn.claimed_at is not None
-            claim = turns.claim_turn(change, turn, self.process_id, agent.outside_name or model.name)
+            claim = turns.claim_turn(change, turn, self.process_id, agent.acp_name or model.name)
         if not resumed:
             metrics.queue_wait.observe(max((timezone.now() - turn.created_at).total_seconds(), 0))
         return Claimed(claim, thread, turn.user_id, agent, model)
@@ -85,7 +73,7 @@ class Jobs:
         thread, agent = claimed.thread, claimed.agent
         with reading():
             summary, history = uncompacted(thread)
-            tools = () if agent.command else self._tools(thread, agent)
+            tools = () if agent.command else tools_for_turn(agent, thread)
             instructions = [
                 agent.instructions,
                 thread.project.instructions if thread.project else "",
@@ -104,37 +92,4 @@ class Jobs:
             bookmark=Bookmark(**thread.bookmark) if thread.bookmark else None,
         )
         summary_model = self.models.for_summaries(agent)
-        return Job(claimed.claim, thread, claimed.user_id, turn_input, summary_model, agent.outside_spec())
-
-    def _tools(self, thread: Thread, agent: Agent) -> Sequence[Tool]:
-        """Each with the policy that holds here. An approval for the thread lifts `confirm`, never `deny`."""
-        offered = [
-            replace(tool, policy=Policy(agent.tools.get(name, tool.policy)))
-            for name, tool in python_tools().items()
-        ]
-        tools = [
-            replace(tool, policy=Policy.ALLOW)
-            if tool.policy == Policy.CONFIRM and is_allowed(thread, tool)
-            else tool
-            for tool in (*offered, *self._mcp_tools(thread, agent))
-        ]
-        if not (depth := depth_of(thread)):
-            return tools
-        # Nobody attends a subagent's thread, so it gets nothing that would wait for a person.
-        withheld = {"ask_user", "spawn_agent"} if depth >= MAX_DEPTH else {"ask_user"}
-        return [tool for tool in tools if tool.policy == Policy.ALLOW and tool.spec.name not in withheld]
-
-    def _mcp_tools(self, thread: Thread, agent: Agent) -> Iterator[Tool]:
-        if not (attached := _attached_tools(agent.id, thread.project_id)):
-            return
-        for stored in McpTool.objects.filter(id__in=attached).select_related("server").order_by("id"):
-            name = stored.qualified_name
-
-            async def run(arguments: dict[str, Any], call: Call, stored: McpTool = stored) -> str:
-                async with self.workspaces.open(workspace_of(thread)) as workspace:
-                    return await workspace.call(stored.server.spec(), stored.name, arguments)
-
-            policy = strictest(stored.policy, agent.tools.get(name, Policy.ALLOW))
-            yield Tool(
-                ToolSpec(name, stored.description, stored.parameters), run, policy, stored.server.seconds
-            )
+        return Job(claimed.claim, thread, claimed.user_id, turn_input, summary_model, agent.acp_spec())

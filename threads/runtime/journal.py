@@ -30,7 +30,7 @@ MERGE_SECONDS = 0.05
 BATCH_THREADS = 500
 
 
-class Pen:
+class TurnWriter:
     """One turn's hand in the journal."""
 
     def __init__(self, journal: "Journal", claim: Claim, message_id: str, parts: int = 0) -> None:
@@ -135,24 +135,24 @@ class Journal:
     def __init__(self, lanes: Lanes, publish: Callable[[Commit], None]) -> None:
         self.lanes = lanes
         self._publish = publish
-        self._due: dict[Pen, None] = {}
-        self._urgent: dict[Pen, None] = {}
+        self._due: dict[TurnWriter, None] = {}
+        self._urgent: dict[TurnWriter, None] = {}
         self._woken = asyncio.Event()
         self._hurried = asyncio.Event()
 
-    def schedule(self, pen: Pen, urgent: bool) -> None:
-        self._due[pen] = None
+    def schedule(self, writer: TurnWriter, urgent: bool) -> None:
+        self._due[writer] = None
         self._woken.set()
         if urgent:
-            self._urgent[pen] = None
+            self._urgent[writer] = None
             self._hurried.set()
 
     @asynccontextmanager
     async def saving(self, session: Session) -> AsyncIterator[None]:
         """A session's service: it stops only after what it wrote is stored."""
         yield
-        for pen in [pen for pen in self._due if pen.claim.thread_id == session.id.thread]:
-            await pen.flush()
+        for writer in [writer for writer in self._due if writer.claim.thread_id == session.id.thread]:
+            await writer.flush()
 
     async def run(self) -> None:
         while True:
@@ -160,13 +160,13 @@ class Journal:
             round_at = time.monotonic() + MERGE_SECONDS
             while self._due:
                 if await self._is_hurried_before(round_at):
-                    pens = [pen for pen in self._urgent if pen in self._due]
+                    writers = [writer for writer in self._urgent if writer in self._due]
                 else:
-                    pens, round_at = list(self._due), time.monotonic() + MERGE_SECONDS
+                    writers, round_at = list(self._due), time.monotonic() + MERGE_SECONDS
                 self._urgent.clear()
                 self._hurried.clear()
-                for start in range(0, len(pens), BATCH_THREADS):
-                    await self._commit(pens[start : start + BATCH_THREADS])
+                for start in range(0, len(writers), BATCH_THREADS):
+                    await self._commit(writers[start : start + BATCH_THREADS])
             self._woken.clear()
 
     async def _is_hurried_before(self, moment: float) -> bool:
@@ -176,28 +176,28 @@ class Journal:
                 return time.monotonic() < moment
         return False
 
-    async def _commit(self, pens: list[Pen]) -> None:
+    async def _commit(self, writers: list[TurnWriter]) -> None:
         try:
             with metrics.commit_time.time():
-                results = await self.lanes.journal(append_deltas, [pen.take() for pen in pens])
+                results = await self.lanes.journal(append_deltas, [writer.take() for writer in writers])
         except PASSING_FAULTS as fault:
             logger.warning("Tokens wait for the database: %s", fault)
             await asyncio.sleep(0.5)
         except Exception as error:
-            if len(pens) == 1:
-                logger.exception("The text of thread %s was refused", pens[0].claim.thread_id)
-                self._settle(pens[0], DatabaseError(str(error)))
+            if len(writers) == 1:
+                logger.exception("The text of thread %s was refused", writers[0].claim.thread_id)
+                self._settle(writers[0], DatabaseError(str(error)))
                 return
-            for pen in pens:
-                await self._commit([pen])
+            for writer in writers:
+                await self._commit([writer])
         else:
-            for pen, result in zip(pens, results, strict=True):
+            for writer, result in zip(writers, results, strict=True):
                 if isinstance(result, Commit):
                     self._publish(result)
-                    self._settle(pen)
+                    self._settle(writer)
                 elif result is Refused.STALE:
-                    self._settle(pen, Superseded())
+                    self._settle(writer, Superseded())
 
-    def _settle(self, pen: Pen, failure: Exception | None = None) -> None:
-        if pen.settle(failure):
-            del self._due[pen]
+    def _settle(self, writer: TurnWriter, failure: Exception | None = None) -> None:
+        if writer.settle(failure):
+            del self._due[writer]

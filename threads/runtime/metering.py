@@ -1,31 +1,45 @@
 """Titles, summaries and compaction count for the person whom they are made for."""
 
 import logging
+import math
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import Literal
 
 from django.db import IntegrityError
 
+from sessions_core.agent.window import BYTES_PER_TOKEN, estimate
 from sessions_core.model import Chunk, Delta, Finish, Model, Request, Usage
-from threads.actions import estimates
-from threads.actions.usage import record_request
-from threads.models import UsageRecord
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.signals import side_request_ended
 
 logger = logging.getLogger(__name__)
+
+Purpose = Literal["title", "summary", "compaction"]
+
+
+@dataclass(frozen=True, slots=True)
+class SideRequest:
+    thread_id: str
+    user_id: int | None
+    kind: Purpose
+    model: str
+    used: Usage
+    estimated: bool
+    seconds: float
 
 
 @dataclass(frozen=True)
 class MeteredModel:
-    """A model that records what each of its requests used."""
+    """A model that announces what each of its requests used."""
 
     model: Model
     lanes: Lanes
     thread_id: str
     user_id: int | None
-    kind: UsageRecord.Kind
+    kind: Purpose
 
     @property
     def name(self) -> str:
@@ -50,20 +64,15 @@ class MeteredModel:
                     yield chunk
         finally:
             if estimated := reported == Usage():
-                reported = estimates.of_request(request, "".join(written))
+                reported = Usage(
+                    estimate(request), math.ceil(len("".join(written).encode()) / BYTES_PER_TOKEN)
+                )
             if written or not estimated:  # A request that failed before its first token is free.
                 await self._record(reported, estimated, time.monotonic() - began)
 
     async def _record(self, used: Usage, estimated: bool, seconds: float) -> None:
-        record = UsageRecord(
-            user_id=self.user_id,
-            thread=self.thread_id,
-            kind=self.kind,
-            model=self.name,
-            estimated=estimated,
-            seconds=seconds,
-        )
+        ended = SideRequest(self.thread_id, self.user_id, self.kind, self.name, used, estimated, seconds)
         try:
-            await self.lanes.write(record_request, record, used)
+            await self.lanes.write(side_request_ended.send, MeteredModel, request=ended)
         except (IntegrityError, *PASSING_FAULTS) as fault:
             logger.warning("A %s of thread %s is missing from usage: %s", self.kind, self.thread_id, fault)

@@ -11,51 +11,51 @@ from sessions_core.stream import Stream
 from threads.actions import questions, steps
 from threads.actions.summaries import compact
 from threads.log.change import Change
-from threads.models import Role, Thread, UsageRecord
+from threads.models import Role, Thread
 from threads.refusals import Refusal
 from threads.runtime.jobs import Job
-from threads.runtime.journal import Pen
+from threads.runtime.journal import TurnWriter
 from threads.runtime.lanes import Lanes
-from threads.runtime.metering import MeteredModel
+from threads.runtime.metering import MeteredModel, Purpose
 from threads.runtime.storage import Storage, entries
 from threads.runtime.waiting import wait_for_change
 
 UNSUMMARIZED = "“{title}” was left out, as it could not be summarized. Mention it again to retry. {cause}"
 
 
-def summary_model(job: Job, lanes: Lanes, kind: UsageRecord.Kind) -> Model:
+def summary_model(job: Job, lanes: Lanes, kind: Purpose) -> Model:
     return MeteredModel(job.summary_model, lanes, job.claim.thread_id, job.user_id, kind)
 
 
 @dataclass(frozen=True)
 class TurnRecorder:
     job: Job
-    pen: Pen
+    writer: TurnWriter
     stream: Stream
     lanes: Lanes
     summarizer: Summarizer
     storage: Storage
 
     def write(self, delta: Delta) -> None:
-        self.pen.write(delta)
+        self.writer.write(delta)
 
     async def notice(self, text: str) -> None:
-        await self.pen.apply(steps.set_notice, text)
+        await self.writer.apply(steps.set_notice, text)
 
     async def add(self, parts: Sequence[Part]) -> None:
-        await self.pen.confirm()
-        answer = await self.pen.apply(steps.add_parts, parts)
-        self.pen.move_to(str(answer.id), len(answer.parts))
+        await self.writer.confirm()
+        answer = await self.writer.apply(steps.add_parts, parts)
+        self.writer.move_to(str(answer.id), len(answer.parts))
 
     async def amend(self, call: ToolCallPart) -> None:
-        await self.pen.apply(steps.amend_call, call)
+        await self.writer.apply(steps.amend_call, call)
 
     async def plan(self, entries: list[dict[str, str]]) -> None:
-        await self.pen.apply(steps.set_plan, entries)
+        await self.writer.apply(steps.set_plan, entries)
         self.stream.plan = entries
 
     async def ask(self, question: Question) -> None:
-        await self.pen.apply(questions.ask_while_running, question)
+        await self.writer.apply(questions.ask_while_running, question)
 
     async def answer(self) -> Answer:
         claim = self.job.claim
@@ -64,27 +64,27 @@ class TurnRecorder:
         )
 
     async def withdraw(self) -> None:
-        await self.pen.apply(questions.close_question)
+        await self.writer.apply(questions.close_question)
 
     async def keep(self, bookmark: Bookmark | None) -> None:
-        await self.pen.apply(steps.set_bookmark, bookmark)
+        await self.writer.apply(steps.set_bookmark, bookmark)
 
     async def summarize(self) -> str:
-        model = summary_model(self.job, self.lanes, UsageRecord.Kind.SUMMARY)
+        model = summary_model(self.job, self.lanes, "summary")
         return (await self.summarizer.summarize(self.job.claim.thread_id, model)).text
 
     async def steer(self, used: Usage) -> Sequence[Entry]:
-        if (joined := await self.pen.apply(_steer, used)) is None:
+        if (joined := await self.writer.apply(_steer, used)) is None:
             raise Superseded
         if joined:
             self.stream.message_id = joined[-1].id
-            self.pen.move_to(joined[-1].id, 0)
+            self.writer.move_to(joined[-1].id, 0)
         return await self.with_mentions(joined)
 
     async def compact(self, previous: Summary | None, older: Sequence[Entry]) -> Summary:
-        model = summary_model(self.job, self.lanes, UsageRecord.Kind.COMPACTION)
+        model = summary_model(self.job, self.lanes, "compaction")
         summary = await fold_entries(model, previous, older)
-        await self.pen.apply(compact, summary.through, summary.text, model.name)
+        await self.writer.apply(compact, summary.through, summary.text, model.name)
         return summary
 
     async def with_mentions(self, history: Sequence[Entry]) -> list[Entry]:
@@ -94,7 +94,7 @@ class TurnRecorder:
             if any(mention["summary"] is None for mention in entry.mentions):
                 await self.notice("Summarizing the threads that were mentioned.")
                 mentions = [await self._summarized(mention) for mention in entry.mentions]
-                await self.pen.apply(steps.set_mentions, entry.id, mentions)
+                await self.writer.apply(steps.set_mentions, entry.id, mentions)
                 await self.notice("")
                 briefed[index] = replace(entry, mentions=mentions)
         return briefed

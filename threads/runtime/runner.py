@@ -5,12 +5,12 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
+from sessions_core.acp import AcpAgents
 from sessions_core.agent.loop import run_turn
 from sessions_core.agent.summaries import Summarizer
 from sessions_core.agent.titles import make_title
 from sessions_core.leases import Closed
 from sessions_core.model import ModelError
-from sessions_core.outside import OutsideAgents
 from sessions_core.parts import text_of
 from sessions_core.ports import Failure, Outcome, Pause, Superseded
 from sessions_core.registry import Registry
@@ -20,16 +20,15 @@ from sessions_core.tasks import Background
 from threads.actions import turns
 from threads.actions.questions import pause_turn
 from threads.actions.threads import offer_title
-from threads.models import UsageRecord
 from threads.refusals import NotFound
 from threads.runtime import metrics
 from threads.runtime.jobs import Claimed, Job, Jobs
-from threads.runtime.journal import Journal, Pen
+from threads.runtime.journal import Journal, TurnWriter
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.recorder import TurnRecorder, summary_model
 from threads.runtime.storage import Storage
-from threads.runtime.tools import BrokenToolModule
-from threads.runtime.tools.call import TurnCall
+from threads.runtime.toolsets import BrokenToolset
+from threads.runtime.turn_call import TurnCall
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ class Runner:
         journal: Journal,
         summarizer: Summarizer,
         storage: Storage,
-        outside: OutsideAgents,
+        acp: AcpAgents,
     ) -> None:
         self._jobs = jobs
         self._registry = registry
@@ -50,7 +49,7 @@ class Runner:
         self._lanes = journal.lanes
         self._summarizer = summarizer
         self._storage = storage
-        self._outside = outside
+        self._acp = acp
         self._accepting = True
         self._woken: Counter[str] = Counter()
         self._streams: dict[str, StreamState] = {}
@@ -108,28 +107,28 @@ class Runner:
             raise
         except Exception as error:
             logger.exception("The turn of thread %s could not be prepared", claimed.claim.thread_id)
-            cause = (
-                str(error) if isinstance(error, BrokenToolModule) else f"It raised {type(error).__name__}."
-            )
+            cause = str(error) if isinstance(error, BrokenToolset) else f"It raised {type(error).__name__}."
             failure = Failure(
                 "internal", f"The turn could not be prepared. {cause} The server's log has more."
             )
         with suppress(Superseded):
-            await Pen(self._journal, claimed.claim, "").apply(turns.finish_turn, Outcome("error", failure))
+            await TurnWriter(self._journal, claimed.claim, "").apply(
+                turns.finish_turn, Outcome("error", failure)
+            )
         return None
 
     async def _run(self, job: Job, session: Session) -> None:
         claim, answer = job.claim, job.input.history[-1]
-        pen = Pen(self._journal, claim, answer.id, len(answer.parts))
+        writer = TurnWriter(self._journal, claim, answer.id, len(answer.parts))
         stream = Stream(claim.turn_id, claim.generation, answer.id, job.thread.plan)
         try:
-            outcome = await session.stream.run(stream, lambda: self._work(job, session, pen, stream))
-            await pen.confirm()
+            outcome = await session.stream.run(stream, lambda: self._work(job, session, writer, stream))
+            await writer.confirm()
         except (Superseded, Closed):
             # If the claim still stands, it was the session that stopped, and another must go on.
             if session.stream.generation == claim.generation:
                 with suppress(Superseded):
-                    await pen.apply(turns.interrupt_turn)
+                    await writer.apply(turns.interrupt_turn)
             return
         except ModelError as error:
             outcome = Outcome("error", Failure(error.code, error.detail))
@@ -138,36 +137,34 @@ class Runner:
             outcome = Outcome("error", Failure("internal", "The server failed; its log has the cause."))
         with suppress(Superseded):
             if isinstance(outcome, Pause):
-                await pen.apply(pause_turn, outcome)
+                await writer.apply(pause_turn, outcome)
                 return
-            await pen.apply(turns.finish_turn, outcome)
+            await writer.apply(turns.finish_turn, outcome)
             if not job.thread.title and outcome.failure is None and self._accepting:
                 self._titles.start(self._title(job))
 
-    async def _work(self, job: Job, session: Session, pen: Pen, stream: Stream) -> Outcome | Pause:
-        recorder = TurnRecorder(job, pen, stream, self._lanes, self._summarizer, self._storage)
+    async def _work(self, job: Job, session: Session, writer: TurnWriter, stream: Stream) -> Outcome | Pause:
+        recorder = TurnRecorder(job, writer, stream, self._lanes, self._summarizer, self._storage)
         call = TurnCall(
             job.claim.thread_id,
             job.input.call.username,
             in_thread=self._lanes.tools,
-            pen=pen,
+            writer=writer,
             session=session,
             registry=self._registry,
             lanes=self._lanes,
         )
         history = await recorder.with_mentions(job.input.history)
         turn = replace(job.input, history=history, call=call)
-        if job.outside:
-            return await self._outside.run_turn(session, job.outside, turn, recorder)
+        if job.acp:
+            return await self._acp.run_turn(session, job.acp, turn, recorder)
         return await run_turn(turn, recorder)
 
     async def _title(self, job: Job) -> None:
         thread_id, prompt = job.claim.thread_id, job.input.history[0]
         try:
             async with self._registry.open(thread_id):
-                title = await make_title(
-                    summary_model(job, self._lanes, UsageRecord.Kind.TITLE), text_of(prompt.parts)
-                )
+                title = await make_title(summary_model(job, self._lanes, "title"), text_of(prompt.parts))
                 await self._lanes.write(offer_title, thread_id, title, prompt.id)
         except (NotFound, Closed):
             pass

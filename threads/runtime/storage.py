@@ -10,14 +10,14 @@ from threads.actions.runs import permit
 from threads.actions.summaries import store_summary
 from threads.log.overlay import overlay
 from threads.log.transactions import reading
-from threads.models import Agent, Member, Message, Role, Thread, UsageRecord
+from threads.models import Agent, Member, Message, Role, Thread
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import NotFound
-from threads.runtime.files import files_of
+from threads.runtime.catalog import ModelCatalog
 from threads.runtime.lanes import Lanes
 from threads.runtime.metering import MeteredModel
-from threads.runtime.models import Models
+from threads.runtime.prompt_files import files_of
 
 _existing = Prepared(lambda id: Thread.objects.existing().filter(id=id))
 _second_member = Prepared(lambda thread: Member.objects.filter(thread=thread).values_list("id")[1:2])
@@ -26,7 +26,7 @@ _second_member = Prepared(lambda thread: Member.objects.filter(thread=thread).va
 def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
     """Prompts carry their authors' names where the thread has more than one person."""
     messages = list(messages)
-    files = files_of(messages)
+    files = files_of(thread, messages)
     shared = len({m.author_id for m in messages if m.author_id}) > 1 or bool(_second_member(thread.id))
     return [
         ports.Entry(
@@ -64,7 +64,7 @@ def workspace_of(thread: Thread) -> str:
 @dataclass(frozen=True)
 class Storage:
     lanes: Lanes
-    models: Models
+    models: ModelCatalog
 
     async def load(self, thread_id: str) -> ports.Profile:
         return await self.lanes.read(self._profile, thread_id)
@@ -86,7 +86,7 @@ class Storage:
         """What summarizes the thread for this person, at their cost, or else a refusal."""
         thread = existing(thread_id)
         model = self.models.for_summaries(permit(thread, user_id, thread.agent, role))
-        return MeteredModel(model, self.lanes, thread_id, user_id, UsageRecord.Kind.SUMMARY)
+        return MeteredModel(model, self.lanes, thread_id, user_id, "summary")
 
     def _profile(self, thread_id: str) -> ports.Profile:
         thread = existing(thread_id)

@@ -1,11 +1,9 @@
 """Repairs whatever a lost hint left undone. Nothing depends on a hint arriving, only on the next tick."""
 
 import asyncio
-import logging
 import sys
-import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
@@ -14,43 +12,31 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from sessions_core.registry import Registry
-from threads.actions.deliveries import prune_deliveries
-from threads.actions.indexing import complete_entries
-from threads.actions.projects import settle_abandoned
+from threads import hooks
+from threads.actions.reindexing import complete_entries
 from threads.actions.retention import expire_threads
 from threads.actions.threads import purge_deleted
 from threads.actions.turns import take_over
-from threads.actions.uploads import sweep_uploads
 from threads.log.heads import read_heads
 from threads.log.pruning import prune_events
 from threads.log.transactions import checkpoint
 from threads.models import Turn
 from threads.refusals import NotFound
-from threads.runtime.audience import Audience, Follower
-from threads.runtime.census import take_census
-from threads.runtime.courier import Courier
+from threads.runtime.chores import SWEEP_SECONDS, TICK_SECONDS, Batches, Chore, attempt
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.runtime.live_sessions import list_sessions
 from threads.runtime.runner import Runner
+from threads.runtime.viewers import Follower, Viewers
 
-logger = logging.getLogger(__name__)
-
-TICK_SECONDS = 2.0
-SWEEP_SECONDS = 600.0
 HINT_SECONDS = 0.25
 """Time for a hint to arrive. Just after a commit, every streaming feed seems to have missed one."""
 
 
 async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
-    """Take the steps again and again. One that fails keeps neither the others nor itself from running."""
     while True:
         for step in steps:
-            try:
-                await step()
-            except PASSING_FAULTS as fault:
-                logger.warning("The database is not answering: %s", fault)
-            except Exception:
-                logger.exception("A step of the tick failed")
+            await attempt(step)
         await asyncio.sleep(seconds)
 
 
@@ -59,22 +45,21 @@ class Tick:
     lanes: Lanes
     heartbeat: Heartbeat
     runner: Runner
-    audience: Audience
+    viewers: Viewers
     registry: Registry
-    courier: Courier
+    chores: Sequence[Chore]
 
     async def run(self) -> None:
         await asyncio.gather(
             every(TICK_SECONDS, self.beat),
             every(TICK_SECONDS, self.mend_turns),
             every(TICK_SECONDS, self.mend_feeds, self.check_credentials),
-            every(TICK_SECONDS, self.courier.dispatch),
-            every(TICK_SECONDS, self.tidy, self.checkpoint),
-            every(SWEEP_SECONDS, self.expire, self.sweep),
+            every(TICK_SECONDS, self.checkpoint),
+            *(chore.run() for chore in self.chores),
         )
 
     async def beat(self) -> None:
-        await self.lanes.heartbeat(self.heartbeat.beat, *take_census(self.registry))
+        await self.lanes.heartbeat(self.heartbeat.beat, *list_sessions(self.registry))
 
     async def mend_turns(self) -> None:
         """Take over the turns of the dead and those that this process dropped, and start the ready ones."""
@@ -92,7 +77,7 @@ class Tick:
 
     async def mend_feeds(self) -> None:
         """Abort turns that were stopped elsewhere, and wake feeds that missed their thread's last event."""
-        followers, running = list(self.audience.followers), self.runner.threads
+        followers, running = list(self.viewers.followers), self.runner.threads
         if not followers and not running:
             return
         heads = await self.lanes.read(read_heads, running | {follower.thread_id for follower in followers})
@@ -109,7 +94,7 @@ class Tick:
                 await follower.catch_up()
 
     async def check_credentials(self) -> None:
-        if admitted := dict(self.audience.credentials):
+        if admitted := dict(self.viewers.credentials):
             valid = await self.lanes.read(
                 import_string(settings.THREADS_CREDENTIAL_CHECK), set(admitted.values())
             )
@@ -117,25 +102,14 @@ class Tick:
                 if credential not in valid:
                     await dismiss()
 
-    async def tidy(self) -> None:
-        deadline = time.monotonic() + TICK_SECONDS / 2
-        for chore in (settle_abandoned, prune_events, purge_deleted, complete_entries):
-            more = True
-            while more:
-                more = bool(await self.lanes.upkeep(chore)) and time.monotonic() < deadline
-
     async def checkpoint(self) -> None:
         await self.lanes.upkeep(checkpoint)
 
-    async def expire(self) -> None:
-        while await self.lanes.upkeep(expire_threads):
-            pass
 
-    async def sweep(self) -> None:
-        while await self.lanes.upkeep(prune_deliveries):
-            pass
-        while await self.lanes.upkeep(sweep_uploads):
-            pass
+def all_chores(lanes: Lanes) -> list[Chore]:
+    """The core's own, then the features'."""
+    own = [Batches(work, TICK_SECONDS, lanes) for work in (prune_events, purge_deleted, complete_entries)]
+    return [*own, Batches(expire_threads, SWEEP_SECONDS, lanes), *(make(lanes) for make in hooks.chores)]
 
 
 def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:

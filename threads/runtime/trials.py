@@ -13,7 +13,7 @@ from sessions_core.providers import ModelSpec
 from sessions_core.trial import Finding, Trial
 from threads.models import Provider
 from threads.refusals import ModelFailed
-from threads.runtime.models import configured_spec, is_from_admin, new_providers, provider_spec
+from threads.runtime.catalog import configured_spec, is_from_admin, new_providers, provider_spec
 
 LISTING_SECONDS = 20
 CHECK_SECONDS = 90

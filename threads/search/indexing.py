@@ -5,7 +5,7 @@ Entries go with their message or thread, by cascade. Subagents' threads have non
 
 from collections.abc import Iterable
 
-from threads.models import Attachment, Member, Message, SearchEntry, Thread
+from threads.models import Member, Message, SearchEntry, Thread
 from threads.models.prepared import Prepared
 from threads.search.terms import Field, as_terms
 from threads.search.words import words_and_numbers_in
@@ -39,7 +39,7 @@ def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
         entries.append(_title(thread, shelf))
     for message in finished:
         terms = as_terms(shelf, Field.MESSAGE, own_words(message))
-        whole = None if any(file["kind"] == Attachment.Kind.TEXT for file in message.attachments) else True
+        whole = None if any(file["kind"] == "text" for file in message.attachments) else True
         entries.append(
             SearchEntry(
                 source=message.id, thread=thread, message=message, shelf=shelf, terms=terms, whole=whole

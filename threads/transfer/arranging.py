@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from sessions_core.agent.steps import result_of
 from sessions_core.parts import Part, ToolCallPart, text_of
-from threads.actions.importing import Conversation, Node
 from threads.models import Message
+from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import EARLIEST, Broken
 
 MAX_VERSIONS = 1000

@@ -8,10 +8,10 @@ from uuid import UUID
 
 from django.db import OperationalError, connection
 
-from threads.actions.imports import update_import
-from threads.models import Import
 from threads.refusals import Refusal
 from threads.transfer.importer import import_file
+from threads.transfer.models import Import
+from threads.transfer.progress import update_import
 from threads.transfer.report import Report
 
 BEAT_SECONDS = 1

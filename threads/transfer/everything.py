@@ -13,10 +13,14 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import connection
 from django.utils import timezone
 
-from threads.log.shapes import member_shape, ratings_shape, time_shape
+from threads.attachments.models import Attachment
+from threads.log.shapes import ratings_shape, time_shape
 from threads.log.transactions import reading
-from threads.models import Attachment, Member, Origin, ProjectMember, Role
+from threads.models import Member, Role
+from threads.projects.actions import project_member_shape
+from threads.projects.models import ProjectMember
 from threads.transfer.exports import FORMAT, VERSION, as_json
+from threads.transfer.models import Origin
 from threads.transfer.unpacking import FILES, MANIFEST, SUBAGENTS
 
 BLOCK_BYTES = 2**18
@@ -95,7 +99,8 @@ def _manifest(user: AbstractBaseUser) -> bytes:
             "name": project.name,
             "instructions": project.instructions,
             "members": [
-                member_shape(member) for member in project.members.select_related("user").order_by("id")
+                project_member_shape(member)
+                for member in project.members.select_related("user").order_by("id")
             ],
             "mcp_servers": [server.name for server in project.mcp_servers.all()],
         }

@@ -15,11 +15,11 @@ from django.utils.translation import gettext as _
 
 from sessions_core.parts import text_of
 from threads.actions.access import membership
-from threads.actions.importing import Conversation, Node, graft, thread_for
-from threads.actions.uploads import upload
+from threads.attachments.actions import upload
 from threads.models import Role
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Forbidden, Invalid, NotFound, Refusal
+from threads.transfer.actions import Conversation, Node, graft, thread_for
 from threads.transfer.arranging import families_of
 from threads.transfer.exports import FORMAT
 from threads.transfer.projects import Projects

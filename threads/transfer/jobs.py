@@ -18,9 +18,9 @@ from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.db import connection
 from django.utils.translation import get_language
 
-from threads.actions.imports import begin_import, mark_dead
-from threads.models import Import
 from threads.refusals import TooLarge
+from threads.transfer.models import Import
+from threads.transfer.progress import begin_import, mark_dead
 from threads.transfer.report import Report
 from threads.transfer.unpacking import import_limit
 

@@ -6,11 +6,11 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions.importing import Conversation, project_for
-from threads.actions.threads import move_thread
 from threads.models import Thread
+from threads.projects.actions import move_thread
 from threads.refusals import Refusal
 from threads.transfer import values
+from threads.transfer.actions import Conversation, project_for
 from threads.transfer.records import records_in
 from threads.transfer.report import Report
 from threads.transfer.sources.own import others

@@ -8,8 +8,8 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 
 from sessions_core.parts import text_of
-from threads.actions.importing import Conversation, Node, message_id
 from threads.models import Message, Role, Thread
+from threads.transfer.actions import Conversation, Node, message_id
 
 
 class Twins:

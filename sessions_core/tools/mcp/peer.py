@@ -89,7 +89,7 @@ class Peer:
             case MCPError() if error.error.code == OUR_VERDICT:
                 return Fault(error.error.message)
             case _ if self._line and self._line.ending:
-                return Lost(self._line.obituary())
+                return Lost(self._line.cause_of_end())
             case SessionNotFoundError():
                 return Forgotten("has forgotten the connection.")
             case ConnectionClosedError() if error.__cause__:

@@ -37,7 +37,7 @@ class EventStream:
         self._spec = spec
         self.ending = ""
 
-    def obituary(self) -> str:
+    def cause_of_end(self) -> str:
         return self.ending
 
     @asynccontextmanager

@@ -38,7 +38,7 @@ class Child:
         self._spec = spec
         self.ending = ""
 
-    def obituary(self) -> str:
+    def cause_of_end(self) -> str:
         words = self._spec.scrub(self._process.last_words).strip()[-400:]
         return f"{self.ending} Its last words: {words}" if words else self.ending
 

@@ -8,11 +8,13 @@ from django.urls import reverse
 
 from agentsite.accounts.models import Invitation, Token, User
 from tests.agentsite.accounts.steps import is_signed_in
-from threads.actions.links import create_link
 from threads.actions.members import set_member
 from threads.actions.threads import create_thread
-from threads.actions.webhooks import create_webhook
-from threads.models import Link, Role, Webhook
+from threads.models import Role
+from threads.sharing.actions import create_link
+from threads.sharing.models import Link
+from threads.webhooks.actions import create_webhook
+from threads.webhooks.models import Webhook
 
 
 def by_saving(user, is_active):

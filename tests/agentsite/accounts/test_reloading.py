@@ -1,7 +1,7 @@
 import pytest
 
 from agentsite.accounts.models import Invitation, Token
-from threads.models import Webhook
+from threads.webhooks.models import Webhook
 
 FORMS = [
     (Token, "/accounts/settings/", {"name": "bot", "days": 7, "scope": "read"}),

@@ -8,9 +8,10 @@ from threads.actions.forks import fork_thread
 from threads.actions.prompts import prompt
 from threads.actions.summaries import compact_thread
 from threads.actions.threads import KEEP_DELETED, purge_deleted
-from threads.log.finding import find_ids
-from threads.log.shapes import attachment_shape
-from threads.models import Attachment, Member, Message, Role, Thread
+from threads.attachments.actions import attachment_shape
+from threads.attachments.models import Attachment
+from threads.log.searching import find_ids
+from threads.models import Member, Message, Role, Thread
 from threads.refusals import Conflict, NotFound, Unavailable
 
 

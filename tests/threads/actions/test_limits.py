@@ -11,8 +11,9 @@ from threads.actions.branches import regenerate, retry
 from threads.actions.limits import admit, check_quotas
 from threads.actions.prompts import IfBusy, cancel, prompt
 from threads.actions.threads import delete_thread
-from threads.models import Message, Pace, Quota, Thread, UsageRecord
+from threads.models import Message, Thread, TurnRate
 from threads.refusals import Busy, QuotaExceeded, RateLimited
+from threads.usage.models import Quota, UsageRecord
 
 STARTS = {
     "prompt": lambda thread, user: prompt(thread, user, "Again"),
@@ -54,13 +55,13 @@ def test_a_used_up_quota_refuses_each_way_to_start_until_midnight(thread, owner,
 @pytest.mark.parametrize("start", STARTS)
 def test_the_rate_limit_refuses_each_way_to_start_until_the_minute_is_over(thread, owner, start, clock):
     fail(thread, owner)
-    Pace.objects.update(since=clock[0], turns=2)
+    TurnRate.objects.update(since=clock[0], turns=2)
     clock[0] += timedelta(seconds=18)
     with pytest.raises(RateLimited, match=r"2 turns a minute .* 42 s") as refusal:
         STARTS[start](thread, owner)
     clock[0] += timedelta(seconds=refusal.value.retry_after)
     STARTS[start](thread, owner)
-    assert Pace.objects.values_list("since", "turns").get() == (clock[0], 1)
+    assert TurnRate.objects.values_list("since", "turns").get() == (clock[0], 1)
 
 
 def test_the_rate_is_per_user_and_counts_deleted_threads_but_no_refusal_or_repeat(thread, owner, ann):

@@ -1,7 +1,8 @@
 import pytest
 from django.contrib.auth.models import Permission
 
-from threads.models import Agent, McpServer
+from threads.models import Agent
+from threads.tools.models import McpServer
 
 LIST = "/admin/threads/agent/"
 FORM = {"name": "law", "title": "Law", "max_steps": 5}

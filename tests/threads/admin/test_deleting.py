@@ -3,7 +3,8 @@ from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.contrib.auth.models import Group
 from django.urls import reverse
 
-from threads.models import Agent, McpServer, Provider, ProviderModel, Thread
+from threads.models import Agent, Provider, ProviderModel, Thread
+from threads.tools.models import McpServer
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from threads.models import Agent, Provider, ProviderModel
 from threads.models.providers import prices_of
 from threads.models.secrets import Secret
 from threads.refusals import Invalid
-from threads.runtime.models import Models
+from threads.runtime.catalog import ModelCatalog
 
 LIST = "/admin/threads/provider/"
 KEY = "sk-of-the-lab"
@@ -135,12 +135,12 @@ def test_an_agent_takes_only_a_model_that_is_set_up(lab, admin_client):
     fields = {"name": "a", "title": "A", "max_steps": 5}
     assert "no such model" in admin_client.post("/admin/threads/agent/add/", fields | {"model": "lab:x"}).text
     admin_client.post("/admin/threads/agent/add/", fields | {"model": "lab:llama3:8b"})
-    model = Models().for_chat(Agent.objects.get(name="a"))
+    model = ModelCatalog().for_chat(Agent.objects.get(name="a"))
     assert (model.name, model.context_tokens) == ("lab:llama3:8b", 9000)
 
 
 def test_a_model_that_is_gone_fails_when_it_is_asked(db):
-    model = Models().for_chat(Agent(model="lab:gone"))
+    model = ModelCatalog().for_chat(Agent(model="lab:gone"))
     with pytest.raises(ModelError, match="not set up in the admin"):
         asyncio.run(anext(model.stream(None)))
 

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from tests.support.client import next_frame
 from threads.models import Message, Process
-from threads.runtime.census import MOST_SESSIONS
 from threads.runtime.heartbeat import SILENCE, Heartbeat
+from threads.runtime.live_sessions import MOST_SESSIONS
 
 PAGE = "/admin/threads/thread/sessions/"
 

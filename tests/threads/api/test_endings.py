@@ -9,7 +9,8 @@ from tests.threads.transfer.samples import branch, bring
 from threads.actions import steps, turns
 from threads.actions.branches import regenerate
 from threads.actions.prompts import prompt
-from threads.models import Agent, Message, Quota, Turn, UsageRecord
+from threads.models import Agent, Message, Turn
+from threads.usage.models import Quota, UsageRecord
 
 NOTICE = {"type": "notice", "text": "Left out: <b>zebras</b>"}
 FAILED = Outcome("error", Failure("down", "The model is down."))

@@ -2,7 +2,7 @@ import pytest
 
 from agentsite.accounts.models import Token
 from tests.support.stored import new_thread
-from threads.models import Quota
+from threads.usage.models import Quota
 
 
 @pytest.mark.parametrize("route", ["messages", "summary"])

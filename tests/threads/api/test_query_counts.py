@@ -9,10 +9,10 @@ from tests.support.stored import Running, new_thread
 from tests.support.viewer import look
 from threads.actions.marks import set_marks
 from threads.actions.members import set_member
-from threads.actions.projects import create_project, set_project_member
 from threads.actions.prompts import prompt
 from threads.actions.threads import create_thread
 from threads.models import Role
+from threads.projects.actions import create_project, set_project_member
 
 
 class Growing:

@@ -10,12 +10,13 @@ from django.utils import timezone
 from tests.threads.api.test_restore import restore
 from threads.actions.access import SITE
 from threads.actions.members import set_member
-from threads.actions.projects import create_project, remove_project_member, set_project_member
 from threads.actions.retention import expire_threads
-from threads.actions.threads import create_thread, delete_thread, move_thread, purge_deleted
-from threads.actions.uploads import sweep_uploads
+from threads.actions.threads import create_thread, delete_thread, purge_deleted
 from threads.api import responses
-from threads.models import Attachment, Role, Thread
+from threads.attachments.actions import sweep_uploads
+from threads.attachments.models import Attachment
+from threads.models import Role, Thread
+from threads.projects.actions import create_project, move_thread, remove_project_member, set_project_member
 
 ADMIN = "/admin/threads/trashedthread/"
 

@@ -7,15 +7,17 @@ from django.apps import apps
 
 from tests.support.viewer import watching
 from threads.actions.members import set_member
-from threads.actions.projects import (
+from threads.actions.threads import create_thread, delete_thread
+from threads.models import Role, Thread
+from threads.projects.actions import (
     create_project,
+    move_thread,
     remove_project_member,
     set_project_member,
     settle_abandoned,
     update_project,
 )
-from threads.actions.threads import create_thread, delete_thread, move_thread
-from threads.models import Project, ProjectMember, Role, Thread
+from threads.projects.models import Project, ProjectMember
 
 
 @pytest.fixture

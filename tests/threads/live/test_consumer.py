@@ -75,7 +75,7 @@ async def test_a_consumer_that_ends_in_any_way_releases_all_it_held(live, owner,
     else:
         tab.socket.future.cancel()
     await eventually(tab.socket.future.done)
-    assert (live.refs(), live.runtime.audience.followers, live.runtime.audience.credentials) == (
+    assert (live.refs(), live.runtime.viewers.followers, live.runtime.viewers.credentials) == (
         {},
         set(),
         {},

@@ -19,9 +19,9 @@ from threads.live.layer import HintLayer
 from threads.log.frames import committed
 from threads.log.pruning import prune_events
 from threads.models import Turn
-from threads.runtime.audience import Audience
 from threads.runtime.lanes import Lanes
 from threads.runtime.tick import Tick
+from threads.runtime.viewers import Viewers
 
 
 class HandFedLayer(HintLayer):
@@ -47,7 +47,7 @@ class FeedMachine(RuleBasedStateMachine):
         self.hints, self.running, self.viewer = [], None, Viewer()
         self.loop, self.layer = asyncio.Runner(), HandFedLayer()
         self.runtime = SimpleNamespace(
-            lanes=Lanes(), audience=Audience(), registry=SimpleNamespace(open=nullcontext)
+            lanes=Lanes(), viewers=Viewers(), registry=SimpleNamespace(open=nullcontext)
         )
         committed.connect(self.hear)
         self.connect(None)
@@ -121,7 +121,7 @@ class FeedMachine(RuleBasedStateMachine):
     @rule()
     def tick(self):
         idle = SimpleNamespace(threads=set())
-        self.loop.run(Tick(self.runtime.lanes, None, idle, self.runtime.audience, list, None).mend_feeds())
+        self.loop.run(Tick(self.runtime.lanes, None, idle, self.runtime.viewers, list, None).mend_feeds())
         self.drain()
         self.assert_current()
 

@@ -35,7 +35,7 @@ def test_a_turn_takes_no_more_statements_in_a_long_thread(owner, thread, setting
 
     def turn():
         prompt(thread, owner, "Hi")
-        jobs = Jobs(PROCESS, models, mock.Mock())
+        jobs = Jobs(PROCESS, models)
         job = jobs.prepare(jobs.claim(thread))
         with turns.claimed(job.claim) as change:
             turns.finish_turn(change, Outcome("end_turn", usage=Usage(1, 1)))

@@ -11,7 +11,7 @@ from threads.actions import steps
 from threads.actions.prompts import cancel, prompt
 from threads.log.deltas import Refused, append_deltas
 from threads.runtime import journal
-from threads.runtime.journal import Pen, ReplyLost
+from threads.runtime.journal import ReplyLost, TurnWriter
 
 
 @pytest.fixture
@@ -31,22 +31,22 @@ def batches(monkeypatch):
     return stored
 
 
-async def new_pen(live, user):
+async def new_writer(live, user):
     with unannounced():
         thread = await live.do(new_thread, user)
         await live.do(prompt, thread, user, "Hi")
         running = await live.do(Running, thread)
-    return Pen(live.runtime.journal, running.claim, running.message_id)
+    return TurnWriter(live.runtime.journal, running.claim, running.message_id)
 
 
-async def stored(live, pen, user):
-    await asyncio.wait_for(pen.flush(), 10)
-    return (await live.look(pen.claim.thread_id, user)).messages[-1]["text"]
+async def stored(live, writer, user):
+    await asyncio.wait_for(writer.flush(), 10)
+    return (await live.look(writer.claim.thread_id, user)).messages[-1]["text"]
 
 
-def write(pen, *texts):
+def write(writer, *texts):
     for text in texts:
-        pen.write(Delta("text", text))
+        writer.write(Delta("text", text))
 
 
 async def test_the_first_token_goes_at_once_and_a_thousand_more_in_one_commit(live, owner, thread, batches):
@@ -68,7 +68,7 @@ async def test_later_tokens_are_shown_without_waiting_for_the_end(live, owner, t
 
 
 async def test_streams_are_committed_together_and_parts_kept_apart(live, owner, batches):
-    one, other = await new_pen(live, owner), await new_pen(live, owner)
+    one, other = await new_writer(live, owner), await new_writer(live, owner)
     one.write(Delta("reasoning", "Hm"))
     write(one, "A", "B")
     write(other, "C")
@@ -77,7 +77,7 @@ async def test_streams_are_committed_together_and_parts_kept_apart(live, owner, 
 
 
 async def test_a_first_token_does_not_cut_short_the_merging_of_other_streams(live, owner, batches):
-    older, newer = await new_pen(live, owner), await new_pen(live, owner)
+    older, newer = await new_writer(live, owner), await new_writer(live, owner)
     write(older, "A")
     await older.flush()
     write(older, "B")
@@ -103,12 +103,12 @@ async def test_a_token_is_not_shown_before_its_commit(live, owner, thread):
 
 
 async def test_a_pen_of_an_older_generation_writes_nothing_and_is_told(live, owner):
-    pen = await new_pen(live, owner)
-    await live.do(cancel, pen.claim.thread_id, owner)
-    write(pen, "late")
-    assert await stored(live, pen, owner) == ""
+    writer = await new_writer(live, owner)
+    await live.do(cancel, writer.claim.thread_id, owner)
+    write(writer, "late")
+    assert await stored(live, writer, owner) == ""
     with pytest.raises(Superseded):
-        write(pen, "later")
+        write(writer, "later")
 
 
 async def test_a_write_whose_reply_was_lost_is_stored_once(live, owner, monkeypatch):
@@ -121,17 +121,17 @@ async def test_a_write_whose_reply_was_lost_is_stored_once(live, owner, monkeypa
         return results
 
     monkeypatch.setattr(journal, "append_deltas", append)
-    pen = await new_pen(live, owner)
+    writer = await new_writer(live, owner)
     gate = live.runtime.lanes.journal = Gate(live.runtime.lanes.journal)
-    write(pen, "A")
+    write(writer, "A")
     await gate.reached()
-    write(pen, "B")
+    write(writer, "B")
     gate.open()
-    assert await stored(live, pen, owner) == "AB"
+    assert await stored(live, writer, owner) == "AB"
 
 
 async def test_a_step_whose_reply_was_lost_is_taken_once(live, owner, monkeypatch):
-    pen = await new_pen(live, owner)
+    writer = await new_writer(live, owner)
     lane, faults = live.runtime.lanes.write, [OperationalError("connection lost")]
 
     async def lossy(work, *args):
@@ -142,11 +142,11 @@ async def test_a_step_whose_reply_was_lost_is_taken_once(live, owner, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(live.runtime.lanes, "write", lossy)
         with pytest.raises(ReplyLost):
-            await pen.apply(steps.set_notice, "Retrying")
+            await writer.apply(steps.set_notice, "Retrying")
 
 
 async def test_refused_text_does_not_hold_up_the_batch(live, owner, batches):
-    refused, other = await new_pen(live, owner), await new_pen(live, owner)
+    refused, other = await new_writer(live, owner), await new_writer(live, owner)
     write(refused, "poison")
     write(other, "Fine")
     assert (await stored(live, other, owner), await stored(live, refused, owner)) == ("Fine", "")
@@ -160,7 +160,7 @@ async def test_an_answer_whose_last_text_was_refused_is_not_called_complete(live
 
 
 async def test_a_locked_thread_is_passed_over_and_loses_nothing(live, owner, monkeypatch):
-    held, other = await new_pen(live, owner), await new_pen(live, owner)
+    held, other = await new_writer(live, owner), await new_writer(live, owner)
     locked = {held.claim.thread_id}
 
     def append(appends):

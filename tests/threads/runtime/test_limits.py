@@ -4,7 +4,8 @@ from sessions_core.model import Usage
 from tests.support.live import unannounced
 from tests.threads.runtime.agent import call_to, results_in
 from threads.actions.prompts import cancel
-from threads.models import Message, Quota, UsageRecord
+from threads.models import Message
+from threads.usage.models import Quota, UsageRecord
 
 
 @pytest.fixture(autouse=True)

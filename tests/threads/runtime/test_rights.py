@@ -14,11 +14,12 @@ from tests.threads.runtime.test_compaction import long_thread
 from threads.actions import questions
 from threads.actions.branches import regenerate, retry
 from threads.actions.members import remove_member
+from threads.actions.prompt_edits import edit_queued
 from threads.actions.prompts import IfBusy, prompt
-from threads.actions.queued import edit_queued
 from threads.actions.threads import set_agent
-from threads.models import Agent, Turn, UsageRecord
+from threads.models import Agent, Turn
 from threads.refusals import Invalid
+from threads.usage.models import UsageRecord
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ async def test_neither_a_summary_nor_a_reply_to_a_question_reaches_a_closed_agen
     await tab.until(lambda: viewer.fields["question"])
     with pytest.raises(Invalid, match="dear"):
         await live.runtime.summarize(guarded, ann.pk)
-    with pytest.raises(Invalid, match="dear"):
+    with pytest.raises(Invalid, match="someone else must answer"):
         await live.do(questions.answer, guarded, ann, viewer.fields["question"]["id"], "This one")
     assert len(live.model.calls) == 1
 

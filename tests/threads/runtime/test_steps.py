@@ -7,7 +7,8 @@ from tests.support.live import eventually
 from tests.support.stored import share
 from tests.threads.runtime.agent import call_to, configure, results_in
 from threads.actions.prompts import IfBusy, cancel, prompt
-from threads.models import Agent, Project, Thread
+from threads.models import Agent, Thread
+from threads.projects.models import Project
 from threads.refusals import Forbidden
 
 PLAN = [{"content": "Read", "status": "in_progress"}]

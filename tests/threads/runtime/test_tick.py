@@ -65,7 +65,7 @@ async def test_a_feed_whose_hint_is_on_its_way_does_not_read_the_log(live, owner
         follower.seq = head
 
     monkeypatch.setattr(tick, "asyncio", mock.Mock(sleep=hint_arrives))
-    with live.runtime.audience.following(follower):
+    with live.runtime.viewers.following(follower):
         await live.runtime.tick.mend_feeds()
     assert follower.seq == head
     follower.catch_up.assert_not_called()
@@ -75,5 +75,6 @@ async def test_the_tick_completes_the_search_index(live, owner, thread):
     with unannounced():
         await live.do(prompt, thread, owner, "About 1,250")
     await live.do(lambda: SearchEntry.objects.update(terms="", whole=None))
-    await live.runtime.tick.tidy()
+    for chore in live.runtime.chores:
+        await chore.step()
     assert await live.do(SearchEntry.objects.filter(terms__contains="1250").exists)

@@ -9,11 +9,12 @@ from django.core.files.base import ContentFile
 from tests.support.stored import Running, answering
 from tests.threads.api.team import Team
 from tests.threads.search.test_finding import found, search, told
-from threads.actions import indexing
+from threads.actions import reindexing as indexing
 from threads.actions.forks import fork_thread
 from threads.actions.prompts import prompt
 from threads.actions.threads import update_thread
-from threads.models import Attachment, SearchEntry
+from threads.attachments.models import Attachment
+from threads.models import SearchEntry
 
 
 def complete():

@@ -13,7 +13,7 @@ from threads.actions.members import remove_member, set_member
 from threads.actions.prompts import prompt
 from threads.actions.threads import delete_thread, purge_deleted
 from threads.log.change import changing
-from threads.log.finding import find
+from threads.log.searching import find
 from threads.models import Member, Message, Role, SearchEntry, Thread
 from threads.search import lookup, ranking
 from threads.search.indexing import index_messages

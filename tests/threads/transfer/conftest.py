@@ -1,11 +1,6 @@
 import pytest
 
-from tests.threads.api.team import Person, Team
-
-
-@pytest.fixture
-def team(db):
-    return Team.create()
+from tests.threads.api.team import Person
 
 
 @pytest.fixture

@@ -6,9 +6,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.threads.transfer.samples import branch, bring, chatgpt, thread_of
-from threads.actions.attachments import attach
-from threads.actions.uploads import upload
-from threads.models import Attachment
+from threads.attachments.actions import attach, upload
+from threads.attachments.models import Attachment
 
 
 @pytest.fixture

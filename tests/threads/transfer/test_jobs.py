@@ -3,10 +3,10 @@ from dataclasses import asdict
 import pytest
 from django.utils import timezone
 
-from threads.actions.imports import DEAD_AFTER, begin_import
-from threads.api.views.transfer import Import as Described
-from threads.models import Import
 from threads.refusals import Busy
+from threads.transfer.api import Import as Described
+from threads.transfer.models import Import
+from threads.transfer.progress import DEAD_AFTER, begin_import
 from threads.transfer.report import Report
 
 

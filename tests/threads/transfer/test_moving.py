@@ -8,10 +8,11 @@ import pytest
 
 from tests.threads.transfer.samples import branch, bring, chatgpt, claude, texts, thread_of, zipped
 from tests.threads.transfer.test_everything import everything
-from threads.actions.projects import create_project, set_project_member, update_project
 from threads.actions.ratings import rate
-from threads.actions.threads import move_thread, rename_thread
-from threads.models import Project, Rating, Role
+from threads.actions.threads import rename_thread
+from threads.models import Rating, Role
+from threads.projects.actions import create_project, move_thread, set_project_member, update_project
+from threads.projects.models import Project
 
 NODES = [("q", None, "user", "Q"), ("a", "q", "assistant", "old"), ("b", "q", "assistant", "new")]
 LATER = [*NODES, ("r", "b", "user", "More")]

@@ -6,7 +6,7 @@ from threads.api.endpoints import Endpoint
 from threads.api.paging import id_page
 from threads.log.shapes import Shape
 from threads.models import Agent
-from threads.runtime.models import describe_model
+from threads.runtime.catalog import describe_model
 
 
 class AgentList(Endpoint):
@@ -18,7 +18,7 @@ class AgentList(Endpoint):
 
 
 def _shape(agent: Agent) -> Shape:
-    model = {"name": agent.outside_name, "small": False} if agent.command else describe_model(agent.model)
+    model = {"name": agent.acp_name, "small": False} if agent.command else describe_model(agent.model)
     return {
         "name": agent.name,
         "title": agent.title,

@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from threads.actions.branches import regenerate, switch_branch
 from threads.actions.forks import fork_thread
-from threads.actions.looking import look_at, while_idle
 from threads.actions.prompts import IfBusy
+from threads.actions.versions import look_at, while_idle
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page

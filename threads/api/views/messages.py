@@ -5,7 +5,7 @@ from contextlib import suppress
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from threads.actions import branches, prompts, questions, queued
+from threads.actions import branches, prompt_edits, prompts, questions
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
@@ -59,11 +59,11 @@ class QueuedPrompt(ThreadEndpoint):
 
     def patch(self, request: Request, thread_id: str, message_id: str) -> Response:
         return Response(
-            message_shape(queued.edit_queued(thread_id, self.user, message_id, **self.validated()))
+            message_shape(prompt_edits.edit_queued(thread_id, self.user, message_id, **self.validated()))
         )
 
     def delete(self, request: Request, thread_id: str, message_id: str) -> Response:
-        queued.remove_queued(thread_id, self.user, message_id)
+        prompt_edits.remove_queued(thread_id, self.user, message_id)
         return Response(status=204)
 
 

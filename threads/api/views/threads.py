@@ -6,8 +6,8 @@ from rest_framework.response import Response
 
 from threads.actions.access import membership
 from threads.actions.marks import Marks, set_marks
-from threads.actions.restoring import restore_thread
 from threads.actions.threads import create_thread, delete_thread, update_thread
+from threads.actions.trash import restore_thread
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint, ThreadEndpoint
 from threads.api.paging import cursor_page, read_cursor

@@ -4,7 +4,7 @@ from django.db.models import Q
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from threads.actions.restoring import delete_for_good
+from threads.actions.trash import delete_for_good
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint
 from threads.api.paging import cursor_page, read_cursor

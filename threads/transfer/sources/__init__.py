@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from threads.actions.importing import Conversation
+from threads.transfer.actions import Conversation
 from threads.transfer.sources import chatgpt, claude, librechat, open_webui, own
 from threads.transfer.values import Object
 

@@ -3,8 +3,8 @@
 import re
 
 from sessions_core.parts import Part
-from threads.actions.importing import Conversation, Node
 from threads.transfer import values
+from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import Object, mapping, moment, text
 
 # Between U+E200 and U+E201 stands a reference to something that the export doesn't show.

@@ -1,8 +1,8 @@
 """Claude: a list in `chat_messages`, which names parents only in newer exports."""
 
 from sessions_core.parts import Part, text_of
-from threads.actions.importing import Conversation, Node
 from threads.transfer import values
+from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import Object, moment, text
 
 ROLES = {"human": "user", "assistant": "assistant"}

@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from sessions_core.parts import Part, text_of
-from threads.actions.importing import Conversation, Node
 from threads.transfer import values
+from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import Object, mapping, moment, text
 
 

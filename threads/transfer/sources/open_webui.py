@@ -3,8 +3,8 @@
 import re
 
 from sessions_core.parts import Part, text_of
-from threads.actions.importing import Conversation, Node
 from threads.transfer import values
+from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import Object, mapping, moment, text
 
 _REASONING = re.compile(

@@ -4,12 +4,12 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from sessions_core.parts import Mention, Part
-from threads.actions.attachments import MAX_ATTACHMENTS
-from threads.actions.importing import Conversation, Node
 from threads.actions.mentions import MAX_MENTIONS
+from threads.attachments.actions import MAX_ATTACHMENTS
 from threads.models import Message
 from threads.models.rating import Thumb
 from threads.transfer import values
+from threads.transfer.actions import Conversation, Node
 from threads.transfer.exports import FORMAT, VERSION
 from threads.transfer.unpacking import FILES
 from threads.transfer.values import Broken, Object, mapping, moment, objects, text

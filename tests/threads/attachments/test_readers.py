@@ -1,0 +1,104 @@
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import docx
+import pytest
+from docx.oxml import OxmlElement
+from PIL import Image
+
+from tests.support.files import pdf, picture, saved
+from threads.attachments.extraction.extract import MAX_CHARACTERS
+from threads.attachments.extraction.isolation import extract_from
+from threads.attachments.extraction.readers import read
+
+WESTERN = [
+    "Café",
+    "naïve",
+    "ok",
+    "name;price\nMüller;5 €\n“Señor”;7 €\n",
+    "x=a[i]^~b|c&&{}$#@!;;%^&*(){}[]<>\n" * 20 + "é",
+    "\x1b[31mERROR\x1b[0m déjà vu\n" * 9,
+    "25°C ±2 µm ½ § © ® ™\n",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("text", WESTERN, ids=range(len(WESTERN)))
+def test_text_reads_the_same_however_it_was_saved(text, encoding):
+    mark = "\ufeff" if encoding.endswith(("le", "be")) else ""
+    assert read((mark + text.replace("\n", "\r\n")).encode(encoding)).content.decode() == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_other_scripts_are_read_whole(encoding):
+    assert read("北京 😀 שלום".encode(encoding)).content.decode() == "北京 😀 שלום"
+
+
+def test_a_stray_nul_does_not_make_a_text_binary():
+    assert read(b"name,city\nann\0,Bonn").content.decode() == "name,city\nann\ufffd,Bonn"
+
+
+def test_a_very_long_text_is_cut_and_says_so():
+    extract = read(b"word " * MAX_CHARACTERS)
+    assert (len(extract.content), extract.flaw) == (MAX_CHARACTERS, "cut")
+
+
+def test_a_pdf_gives_the_pages_that_have_text():
+    assert read(pdf("Revenue", password="")).content == b"[Page 1]\nRevenue"
+    extract = read(pdf("Revenue", scan=True))
+    assert (extract.content, extract.flaw) == (b"[Page 1]\nRevenue", "partly_scanned")
+
+
+def test_a_docx_gives_tables_in_place_and_tracked_changes_accepted():
+    document = docx.Document()
+    paragraph = document.add_paragraph("Pay ")
+    for tag, text in [("w:del", "never"), ("w:ins", "today")]:
+        paragraph._p.append(change := OxmlElement(tag))
+        change.append(paragraph.add_run(text)._r)
+    document.add_table(1, 3).cell(0, 1).text = "5 €"
+    document.add_paragraph("Signed")
+    document.sections[0].footer.paragraphs[0].text = "Draft"
+    assert read(saved(document.save)).content.decode() == "Pay today\n|  | 5 € |  |\nSigned\nDraft"
+
+
+def test_a_photo_is_turned_upright_and_scaled_down():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    seen = Image.open(BytesIO(read(picture("JPEG", (3136, 1000), exif=exif)).content))
+    assert (seen.size, dict(seen.getexif())) == ((500, 1568), {})
+
+
+@pytest.mark.parametrize(("mode", "color", "grey"), [("RGBA", (0, 0, 0, 0), 255), ("I;16", 32768, 128)])
+def test_transparent_and_deep_images_keep_their_look(mode, color, grey):
+    seen = Image.open(BytesIO(read(picture(mode=mode, color=color)).content))
+    assert seen.getpixel((0, 0)) == (grey,) * 3
+
+
+UNUSABLE = {
+    "scanned": picture("PDF"),
+    "encrypted": pdf("Secret", password="word"),
+    "binary": bytes(range(256)) * 9,
+    "empty": b"",
+}
+
+
+@pytest.mark.parametrize("flaw", UNUSABLE)
+def test_an_unusable_file_names_its_flaw(flaw):
+    extract = read(UNUSABLE[flaw])
+    assert (extract.kind, extract.flaw, extract.content) == ("unusable", flaw, b"")
+
+
+def test_a_broken_file_is_called_damaged():
+    assert extract_from(BytesIO(picture()[:50])).flaw == "damaged"
+
+
+def test_a_file_that_needs_too_much_memory_is_given_up():
+    with ZipFile(BytesIO(saved(docx.Document().save))) as whole, ZipFile(bomb := BytesIO(), "w") as swollen:
+        for name in whole.namelist():
+            padding = b" " * 2**27 if name == "word/document.xml" else b""
+            swollen.writestr(name, whole.read(name) + padding, ZIP_DEFLATED, 1)
+    assert extract_from(bomb, memory_bytes=2**27).flaw == "costly"
+
+
+def test_a_file_that_needs_too_much_time_is_given_up():
+    assert extract_from(BytesIO(pdf("", repeat=2_000_000)), seconds=1).flaw == "costly"

@@ -1,1 +1,0 @@
-from tests.support.stored import ann, owner, thread  # noqa: F401

@@ -1,0 +1,1 @@
+"""Files that are sent with a prompt."""

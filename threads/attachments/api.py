@@ -1,0 +1,63 @@
+"""Files: uploading one, fetching it, and taking it back."""
+
+from typing import Any
+
+from django.http import FileResponse, HttpRequest
+from django.utils.translation import gettext as _
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from threads.api import requests, responses
+from threads.api.endpoints import Endpoint, ThreadEndpoint
+from threads.api.streaming import StreamedFile
+from threads.attachments import actions
+from threads.attachments.actions import attachment_shape
+from threads.attachments.models import Attachment
+from threads.models import Role
+from threads.refusals import NotFound
+
+INERT = {"X-Content-Type-Options": "nosniff", "Content-Security-Policy": "sandbox; default-src 'none'"}
+
+
+class Upload(Endpoint):
+    takes = {"POST": requests.Upload}
+    gives = {"POST": responses.Attachment}
+    parser_classes = [MultiPartParser]
+    body_limit = staticmethod(actions.upload_limit)
+
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        upload = super().initialize_request(request, *args, **kwargs)
+        upload.buffered = False  # type: ignore[attr-defined]
+        return upload
+
+    def post(self, request: Request, **path: str) -> Response:
+        return Response(attachment_shape(actions.upload(self.user, self.validated()["file"])), 201)
+
+
+class ThreadUpload(Upload, ThreadEndpoint):
+    needs = {"POST": Role.EDITOR}
+
+
+class AttachmentDetail(Endpoint):
+    def get(self, request: Request, attachment_id: str) -> FileResponse:
+        """Only what was read as a raster image is shown in a browser. All else is a download."""
+        attachment = actions.readable(attachment_id, self.user)
+        inline = attachment.kind == Attachment.Kind.IMAGE
+        file = attachment.extract if inline and "preview" in request.query_params else attachment.file
+        media_type = attachment.media_type if file is attachment.file else "image/jpeg"
+        try:
+            content = file.storage.open(str(file.name))
+        except FileNotFoundError:
+            raise NotFound(_("This file is missing from the server’s storage.")) from None
+        return StreamedFile(
+            content,
+            as_attachment=not inline,
+            filename=attachment.name,
+            content_type=media_type if inline else "application/octet-stream",
+            headers=INERT,
+        )
+
+    def delete(self, request: Request, attachment_id: str) -> Response:
+        actions.discard(attachment_id, self.user)
+        return Response(status=204)

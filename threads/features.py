@@ -1,0 +1,30 @@
+"""The features. The core knows them by this list alone."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from django.urls import URLPattern, URLResolver
+
+FEATURES = [
+    "threads.attachments",
+    "threads.projects",
+    "threads.sharing",
+    "threads.transfer",
+    "threads.usage",
+    "threads.webhooks",
+    "threads.tools",  # Last, so that a site's own tools win over all others.
+]
+
+
+def load(module: str) -> list[ModuleType]:
+    """Import `models`, `hooks`, `admin` or `urls` from each feature that has it."""
+    names = (f"{feature}.{module}" for feature in FEATURES)
+    return [import_module(name) for name in names if find_spec(name)]
+
+
+def routes(kind: str) -> Iterator[URLPattern | URLResolver]:
+    """What the features' `urls` list as `pages`, `api` or `below_a_thread`."""
+    for urls in load("urls"):
+        yield from getattr(urls, kind, ())

@@ -1,0 +1,1 @@
+"""Folders of threads that share instructions, members and MCP servers."""

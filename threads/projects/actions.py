@@ -1,0 +1,222 @@
+"""Projects and their members.
+
+A change of members is committed under the project's lock, and then carried to the threads one by one. A
+thread enters a project under that lock too, so it either finds the new members or is among those visited.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from datetime import timedelta
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from sessions_core.text import storable
+from threads.actions.access import SITE, Actor, Authority, acting
+from threads.actions.roles import named_user, settle
+from threads.actions.texts import clean_text
+from threads.log.change import changing
+from threads.log.frames import Commit, committed, frame
+from threads.log.shapes import Shape
+from threads.log.transactions import writing
+from threads.models import Member, Role
+from threads.models.ids import parse_id
+from threads.projects.models import Project, ProjectMember
+from threads.refusals import Conflict, Forbidden, NotFound
+
+NAME_LENGTH = 200
+INSTRUCTIONS_LENGTH = 20_000
+ABANDONED_AFTER = timedelta(seconds=30)
+
+
+def project_membership(
+    project_id: UUID | str, user: AbstractBaseUser, role: Role = Role.VIEWER
+) -> ProjectMember:
+    """The user's place in a project, with `project` loaded, if it includes `role`."""
+    missing = _("There is no such project.")
+    members = ProjectMember.objects.filter(project_id=parse_id(project_id, missing), user_id=user.pk)
+    if (member := members.select_related("project").first()) is None:
+        raise NotFound(missing)
+    if not Role(member.role).includes(role):
+        raise Forbidden(
+            _("Only an owner of this project may do that.")
+            if role == Role.OWNER
+            else _("You may read this project, but not change it.")
+        )
+    return member
+
+
+@contextmanager
+def holding(project_id: UUID | str, actor: Actor, role: Role) -> Iterator[Project]:
+    """Lock a project for someone. The check follows the lock, so a removal cannot slip between."""
+    missing = _("There is no such project.")
+    with writing():
+        projects = Project.objects.select_for_update(no_key=True)
+        if (project := projects.filter(id=parse_id(project_id, missing)).first()) is None:
+            raise NotFound(missing)
+        if not isinstance(actor, Authority):
+            project_membership(project_id, actor, role)
+        yield project
+
+
+def create_project(user: AbstractBaseUser, name: str, instructions: str = "") -> ProjectMember:
+    project = Project()
+    _describe(project, name, instructions)
+    with writing():
+        project.save()
+        _tell([user.pk])
+        return project.members.create(user_id=user.pk, role=Role.OWNER)
+
+
+def update_project(
+    project_id: UUID | str,
+    actor: Actor,
+    name: str | None = None,
+    instructions: str | None = None,
+    instructions_version: str | None = None,
+) -> None:
+    """With the version that they were written from, new instructions never replace someone else's."""
+    with holding(project_id, actor, Role.EDITOR) as project:
+        stale = instructions_version not in (None, project.instructions_version)
+        stored = project.instructions
+        _describe(project, name, instructions)
+        if stale and project.instructions != stored:
+            raise Conflict(_("Someone else changed the instructions meanwhile, so yours were not saved."))
+        project.save()
+        _tell(_user_ids(project))
+
+
+def delete_project(project_id: UUID | str, actor: Actor) -> None:
+    """Without members it is gone for everyone. Its threads are then taken out, and kept."""
+    with _changing_members(project_id, actor, Role.OWNER) as project:
+        project.members.all().delete()
+
+
+def set_project_member(project_id: UUID | str, actor: Actor, username: str, role: Role) -> ProjectMember:
+    with _changing_members(project_id, actor, Role.OWNER) as project:
+        member, _new = project.members.update_or_create(
+            user_id=named_user(username).pk, defaults={"role": role}
+        )
+        _require_an_owner(project)
+    return member
+
+
+def remove_project_member(project_id: UUID | str, actor: Actor, username: str) -> None:
+    """An owner removes anyone; anyone may leave. Their own threads go with them, out of the project."""
+    leaving = not isinstance(actor, Authority) and actor.get_username() == username
+    with _changing_members(project_id, actor, Role.VIEWER if leaving else Role.OWNER) as project:
+        if (member := project.members.filter(user__username=storable(username)).first()) is None:
+            raise NotFound(_("That user is no member of this project."))
+        member.delete()
+        _require_an_owner(project)
+        _release_co_owned(project, member.user_id)
+
+
+def move_thread(thread_id: UUID | str, user: AbstractBaseUser, project_id: UUID | str | None) -> None:
+    """Into a project, or with None out of any. Whoever moves a thread stays an owner of it."""
+    target = nullcontext() if project_id is None else holding(project_id, user, Role.EDITOR)
+    with target as project, acting(thread_id, user, Role.OWNER) as change:
+        if change.thread.project != project:
+            change.thread.project = project
+            mover = change.thread.members.filter(user_id=user.pk).exclude(direct_role=Role.OWNER)
+            settle(change, announce=bool(mover.update(direct_role=Role.OWNER)))
+
+
+def hand_over_projects(user: AbstractBaseUser, **signal: Any) -> None:
+    """A project that is about to lose its last owner passes to its earliest other member."""
+    owned = ProjectMember.objects.filter(user_id=user.pk, role=Role.OWNER)
+    for project_id in list(owned.values_list("project_id", flat=True)):
+        with suppress(NotFound), _changing_members(project_id, SITE, Role.OWNER) as project:
+            _appoint_heir(project, user)
+
+
+def leave_all_projects(user: AbstractBaseUser, **signal: Any) -> None:
+    """A project that loses its last owner passes to its earliest member."""
+    for project_id in list(Project.objects.filter(members__user_id=user.pk).values_list("id", flat=True)):
+        with suppress(NotFound), _changing_members(project_id, SITE, Role.OWNER) as project:
+            _appoint_heir(project, user)
+            project.members.filter(user_id=user.pk).delete()
+
+
+def settle_abandoned() -> bool:
+    """Finish a change of members that a crash cut short. False when there is none."""
+    if project := Project.objects.filter(unsettled_since__lt=timezone.now() - ABANDONED_AFTER).first():
+        _settle_threads(project)
+    return project is not None
+
+
+@contextmanager
+def _changing_members(project_id: UUID | str, actor: Actor, role: Role) -> Iterator[Project]:
+    with holding(project_id, actor, role) as project:
+        before = _user_ids(project)
+        yield project
+        project.unsettled_since = timezone.now()
+        project.save()
+        _tell(before | _user_ids(project))
+    _settle_threads(project)
+
+
+def _appoint_heir(project: Project, leaver: AbstractBaseUser) -> None:
+    others = project.members.exclude(user_id=leaver.pk).order_by("id")
+    if (heir := others.first()) and not others.filter(role=Role.OWNER).exists():
+        others.filter(id=heir.id).update(role=Role.OWNER)
+
+
+def _release_co_owned(project: Project, leaver_id: int) -> None:
+    """Take out the threads that the leaver began, and that another owner would hold in the project.
+
+    `settle` takes out the rest, but can't tell these from threads that were shared with an outsider.
+    """
+    owners = Member.objects.filter(thread__project=project, direct_role=Role.OWNER)
+    held = owners.filter(user_id__in=_user_ids(project)).values("thread_id")
+    begun = owners.filter(user_id=leaver_id, began=True, thread_id__in=held)
+    for thread_id in list(begun.order_by("thread_id").values_list("thread_id", flat=True)):
+        with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
+            if change.thread.project_id == project.id:
+                change.thread.project = None
+                settle(change)
+
+
+def _settle_threads(project: Project) -> None:
+    deleted = not project.members.exists()
+    for thread_id in list(project.threads.kept().filter(parent=None).values_list("id", flat=True)):
+        with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
+            settle(change)
+    # A later change has its own mark, which only its own pass may clear.
+    settled = Project.objects.filter(id=project.id, unsettled_since=project.unsettled_since)
+    with writing():
+        if deleted:
+            settled.delete()
+        else:
+            settled.update(unsettled_since=None)
+
+
+def _describe(project: Project, name: str | None, instructions: str | None) -> None:
+    if name is not None:
+        project.name = clean_text(name, "name", NAME_LENGTH).strip()
+    if instructions is not None:
+        project.instructions = clean_text(instructions, "instructions", INSTRUCTIONS_LENGTH, blank=True)
+
+
+def _require_an_owner(project: Project) -> None:
+    if not project.members.filter(role=Role.OWNER).exists():
+        raise Conflict(_("A project needs an owner. Make someone else an owner first."))
+
+
+def _user_ids(project: Project) -> set[int]:
+    return set(project.members.values_list("user_id", flat=True))
+
+
+def _tell(user_ids: Iterable[int]) -> None:
+    hint = frame("projects.changed", None)
+    commit = Commit(thread_id="", generation=0, frames=[], sidebar=[(user_id, hint) for user_id in user_ids])
+    transaction.on_commit(partial(committed.send, Project, commit=commit))
+
+
+def project_member_shape(member: ProjectMember) -> Shape:
+    return {"username": member.user.get_username(), "role": member.role}

@@ -1,0 +1,95 @@
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from threads.api import requests, responses
+from threads.api.endpoints import Endpoint
+from threads.api.paging import id_page
+from threads.log.shapes import Shape, time_shape
+from threads.models import Role
+from threads.projects import actions, serializers
+from threads.projects.models import ProjectMember
+
+
+class ProjectEndpoint(Endpoint):
+    """A route below one project. The actions check again, under the project's lock."""
+
+    needs: ClassVar[Mapping[str, Role]] = {}
+
+    member: ProjectMember
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        role = self.needs.get(self.verb, Role.VIEWER)
+        self.member = actions.project_membership(kwargs["project_id"], self.user, role)
+
+
+class ProjectList(Endpoint):
+    takes = {"GET": requests.ListQuery, "POST": serializers.NewProject}
+    gives = {"GET": serializers.ProjectPage, "POST": serializers.Project}
+
+    def get(self, request: Request) -> Response:
+        members = ProjectMember.objects.filter(user_id=self.user.pk).select_related("project")
+        return id_page(request, members.prefetch_related("project__mcp_servers"), self.validated(), _shape)
+
+    def post(self, request: Request) -> Response:
+        return Response(_shape(actions.create_project(self.user, **self.validated())), 201)
+
+
+class ProjectDetail(ProjectEndpoint):
+    needs = {"PATCH": Role.EDITOR, "DELETE": Role.OWNER}
+    takes = {"PATCH": serializers.ProjectChange}
+    gives = {"GET": serializers.Project, "PATCH": serializers.Project}
+
+    def get(self, request: Request, project_id: str) -> Response:
+        return Response(_shape(self.member))
+
+    def patch(self, request: Request, project_id: str) -> Response:
+        actions.update_project(project_id, self.user, **self.validated())
+        return Response(_shape(actions.project_membership(project_id, self.user)))
+
+    def delete(self, request: Request, project_id: str) -> Response:
+        actions.delete_project(project_id, self.user)
+        return Response(status=204)
+
+
+class MemberList(ProjectEndpoint):
+    needs = {"POST": Role.OWNER}
+    takes = {"GET": requests.ListQuery, "POST": requests.NewMember}
+    gives = {"GET": responses.MemberPage, "POST": responses.Member}
+    queries = {"DELETE": requests.Removal}
+
+    def get(self, request: Request, project_id: str) -> Response:
+        members = self.member.project.members.select_related("user")
+        return id_page(request, members, self.validated(), actions.project_member_shape)
+
+    def post(self, request: Request, project_id: str) -> Response:
+        member = actions.set_project_member(project_id, self.user, **self.validated())
+        return Response(actions.project_member_shape(member), 201)
+
+    def delete(self, request: Request, project_id: str) -> Response:
+        """For the usernames that no path can carry."""
+        username = self.validated_query()["username"]
+        actions.remove_project_member(project_id, self.user, username)
+        return Response(status=204)
+
+
+class MemberDetail(ProjectEndpoint):
+    def delete(self, request: Request, project_id: str, username: str) -> Response:
+        actions.remove_project_member(project_id, self.user, username)
+        return Response(status=204)
+
+
+def _shape(member: ProjectMember) -> Shape:
+    project = member.project
+    return {
+        "id": str(project.id),
+        "name": project.name,
+        "instructions": project.instructions,
+        "instructions_version": project.instructions_version,
+        "role": member.role,
+        "mcp_servers": sorted(server.name for server in project.mcp_servers.all()),
+        "created_at": time_shape(project.created_at),
+    }

@@ -1,0 +1,64 @@
+"""Work that every process does again and again."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from threads.runtime.lanes import PASSING_FAULTS, Lanes
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 2.0
+SWEEP_SECONDS = 600.0
+
+
+async def attempt(step: Callable[[], Awaitable[None]]) -> None:
+    """A step that fails keeps neither others nor itself from running."""
+    try:
+        await step()
+    except PASSING_FAULTS as fault:
+        logger.warning("The database is not answering: %s", fault)
+    except Exception:
+        logger.exception("A step of the tick failed")
+
+
+class Chore:
+    """Takes a step every `seconds`, and sooner when it is woken."""
+
+    seconds = TICK_SECONDS
+
+    def __init__(self, lanes: Lanes) -> None:
+        self.lanes = lanes
+        self._woken = asyncio.Event()
+
+    async def step(self) -> None:
+        raise NotImplementedError
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            await attempt(self.step)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self.seconds):
+                    await self._woken.wait()
+
+    async def aclose(self) -> None:
+        """End what its steps have started."""
+
+
+class Batches(Chore):
+    """Repeats one short write while it reports that there is more, for at most half of the time."""
+
+    def __init__(self, work: Callable[[], object], seconds: float, lanes: Lanes) -> None:
+        super().__init__(lanes)
+        self.work, self.seconds = work, seconds
+
+    async def step(self) -> None:
+        deadline = time.monotonic() + self.seconds / 2
+        while await self.lanes.upkeep(self.work) and time.monotonic() < deadline:
+            pass

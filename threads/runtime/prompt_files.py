@@ -1,0 +1,36 @@
+"""Loads what a model gets of the prompts' files."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from sessions_core.model import Image
+from sessions_core.ports import File
+from threads.models import Message, Thread
+
+MAX_IMAGES = 20
+MAX_BYTES = 14 * 2**20
+"""As Base64, this stays within the smallest request that a provider allows."""
+
+
+def files_of(thread: Thread, messages: Sequence[Message]) -> dict[UUID, list[File]]:
+    """By message. The latest files come first when not all can be sent."""
+    shapes = [(message.id, shape) for message in messages for shape in message.attachments]
+    rows = thread.attachments.in_bulk([shape["id"] for _, shape in shapes])
+    files: dict[UUID, list[File]] = {}
+    images = size = 0
+    for message_id, shape in reversed(shapes):
+        name, note, is_image = shape["name"], shape["note"] or "", shape["kind"] == "image"
+        images += is_image
+        row = rows.get(UUID(shape["id"]))
+        if shape["kind"] == "unusable":
+            file = File(name, note=note)
+        elif (content := b"" if size > MAX_BYTES else row.extracted() if row else None) is None:
+            file = File(name, note="It is missing from the server's storage.")
+        elif (size := size + len(content)) > MAX_BYTES or (is_image and images > MAX_IMAGES):
+            file = File(name, note="It is left out, to make room for later files.")
+        elif is_image:
+            file = File(name, image=Image("image/jpeg", content))
+        else:
+            file = File(name, content.decode(), note=note)
+        files.setdefault(message_id, []).insert(0, file)
+    return files

@@ -1,0 +1,38 @@
+"""Who is watching in this process, so that the tick can tell them what no hint did."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+Dismissal = Callable[[], Awaitable[None]]
+
+
+class Follower(Protocol):
+    thread_id: str
+    seq: int | None
+
+    async def catch_up(self) -> None:
+        """Read the log soon."""
+
+
+class Viewers:
+    def __init__(self) -> None:
+        self.followers: set[Follower] = set()
+        self.credentials: dict[Dismissal, str] = {}
+
+    @contextmanager
+    def following(self, follower: Follower) -> Iterator[None]:
+        self.followers.add(follower)
+        try:
+            yield
+        finally:
+            self.followers.discard(follower)
+
+    @contextmanager
+    def admitted(self, credential: str, dismiss: Dismissal) -> Iterator[None]:
+        """While inside, `dismiss` is called once the credential no longer holds."""
+        self.credentials[dismiss] = credential
+        try:
+            yield
+        finally:
+            del self.credentials[dismiss]

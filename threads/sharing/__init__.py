@@ -1,0 +1,1 @@
+"""A thread's read-only public link."""

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from threads.sharing import api as views
+from threads.sharing.views import linked
+
+below_a_thread = [
+    path("link/", views.ThreadLink.as_view(), name="link"),
+    path("link/status/", views.ThreadLinkStatus.as_view(), name="link-status"),
+]
+
+pages = [
+    path("s/<slug:key>/", linked, name="linked"),
+]

@@ -1,0 +1,1 @@
+"""The built-in tools, a site's own, and those of MCP servers."""

@@ -1,0 +1,58 @@
+from collections.abc import Iterable, Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q
+
+from sessions_core.model import ToolSpec
+from sessions_core.tools import Call, Policy, Tool, registered
+from threads import runtime
+from threads.models import Agent, Thread
+from threads.models.prepared import Prepared
+from threads.runtime.storage import workspace_of
+from threads.runtime.toolsets import BrokenToolset
+from threads.tools.models import McpTool
+
+_attached = Prepared(
+    lambda agent, project: McpTool.objects.filter(
+        Q(server__agents=agent) | Q(server__projects=project)
+    ).values_list("id", flat=True)
+)
+
+
+def built_in_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]:
+    # Imported late, since pydantic is slow to import and most commands run no turn.
+    from threads.tools import other_threads, planning, subagents
+
+    return *planning.TOOLS, *subagents.TOOLS, *other_threads.TOOLS
+
+
+def own_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]:
+    for module in settings.AGENTSITE_TOOL_MODULES:
+        try:
+            import_module(module)
+        except Exception as error:
+            raise BrokenToolset(f"Importing the tools in {module} raised {type(error).__name__}.") from error
+    return registered().values()
+
+
+def mcp_tools(agent: Agent | None, thread: Thread | None) -> Iterator[Tool]:
+    """Those of the agent's servers and the project's. Without a thread, any project's."""
+    if thread is None:
+        offered = Q(server__projects__isnull=False) | (Q(server__agents=agent) if agent else Q())
+    elif ids := _attached(agent.id if agent else None, thread.project_id):
+        offered = Q(id__in=ids)
+    else:
+        return
+    workspace = workspace_of(thread) if thread else ""
+    for stored in McpTool.objects.filter(offered).distinct().select_related("server").order_by("id"):
+        spec = ToolSpec(stored.qualified_name, stored.description, stored.parameters)
+        run = partial(_call, stored, workspace)
+        yield Tool(spec, run, Policy(stored.policy), stored.server.seconds, only_stricter=True)
+
+
+async def _call(stored: McpTool, workspace_id: str, arguments: dict[str, Any], call: Call) -> str:
+    async with runtime.current().workspaces.open(workspace_id) as workspace:
+        return await workspace.call(stored.server.spec(), stored.name, arguments)

@@ -1,0 +1,1 @@
+"""What each person's requests used and cost, and the daily quotas on that."""
