@@ -6,6 +6,7 @@
  * out only when the last view has left, and a view that has left can do nothing to those that remain.
  */
 export class Feeds {
+  /** @type {Socket} */
   #socket;
   /** @type {Map<string, Set<View>>} */
   #views = new Map();

@@ -14,6 +14,7 @@ export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
  * They outlive a lost link and a reload, and the server knows a repeat by its `client_id`, so each counts once.
  */
 export class Outbox extends Observable {
+  /** @type {Socket} */
   #socket;
   #key;
   /** @type {Map<string, PendingPrompt>} */

@@ -9,6 +9,7 @@ const TYPING_EVERY_MS = 3000;
 
 /** Who else is in the open threads. Each server process sends the roster of its own people. */
 export class Presence extends Observable {
+  /** @type {Socket} */
   #socket;
   /** By thread, then by process. */
   #rosters = new Map();

@@ -42,6 +42,7 @@ export class View extends Observable {
   #leaves = new Map();
   #looks = 0;
   #wasFollowing = true;
+  /** @type {Feeds} */
   #feeds;
   #onIdle;
   #failures = 0;
