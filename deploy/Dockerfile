@@ -11,14 +11,14 @@ RUN /opt/agentsite/bin/pip install --no-cache-dir -c requirements-dev.txt ".[clu
 FROM node:22-bookworm-slim AS node
 
 FROM python:3.11-slim
-# The local model's engine links to OpenMP, which the slim image lacks. MCP servers and outside agents
+# The local model's engine links to OpenMP, which the slim image lacks. MCP servers and ACP agents
 # are started with uvx or npx, and many of them run git.
 RUN apt-get update && apt-get install --yes --no-install-recommends git libgomp1 && rm -rf /var/lib/apt/lists/*
 COPY --from=node /usr/local/bin/node /usr/local/bin/
 COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm \
     && ln -s ../lib/node_modules/npm/bin/npx-cli.js /usr/local/bin/npx
-# /data is also the home, where uvx and npx keep their downloads. /work is for outside agents.
+# /data is also the home, where uvx and npx keep their downloads. /work is for ACP agents.
 RUN useradd --uid 10001 --home-dir /data --no-create-home agentsite \
     && install -d -o agentsite -g agentsite -m 0700 /data /work
 COPY --from=build /opt/agentsite /opt/agentsite

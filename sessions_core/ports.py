@@ -60,7 +60,7 @@ class Summary:
 
 @dataclass(frozen=True, slots=True)
 class Bookmark:
-    """An outside agent's own session for a thread, and how far along the branch it has seen."""
+    """An ACP agent's own session for a thread, and how far along the branch it has seen."""
 
     agent: str
     """A digest of what runs, and where."""
@@ -111,7 +111,7 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """One of an outside agent's own answers to its request for permission."""
+    """One of an ACP agent's own answers to its request for permission."""
 
     id: str
     name: str

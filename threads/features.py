@@ -1,4 +1,4 @@
-"""The features. The core knows them by this list alone."""
+"""Lists the features. The core imports their modules only through this list."""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -14,7 +14,7 @@ FEATURES = [
     "threads.transfer",
     "threads.usage",
     "threads.webhooks",
-    "threads.tools",  # Last, so that a site's own tools win over all others.
+    "threads.tools",  # Last, so that a site's own tools win over those of other features.
 ]
 
 

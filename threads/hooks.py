@@ -28,17 +28,20 @@ class TurnEnd:
     reason: Reason | None
     """None if the turn waits for a person. The thread then has the question."""
     used: Usage | None
-    """What the provider reported for the run that ends here. None if no run does."""
+    """The tokens reported since the turn was last claimed. None if it wasn't running, or keeps running."""
 
 
 turn_ended: list[Callable[[TurnEnd], None]] = []
-"""Called in the transaction that finishes a turn or opens its question, and so exactly once."""
+"""Each is called in the transaction that finishes a turn or opens a question, and so once for each."""
 
 chores: list[Callable[[Lanes], Chore]] = []
-"""Each process makes one of each, and runs it for as long as it lives."""
+"""Every process calls each of these at its start, and runs the chore until the process stops."""
 
 toolsets: list[Callable[[Agent | None, Thread | None], Iterable[Tool]]] = []
-"""An agent's tools in a thread, or without one all that it may get. Of two with one name, the later wins."""
+"""Each gives an agent's tools in a thread. With no thread, it gives every tool that the agent could get.
+
+Of two tools with one name, the later wins.
+"""
 
 # What the core has to ask a feature.
 

@@ -1,12 +1,12 @@
-"""What the core announces to whoever listens. A receiver runs in the sender's thread and transaction."""
+"""What the core tells features. A receiver runs at once, in the sender's transaction if it has one."""
 
 from django.dispatch import Signal
 
 side_request_ended = Signal()
-"""A model has worked outside a turn's steps. Has `request`, a `runtime.metering.SideRequest`."""
+"""A model has worked on a title, summary or compaction. Has `request`, a `runtime.metering.SideRequest`."""
 
 users_deactivated = Signal()
-"""What these people handed out must end. Has `user_ids`."""
+"""The accounts in `user_ids` are deactivated, so their links, webhooks and the like must stop working."""
 
 user_leaving = Signal()
 """A `user` is being deleted, and is still in their threads."""

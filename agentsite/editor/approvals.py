@@ -33,7 +33,7 @@ async def ask(editor: Connection, rest: Rest, thread: str, question: Json, call:
 
 
 def options_of(question: Json) -> dict[str, Json]:
-    """By the answer that each stands for. An outside agent's have its own names, unless the site is older."""
+    """By the answer that each stands for. An ACP agent's have its own names, unless the site is older."""
     if choices := question.get("choices"):
         own = {choice["id"]: {"name": choice["name"], "kind": choice["kind"]} for choice in choices}
         can_reject = any(choice["kind"].startswith("reject") for choice in choices)

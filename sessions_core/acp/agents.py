@@ -1,4 +1,4 @@
-"""Which sessions hold which outside agents."""
+"""Which sessions hold which ACP agents."""
 
 import asyncio
 import importlib

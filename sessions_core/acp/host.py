@@ -1,4 +1,4 @@
-"""One outside agent in this server process: the process that takes its turns, and those on their way out."""
+"""One ACP agent in this server process: the process that takes its turns, and those on their way out."""
 
 import asyncio
 import logging

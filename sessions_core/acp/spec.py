@@ -9,7 +9,7 @@ SILENCE_SECONDS = 600
 
 @dataclass(frozen=True)
 class AgentSpec:
-    """How to run an outside agent. Equal specs can share a process."""
+    """How to run an ACP agent. Equal specs can share a process."""
 
     name: str
     command: tuple[str, ...]

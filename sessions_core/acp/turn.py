@@ -1,4 +1,4 @@
-"""An outside agent's turn: find its session, prompt it, and record what it does until it replies."""
+"""An ACP agent's turn: find its session, prompt it, and record what it does until it replies."""
 
 import json
 from contextlib import closing

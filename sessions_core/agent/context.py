@@ -74,7 +74,7 @@ def _answer(entry: Entry) -> Iterator[AssistantSays]:
 
 
 def _plainly_named(part: Part) -> Part:
-    """An outside agent's calls are named by their titles, which providers would refuse."""
+    """An ACP agent's calls are named by their titles, which providers would refuse."""
     if part["type"] == "tool_call" or part["type"] == "tool_result":
         part = part.copy()
         part["name"] = re.sub(r"[^A-Za-z0-9_-]", "_", part["name"])[:64]

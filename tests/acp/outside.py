@@ -1,4 +1,4 @@
-"""Sets up agent.js as an outside agent, and reads what it has logged."""
+"""Sets up agent.js as an ACP agent, and reads what it has logged."""
 
 import json
 import shlex

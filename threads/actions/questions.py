@@ -1,6 +1,6 @@
 """A turn that needs a person waits in the database, with no owner and no lease.
 
-An outside agent's can't, as its request lives in the agent's memory: that turn stays running.
+An ACP agent's can't, as its request lives in the agent's memory: that turn stays running.
 """
 
 from dataclasses import asdict

@@ -122,7 +122,7 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
 
 
 def tell_features(end: TurnEnd) -> None:
-    """Call it before the turn is saved, since they may add to it."""
+    """Call this before the turn is saved, since a feature may change the turn's fields."""
     for hook in turn_ended:
         hook(end)
 

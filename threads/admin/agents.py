@@ -142,7 +142,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
         section = {"fields": outside, "description": ACP_HINT, "classes": folded}
         return [
             (None, {"fields": ["name", "title", "description", "instructions"]}),
-            *([(_("Outside agent"), section)] if outside else []),
+            *([(_("ACP agent"), section)] if outside else []),
             (_("Model"), {"fields": ["model", "temperature", "max_tokens", "context_tokens", "max_steps"]}),
             (_("Tools"), {"fields": [*policies, "mcp_servers"], "description": hint}),
             (_("Who may use it"), {"fields": ["groups"]}),
@@ -164,7 +164,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
         return super().changeform_view(request, *args, **kwargs)
 
     def has_change_permission(self, request: HttpRequest, obj: Agent | None = None) -> bool:
-        """An outside agent's groups and instructions decide who commands it, and so are guarded alike."""
+        """An ACP agent's groups and instructions decide who commands it, and so are guarded alike."""
         if obj and obj.command and not request.user.has_perm(RUN_COMMANDS):
             return False
         return super().has_change_permission(request, obj)

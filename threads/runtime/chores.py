@@ -15,7 +15,7 @@ SWEEP_SECONDS = 600.0
 
 
 async def attempt(step: Callable[[], Awaitable[None]]) -> None:
-    """A step that fails keeps neither others nor itself from running."""
+    """Run a step and log its failure, so that the loop that called it goes on."""
     try:
         await step()
     except PASSING_FAULTS as fault:
@@ -52,7 +52,7 @@ class Chore:
 
 
 class Batches(Chore):
-    """Repeats one short write while it reports that there is more, for at most half of the time."""
+    """Repeats a short write while it returns true, for at most half of `seconds` in each step."""
 
     def __init__(self, work: Callable[[], object], seconds: float, lanes: Lanes) -> None:
         super().__init__(lanes)

@@ -66,7 +66,7 @@ class IdleCompaction:
                 return None
             check_quotas(turn.user_id)
             if (agent := permit(thread, turn.user_id, agent_of(thread, turn))).command:
-                return None  # An outside agent looks after its own window.
+                return None  # An ACP agent looks after its own window.
             previous, history = uncompacted(thread)
             older = history[: window.compactable(history, size * window.KEPT)]
             model, lanes = self._storage.models.for_summaries(agent), self._storage.lanes

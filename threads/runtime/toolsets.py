@@ -19,7 +19,7 @@ class BrokenToolset(Exception):
 
 
 def offered_tools(agent: Agent | None, thread: Thread | None = None) -> dict[str, Tool]:
-    """By name, with their own policies."""
+    """The features' tools by name, before the agent's policies and the thread's approvals apply."""
     tools: dict[str, Tool] = {}
     for toolset in hooks.toolsets:
         for tool in toolset(agent, thread):

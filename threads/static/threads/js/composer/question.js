@@ -13,7 +13,7 @@ const ALREADY_ANSWERED = 409;
 const KINDS = ["allow_once", "allow_always", "reject_once", "reject_always"];
 const VERDICTS = { once: gettext("Allow once"), always: gettext("Always allow in this chat"), reject: gettext("Reject") };
 
-/** An outside agent's answers have its own names. Its request can be rejected even if it offers no such answer. */
+/** An ACP agent's answers have its own names. Its request can be rejected even if it offers no such answer. */
 function answersTo({ kind, options, choices = [] }) {
   if (kind !== "approval") return options.map((option) => ({ id: option, name: option }));
   const verdict = (id) => ({ id, name: VERDICTS[id], kind: id === "once" ? "allow_once" : id });
