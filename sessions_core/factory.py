@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from sessions_core.lifecycle import Bus
 from sessions_core.ports import Loader
@@ -15,9 +15,9 @@ class SessionFactory:
         self._services = services
         self._running = Background()
 
-    async def start(self, thread_id: str, context: Mapping[str, object] | None = None) -> Session:
+    async def start(self, thread_id: str) -> Session:
         """Return a session that has started. One whose start fails has stopped by the time this raises."""
-        session = Session(thread_id, await self._load(thread_id), self.bus, self._services, context)
+        session = Session(thread_id, await self._load(thread_id), self.bus, self._services)
         running = self._running.start(session.run())
         try:
             await session.started()

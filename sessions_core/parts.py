@@ -24,12 +24,38 @@ class ToolCallPart(TypedDict):
     """The thread of the subagent that it started."""
 
 
+class AttachmentShape(TypedDict):
+    """A stored file, as a prompt or a tool's result names it."""
+
+    id: str
+    name: str
+    size: int
+    kind: str
+    media_type: str
+    note: str | None
+    """Why a model gets only part of it, or none."""
+
+
+class SourceShape(TypedDict):
+    """It has either `url`, or `file` and `page`."""
+
+    n: int
+    """Counts from 1 through the whole answer."""
+    title: str
+    text: str
+    url: NotRequired[str]
+    file: NotRequired[str]
+    page: NotRequired[int | None]
+
+
 class ToolResultPart(TypedDict):
     type: Literal["tool_result"]
     id: str
     name: str
     content: str
     is_error: bool
+    files: NotRequired[list[AttachmentShape]]
+    sources: NotRequired[list[SourceShape]]
     answered_by: NotRequired[str]
     cut_off: NotRequired[bool]
     """The turn ended first, so nobody knows whether the tool ran."""
@@ -50,6 +76,16 @@ class Mention(TypedDict):
     title: str
     summary: str | None
     """None until the prompt's turn starts; empty where there is none to be had."""
+
+
+class PlanEntry(TypedDict):
+    content: str
+    status: str
+    """`pending`, `in_progress` or `completed`."""
+
+
+def result_files(parts: Iterable[Part]) -> list[AttachmentShape]:
+    return [file for part in parts if part["type"] == "tool_result" for file in part.get("files", ())]
 
 
 def text_of(parts: Iterable[Part]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from sessions_core.model import Delta, Image, Model, Usage
-from sessions_core.parts import Mention, Part, ToolCallPart
+from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, ToolCallPart
 from sessions_core.tools.tool import Call, Tool
 
 Reason = Literal["end_turn", "max_tokens", "max_steps", "refusal", "cancelled", "interrupted", "error"]
@@ -20,7 +20,6 @@ class Profile:
     """What a session learns of its thread when it loads."""
 
     agent: str
-    model: str
     generation: int = 0
     workspace: str = ""
 
@@ -159,10 +158,13 @@ class Recorder(Protocol):
     async def add(self, parts: Sequence[Part], /) -> None:
         """Add calls or results to the answer, and return once they are stored."""
 
+    async def store_file(self, name: str, content: bytes, /) -> AttachmentShape:
+        """Store a tool's file, or raise `ToolError`. It joins the thread with the result that names it."""
+
     async def amend(self, call: ToolCallPart, /) -> None:
         """Give a stored call this name and these arguments."""
 
-    async def plan(self, entries: list[dict[str, str]], /) -> None:
+    async def plan(self, entries: list[PlanEntry], /) -> None:
         """Replace the thread's checklist."""
 
     async def ask(self, question: Question, /) -> None:

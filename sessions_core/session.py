@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, contextmanager
-from types import MappingProxyType
 
 from sessions_core.ids import SessionId
 from sessions_core.lifecycle import Bus, LifecycleEvent, State
@@ -24,17 +23,8 @@ class SessionStopped(Exception):
 class Session:
     """Goes `starting → started ⇄ busy/idle → stopping → stopped` exactly once, announcing each step."""
 
-    def __init__(
-        self,
-        thread_id: str,
-        profile: Profile,
-        bus: Bus,
-        services: Sequence[Service] = (),
-        context: Mapping[str, object] | None = None,
-    ) -> None:
+    def __init__(self, thread_id: str, profile: Profile, bus: Bus, services: Sequence[Service] = ()) -> None:
         self.id = SessionId.new(profile.agent, thread_id)
-        own = {"id": str(self.id), "agent": profile.agent, "model": profile.model}
-        self.context = MappingProxyType({**(context or {}), **own})
         self.profile = profile
         self.state = State.STARTING
         self.stream = StreamState(profile.generation)

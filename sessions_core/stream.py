@@ -1,7 +1,7 @@
 """What a session knows of the answer that it is streaming."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -12,10 +12,9 @@ T = TypeVar("T")
 
 @dataclass(slots=True)
 class Stream:
-    request_id: str
+    """The plan and the answer are rows, since another process may go on with them."""
+
     generation: int
-    message_id: str
-    plan: Sequence[Mapping[str, str]] = ()
     abort: Callable[[], object] = field(default=lambda: None, repr=False)
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from django.contrib.auth.base_user import AbstractBaseUser
 
     from sessions_core.model import Usage
+    from sessions_core.parts import AttachmentShape
     from sessions_core.ports import Reason
     from sessions_core.tools import Tool
     from threads.log.change import Change
@@ -29,6 +30,14 @@ class TurnEnd:
     """None if the turn waits for a person. The thread then has the question."""
     used: Usage | None
     """The tokens reported since the turn was last claimed. None if it wasn't running, or keeps running."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileStore:
+    save: Callable[[str, bytes], AttachmentShape]
+    """Stores a name and its bytes, outside any transaction. It may raise a `Refusal`."""
+    hand_over: Callable[[Thread, Sequence[AttachmentShape]], None]
+    """Gives saved files to a thread, in the transaction that stores the result that names them."""
 
 
 turn_ended: list[Callable[[TurnEnd], None]] = []
@@ -53,3 +62,6 @@ thread_fields: dict[str, Callable[[UUID | str, AbstractBaseUser, Any], None]] = 
 
 prompt_fields: dict[str, Callable[[Thread, int, Sequence[object]], Any]] = {}
 """Turns the ids that a prompt's author sent into the value of that field of the message."""
+
+file_stores: list[FileStore] = []
+"""The last of them keeps the files that tools return."""

@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 from agentsite.accounts.models import User
 from sessions_core.agent.calls import APPROVAL_OPTIONS
 from sessions_core.agent.steps import result_of
-from sessions_core.parts import Part, ToolCallPart
+from sessions_core.parts import Part, PlanEntry, ToolCallPart
 from sessions_core.ports import Outcome, Pause, Question
 from threads.actions import prompts, questions, steps, threads, turns
 from threads.log.change import Change, changing
@@ -39,7 +39,7 @@ class Script:
         return self._add(call, result_of(call, result))
 
     def plan(self, statuses: dict[str, str]) -> Self:
-        entries = [{"content": content, "status": status} for content, status in statuses.items()]
+        entries = [PlanEntry(content=content, status=status) for content, status in statuses.items()]
         with self._turn() as change:
             steps.set_plan(change, entries)
         return self.use("update_plan", "The plan is shown.", entries=entries)

@@ -10,7 +10,7 @@ from sessions_core.acp.faults import Fault
 from sessions_core.acp.tokens import MOST_TOKENS
 from sessions_core.agent.steps import REJECTED, result_of
 from sessions_core.model import Delta
-from sessions_core.parts import DeltaKind, NoticePart, ToolResultPart
+from sessions_core.parts import DeltaKind, NoticePart, PlanEntry, ToolResultPart
 from sessions_core.ports import Fill, Recorder
 from sessions_core.scrubbing import Scrubber
 
@@ -49,7 +49,7 @@ class UpdateWriter:
                     )
             case schema.AgentPlanUpdate():
                 plan = [
-                    {"content": self._scrub(entry.content)[:PLAN_CHARACTERS], "status": entry.status}
+                    PlanEntry(content=self._scrub(entry.content)[:PLAN_CHARACTERS], status=entry.status)
                     for entry in update.entries[:PLAN_ENTRIES]
                 ]
                 await self._recorder.plan(plan)

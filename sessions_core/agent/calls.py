@@ -3,13 +3,15 @@
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from sessions_core.agent.results import capped, result_part
 from sessions_core.agent.steps import result_of
 from sessions_core.parts import ToolCallPart, ToolResultPart
-from sessions_core.ports import Question, Superseded
+from sessions_core.ports import Question, Recorder, Superseded
 from sessions_core.text import storable, storable_json
+from sessions_core.tools.result import ToolResult
 from sessions_core.tools.tool import Ask, Call, Policy, Tool, ToolError
 
 logger = logging.getLogger(__name__)
@@ -24,6 +26,8 @@ class Toolbox:
     result_characters: int
     cut_off: Collection[str]
     """The tools that may have run before an interruption."""
+    source_numbers: Iterator[int]
+    recorder: Recorder
 
     async def run(
         self, calls: Sequence[ToolCallPart], record: Callable[[ToolResultPart], Awaitable[None]]
@@ -49,11 +53,13 @@ class Toolbox:
             tool, arguments = self._find(call["name"]), _parse(call["arguments"])
             if "approved_by" not in call and (text := self._approval(tool)):
                 return Question("approval", call["id"], text, APPROVAL_OPTIONS, digest=tool.digest)
-            return result_of(call, self._capped(await self._within_time(tool, arguments, call["id"])))
+            returned = await self._within_time(tool, arguments, call["id"])
+            result = ToolResult(returned) if isinstance(returned, str) else returned
+            return await result_part(call, result, self.result_characters, self.source_numbers, self.recorder)
         except Ask as ask:
             return Question("question", call["id"], storable(ask.text), [*map(storable, ask.options)])
         except ToolError as error:
-            return result_of(call, self._capped(str(error)), is_error=True)
+            return result_of(call, capped(str(error), self.result_characters), is_error=True)
         except Superseded:
             raise
         except Exception as error:
@@ -74,7 +80,7 @@ class Toolbox:
             return f"{name} was cut off, and may have run already. Run it again?"
         return f"Run {name}?" if tool.policy == Policy.CONFIRM else None
 
-    async def _within_time(self, tool: Tool, arguments: dict[str, object], call_id: str) -> str:
+    async def _within_time(self, tool: Tool, arguments: dict[str, object], call_id: str) -> str | ToolResult:
         limit = asyncio.timeout(tool.seconds)
         try:
             async with limit:
@@ -85,11 +91,6 @@ class Toolbox:
             raise ToolError(
                 f"The tool gave no result within {tool.seconds:g} seconds. It may have run."
             ) from None
-
-    def _capped(self, text: str) -> str:
-        if (excess := len(text) - self.result_characters) > 0:
-            text = f"{text[: self.result_characters]}\n[Cut off here: {excess:,} more characters.]"
-        return storable(text)
 
 
 def _parse(text: str) -> dict[str, object]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from sessions_core.agent.results import for_the_model
 from sessions_core.agent.steps import result_of, steps_of
 from sessions_core.model import AssistantSays, UserSays, Utterance
 from sessions_core.parts import Part, text_of
@@ -68,7 +69,7 @@ def _answer(entry: Entry) -> Iterator[AssistantSays]:
             for call in step.calls
         ]
         if step.calls:
-            yield AssistantSays(step.text, step.calls, results)
+            yield AssistantSays(step.text, step.calls, [*map(for_the_model, results)])
         elif step.text.strip():
             yield AssistantSays(step.text)
 
@@ -90,4 +91,4 @@ def _lines(entry: Entry) -> Iterator[str]:
         elif part["type"] == "tool_call":
             yield f"[calls {part['name']} with {part['arguments'][:TRANSCRIPT_RESULT_CHARACTERS]}]"
         elif part["type"] == "tool_result":
-            yield f"[{part['name']} returns {part['content'][:TRANSCRIPT_RESULT_CHARACTERS]}]"
+            yield f"[{part['name']} returns {for_the_model(part)['content'][:TRANSCRIPT_RESULT_CHARACTERS]}]"

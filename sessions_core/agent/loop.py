@@ -8,6 +8,7 @@ from itertools import takewhile
 from sessions_core.agent import files, window
 from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import conversation
+from sessions_core.agent.results import source_numbers
 from sessions_core.agent.steps import steps_of, unanswered
 from sessions_core.model import ContextExceededError, Delta, Finish, Loss, ModelError, Notice, Request, Usage
 from sessions_core.parts import NoticePart, Part, ToolCallPart, text_of
@@ -92,10 +93,10 @@ class _Loop:
 
     def _toolbox(self) -> Toolbox:
         since_prompt = takewhile(lambda entry: entry.role == "assistant", reversed(self._history))
-        parts = (part for entry in since_prompt for part in entry.parts)
+        parts = [part for entry in since_prompt for part in entry.parts]
         cut_off = {part["name"] for part in parts if part["type"] == "tool_result" and part.get("cut_off")}
         cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)
-        return Toolbox(self._turn.tools, self._turn.call, cap, cut_off)
+        return Toolbox(self._turn.tools, self._turn.call, cap, cut_off, source_numbers(parts), self._recorder)
 
     def _request(self) -> Request:
         turn = self._turn

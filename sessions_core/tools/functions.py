@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar, get_type_hints, overload
 
 from sessions_core.model import ToolSpec
+from sessions_core.tools.result import ToolResult
 from sessions_core.tools.tool import Call, Policy, Tool, ToolError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -57,7 +58,7 @@ def from_function(
     }
     signature = pydantic.create_model(function.__name__, **fields)
 
-    async def run(arguments: dict[str, Any], call: Call) -> str:
+    async def run(arguments: dict[str, Any], call: Call) -> str | ToolResult:
         try:
             bound = partial(
                 function, **dict(signature.model_validate(arguments)), **dict.fromkeys(given, call)
@@ -66,7 +67,11 @@ def from_function(
             flaws = (f"{'.'.join(map(str, flaw['loc']))}: {flaw['msg']}" for flaw in error.errors())
             raise ToolError(f"The arguments are wrong. {'; '.join(flaws)}.") from None
         result = await (bound() if inspect.iscoroutinefunction(function) else call.in_thread(bound))
-        return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
+        return (
+            result
+            if isinstance(result, str | ToolResult)
+            else json.dumps(result, ensure_ascii=False, default=str)
+        )
 
     spec = ToolSpec(function.__name__, inspect.getdoc(function) or "", signature.model_json_schema())
     return Tool(spec, run, policy, seconds, repeatable)

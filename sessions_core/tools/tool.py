@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from sessions_core.model import ToolSpec
+from sessions_core.tools.result import ToolResult
 
 
 class Policy(StrEnum):
@@ -45,7 +46,7 @@ class Call:
 @dataclass(frozen=True, slots=True)
 class Tool:
     spec: ToolSpec
-    run: Callable[[dict[str, Any], Call], Awaitable[str]]
+    run: Callable[[dict[str, Any], Call], Awaitable[str | ToolResult]]
     policy: Policy = Policy.ALLOW
     seconds: float = 60
     repeatable: bool = False

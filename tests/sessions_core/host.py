@@ -114,7 +114,7 @@ class Host:
     async def _load(self, thread):
         self.steps.append(f"load {thread}")
         await self.loading[thread].cross()
-        return Profile("helper", "scripted:model")
+        return Profile("helper")
 
     @asynccontextmanager
     async def _service(self, session):

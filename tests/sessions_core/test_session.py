@@ -42,23 +42,7 @@ async def test_two_sessions_of_one_agent_share_nothing(host):
     async with host.registry.open("a") as a, host.registry.open("b") as b:
         a.stream.advance(5)
         assert b.stream.generation == 0
-        assert (a.context["id"], b.context["id"]) == (str(a.id), str(b.id))
         assert a.id.boot != b.id.boot
-
-
-async def test_extra_context_cannot_overwrite_the_id_agent_or_model(host):
-    extra = {"id": "x", "agent": "x", "model": "x", "depth": 1}
-    session = await host.factory.start("t", extra)
-    await host.bus.stop(session.id)
-    extra["depth"] = 2
-    assert session.context == {
-        "id": str(session.id),
-        "agent": "helper",
-        "model": "scripted:model",
-        "depth": 1,
-    }
-    with pytest.raises(TypeError):
-        session.context["agent"] = "x"
 
 
 async def test_the_factory_returns_after_started(host):

@@ -19,7 +19,7 @@ class Answering:
     async def _run(self, host, model, thread, generation):
         turn = TurnInput(model, "", [entry("1", "user", thread)])
         async with host.registry.open(thread) as self.session, self.session.working() as state:
-            return await state.run(Stream("request", generation, "2"), lambda: run_turn(turn, self.notes))
+            return await state.run(Stream(generation), lambda: run_turn(turn, self.notes))
 
 
 async def test_one_thread_ending_failing_or_being_stopped_has_no_effect_on_another(host, model):
@@ -92,7 +92,7 @@ async def test_a_closed_state_starts_nothing():
     state = StreamState(0)
     state.close()
     with pytest.raises(Superseded):
-        await state.run(Stream("request", 0, "2"), settle)
+        await state.run(Stream(0), settle)
 
 
 async def test_a_second_abort_does_not_cut_short_the_closing_of_the_request():
@@ -104,7 +104,7 @@ async def test_a_second_abort_does_not_cut_short_the_closing_of_the_request():
         finally:
             closed.append(await may_close.wait())
 
-    running = await begin(state.run(Stream("request", 0, "2"), work))
+    running = await begin(state.run(Stream(0), work))
     for generation in (1, 2):
         state.advance(generation)
         await settle()

@@ -26,6 +26,7 @@ from threads.log.overlay import overlay
 from threads.log.transactions import reading, writing
 from threads.models import Agent, Member, Message, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
+from threads.models.json_types import Compaction
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Conflict, NotFound, Unavailable
 from threads.search.indexing import index_messages, index_title
@@ -95,7 +96,8 @@ def fork_thread(
 
 def carry_attachments(thread: Thread, messages: Iterable[Message]) -> None:
     """Let a thread hold the files of messages that were copied into it."""
-    thread.attachments.add(*{shape["id"] for message in messages for shape in message.attachments})
+    ids = {shape["id"] for message in messages for shape in message.files}
+    thread.attachments.add(*ids)  # type: ignore[arg-type]  # The stubs take every key for an int.
 
 
 def _read(
@@ -169,7 +171,7 @@ def _copy(message: Message, fork: Thread, parent_id: UUID | None, position: int)
     return copy
 
 
-def _carry_compaction(source: Thread, fork: Thread) -> dict[str, Any] | None:
+def _carry_compaction(source: Thread, fork: Thread) -> Compaction | None:
     if not source.compaction:
         return None
     # A summary that covers the last message would leave nothing of the copy for the model to read.

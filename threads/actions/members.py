@@ -11,6 +11,7 @@ from sessions_core.text import storable
 from threads.actions.access import Actor, Authority, acting
 from threads.actions.roles import in_project, is_stranded, named_user, settle
 from threads.actions.threads import mark_deleted
+from threads.log import events
 from threads.log.change import Change, changing
 from threads.models import Member, Message, Role
 from threads.refusals import Conflict, NotFound
@@ -83,7 +84,7 @@ def _disown_prompts(user: AbstractBaseUser) -> None:
     for thread_id in written.values_list("thread_id", flat=True).distinct():
         with suppress(NotFound), changing(thread_id) as change:
             written.filter(thread_id=thread_id).update(author=None)
-            change.emit("branch.changed")
+            change.emit(events.BranchChanged())
 
 
 def _require_an_owner(change: Change) -> None:

@@ -10,6 +10,7 @@ from threads.actions import queue, runs
 from threads.actions.access import acting
 from threads.actions.prompts import IfBusy
 from threads.actions.texts import clean_text
+from threads.log import events
 from threads.log.change import Change
 from threads.models import Message, Role, Turn
 from threads.models.ids import parse_id
@@ -46,7 +47,7 @@ def edit_queued(
 def remove_queued(thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str) -> None:
     with acting(thread_id, user, Role.EDITOR) as change:
         message, turn = _queued(change, user, message_id)
-        change.emit("message.removed", id=message.id)
+        change.emit(events.MessageRemoved(message.id))
         message.delete()
         turn.delete()
 

@@ -4,7 +4,6 @@ An ACP agent's can't, as its request lives in the agent's memory: that turn stay
 """
 
 from dataclasses import asdict
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -22,6 +21,7 @@ from threads.hooks import TurnEnd
 from threads.log.change import Change
 from threads.models import Role, Thread, Turn
 from threads.models.ids import new_id
+from threads.models.json_types import OpenQuestion
 from threads.refusals import Conflict, Invalid
 
 
@@ -30,7 +30,9 @@ def pause_turn(change: Change, pause: Pause) -> None:
     if asked.digest:
         name = next(call["name"] for call in unanswered(answer.parts) if call["id"] == asked.call_id)
         approvals.forget_if_changed(change.thread, name, asked.digest)
-    _open(change, asked, **({"digest": asked.digest} if asked.digest else {}))
+    question = _open(change, asked)
+    if asked.digest:
+        question["digest"] = asked.digest
     turn.status, turn.owner = Turn.Status.WAITING, None
     queue.tell_features(TurnEnd(change, turn, answer, None, pause.usage))
     turn.save()
@@ -40,7 +42,9 @@ def pause_turn(change: Change, pause: Pause) -> None:
 
 def ask_while_running(change: Change, question: Question) -> None:
     change.thread.turns.active().update(answer=None)
-    _open(change, question, outside=True, choices=[asdict(choice) for choice in question.choices])
+    opened = _open(change, question)
+    opened["outside"] = True
+    opened["choices"] = [{"id": each.id, "name": each.name, "kind": each.kind} for each in question.choices]
     turn = change.thread.turns.active().get()
     queue.tell_features(TurnEnd(change, turn, queue.streaming_answer(change), None, None))
 
@@ -54,16 +58,17 @@ def close_question(change: Change) -> None:
     change.thread.status, change.thread.question = Thread.Status.BUSY, None
 
 
-def _open(change: Change, asked: Question, **marks: object) -> None:
+def _open(change: Change, asked: Question) -> OpenQuestion:
     change.thread.status = Thread.Status.WAITING
-    change.thread.question = {
+    question: OpenQuestion = {
         "id": str(new_id()),
         "kind": asked.kind,
         "call": asked.call_id,
         "text": asked.text,
         "options": list(asked.options),
-        **marks,
     }
+    change.thread.question = question
+    return question
 
 
 def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text: str) -> None:
@@ -108,7 +113,7 @@ def _permit_reply(thread: Thread, turn: Turn, user: AbstractBaseUser) -> None:
         ) from None
 
 
-def _approves(question: dict[str, Any], text: str) -> bool:
+def _approves(question: OpenQuestion, text: str) -> bool:
     allows: dict[str, bool] = {option: option != "reject" for option in question["options"]}
     allows |= {choice["id"]: choice["kind"].startswith("allow") for choice in question.get("choices", ())}
     if text not in allows:

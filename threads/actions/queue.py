@@ -6,7 +6,6 @@ active turn.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 
 from django.utils import timezone
 
@@ -16,6 +15,7 @@ from sessions_core.ports import Outcome
 from threads.actions.limits import release_slot
 from threads.actions.marks import mark_unread
 from threads.hooks import TurnEnd, turn_ended
+from threads.log import events
 from threads.log.change import Change, changing
 from threads.log.overlay import overlay
 from threads.models import Message, Thread, Turn
@@ -62,7 +62,7 @@ def start(change: Change, turn: Turn, prompt: Message | None = None, answer: Mes
     if prompt:
         prompt.status = Message.Status.COMPLETE
         mark_unread(change, prompt.author_id)
-    change.emit("turn.started", turn=turn.id)
+    change.emit(events.TurnStarted(turn.id))
     place(change, *([prompt] if prompt else []), answer or new_answer(turn))
     change.thread.status, change.thread.active_at = Thread.Status.BUSY, turn.ready_at
     change.turn_ready = True
@@ -100,7 +100,8 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     used = outcome.usage if turn.status == Turn.Status.RUNNING else None
     extend(change, answer, [_cut_off(call, turn, change.thread) for call in unanswered(answer.parts)])
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
-    answer.error = asdict(outcome.failure) if outcome.failure else None
+    failure = outcome.failure
+    answer.error = {"code": failure.code, "detail": failure.detail} if failure else None
     answer.ending = outcome.reason if outcome.reason in Message.Ending.values else None
     answer.model = turn.model
     change.save(answer)
@@ -110,15 +111,14 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
     tell_features(TurnEnd(change, turn, answer, outcome.reason, used))
     turn.save()
     release_slot(change, turn)
-    error = {"error": answer.error} if answer.error else {}
-    change.emit("turn.finished", turn=turn.id, reason=outcome.reason, **error)
+    change.emit(events.TurnFinished(turn.id, outcome.reason, answer.error))
     if outcome.reason not in ("cancelled", "interrupted"):
         mark_unread(change)
 
     revoke_claim(change)
     change.thread.status, change.thread.question = Thread.Status.IDLE, None
     if outcome.fill:
-        change.thread.context = asdict(outcome.fill)
+        change.thread.context = {"used": outcome.fill.used, "window": outcome.fill.window}
 
 
 def tell_features(end: TurnEnd) -> None:

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
+from threads.log import events
 from threads.log.change import Change, changing
 from threads.log.shapes import members_shape
 from threads.models import Member, Role, Thread
@@ -62,7 +63,7 @@ def _apply(change: Change, roles: dict[int, str], *, announce: bool = False) -> 
     differs = roles != {user_id: member.role for user_id, member in members.items()}
     for user_id, member in members.items():
         if user_id not in roles:
-            change.emit("member.removed", username=member.user.get_username())
+            change.emit(events.MemberRemoved(member.user.get_username()))
             change.unlist(user_id)
             member.delete()
         elif member.role != roles[user_id]:
@@ -75,7 +76,7 @@ def _apply(change: Change, roles: dict[int, str], *, announce: bool = False) -> 
         if user_id not in members
     )
     if differs or announce:
-        change.emit("thread.updated", members=members_shape(thread))
+        change.emit(events.MembersUpdated(members_shape(thread)))
         change.relist = True
     for child_id in list(thread.children.existing().order_by("id").values_list("id", flat=True)):
         with suppress(NotFound), changing(child_id) as child:

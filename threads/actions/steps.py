@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import takewhile
-from typing import Any
 
 from sessions_core.model import Usage
-from sessions_core.parts import Mention, Part, ToolCallPart
+from sessions_core.parts import Mention, Part, PlanEntry, ToolCallPart, result_files
 from sessions_core.ports import Bookmark, Outcome
 from threads.actions import queue, runs
+from threads.hooks import file_stores
 from threads.log.change import Change
 from threads.models import Message, Thread, Turn
 from threads.refusals import Refusal
@@ -18,7 +18,7 @@ def set_notice(change: Change, text: str) -> None:
     change.thread.notice = text
 
 
-def set_plan(change: Change, entries: list[dict[str, Any]]) -> None:
+def set_plan(change: Change, entries: list[PlanEntry]) -> None:
     """The answer keeps it too, for when its branch is left and taken up again."""
     change.thread.plan = entries
     change.thread.messages.streaming().update(plan=entries)
@@ -27,6 +27,8 @@ def set_plan(change: Change, entries: list[dict[str, Any]]) -> None:
 def add_parts(change: Change, parts: Sequence[Part]) -> Message:
     answer = queue.streaming_answer(change)
     queue.extend(change, answer, parts)
+    if files := result_files(parts):
+        file_stores[-1].hand_over(change.thread, files)
     change.save(answer)
     return answer
 

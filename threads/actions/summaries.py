@@ -21,9 +21,12 @@ def compact_thread(thread_id: UUID | str, through: UUID | str, text: str, model:
 def compact(change: Change, through: UUID | str, text: str, model: str) -> None:
     """From now on the model gets this summary in place of the messages that it covers. They stay stored."""
     thread, summary = change.thread, _store(change, through, text, model)
-    if summary is None or (thread.compaction and thread.compaction["position"] >= summary.through.position):
+    if summary is None:
         return
-    summary.compacts, thread.compaction = True, summary.as_compaction()
+    compaction = summary.as_compaction()
+    if thread.compaction and thread.compaction["position"] >= compaction["position"]:
+        return
+    summary.compacts, thread.compaction = True, compaction
     summary.save(update_fields=["compacts"])
     if thread.context and (window := thread.context["window"]):
         # An estimate, until the next turn reports what it used.

@@ -12,6 +12,7 @@ from threads.actions.access import Actor, Authority, acting, usable_agent
 from threads.actions.queue import cancel_active
 from threads.actions.texts import clean_text
 from threads.hooks import thread_fields
+from threads.log import events
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
 from threads.models import Member, Role, Thread
@@ -96,7 +97,7 @@ def mark_deleted(change: Change, moment: datetime | None = None) -> None:
         with suppress(NotFound), changing(child_id, deleted_too=True) as child:
             mark_deleted(child, moment)
     if not change.thread.deleted_at:
-        change.emit("thread.deleted")
+        change.emit(events.ThreadDeleted())
     change.thread.deleted_at = min(moment, change.thread.deleted_at or moment)
     change.thread.trashed_at = None
 

@@ -10,6 +10,7 @@ from threads.actions.access import Actor, Authority, membership, require
 from threads.actions.queue import start_next
 from threads.actions.roles import settle
 from threads.actions.threads import mark_deleted
+from threads.log import events
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
 from threads.models import Member, Role, Thread
@@ -64,7 +65,7 @@ def _require_owner(thread: Thread, actor: Actor) -> None:
 def _revive(change: Change, deleted_at: datetime) -> None:
     """With the subagents that went with it, but none that was deleted before."""
     change.thread.deleted_at = change.thread.trashed_at = None
-    change.emit("thread.restored")
+    change.emit(events.ThreadRestored())
     children = change.thread.children.filter(deleted_at=deleted_at)
     for child_id in list(children.order_by("id").values_list("id", flat=True)):
         with suppress(NotFound), changing(child_id, deleted_too=True) as child:

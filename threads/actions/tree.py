@@ -12,7 +12,9 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from sessions_core.parts import PlanEntry
 from threads.actions import queue
+from threads.log import events
 from threads.log.change import Change
 from threads.models import Message, Thread
 from threads.models.ids import parse_id
@@ -97,7 +99,7 @@ def activate(change: Change, message: Message) -> None:
     _moved(change)
 
 
-def plan_of(thread: Thread) -> list[dict[str, str]]:
+def plan_of(thread: Thread) -> list[PlanEntry]:
     """The last plan that was set on the active branch."""
     return thread.messages.branch().filter(plan__isnull=False).values_list("plan", flat=True).last() or []
 
@@ -146,6 +148,7 @@ def _moved(change: Change) -> None:
     thread = change.thread
     thread.plan, thread.context = plan_of(thread), None
     summary = thread.summaries.filter(compacts=True).latest_on_branch()
-    if summary and not (thread.compaction and thread.compaction["position"] >= summary.through.position):
-        thread.compaction = summary.as_compaction()
-    change.emit("branch.changed")
+    found = summary.as_compaction() if summary else None
+    if found and not (thread.compaction and thread.compaction["position"] >= found["position"]):
+        thread.compaction = found
+    change.emit(events.BranchChanged())

@@ -12,14 +12,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from threads.log.shapes import Shape
 from threads.refusals import Invalid
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
 
-def page(request: Request, results: Iterable[Shape], parameter: str, onward: str | int | None) -> Response:
+def page(
+    request: Request, results: Iterable[Mapping[str, object]], parameter: str, onward: str | int | None
+) -> Response:
     """`next` is this request again, with `parameter` set to `onward`."""
     here = urljoin(settings.AGENTSITE_URL or request.build_absolute_uri("/"), request.get_full_path())
     following = None if onward is None else replace_query_param(here, parameter, onward)
@@ -27,7 +28,11 @@ def page(request: Request, results: Iterable[Shape], parameter: str, onward: str
 
 
 def cursor_page(
-    request: Request, rows: list[T], limit: int, shape: Callable[[T], Shape], cursor: Callable[[T], str | int]
+    request: Request,
+    rows: list[T],
+    limit: int,
+    shape: Callable[[T], Mapping[str, object]],
+    cursor: Callable[[T], str | int],
 ) -> Response:
     """`rows` goes past `limit` if there is another page."""
     onward = cursor(rows[limit - 1]) if len(rows) > limit else None
@@ -35,7 +40,7 @@ def cursor_page(
 
 
 def id_page(
-    request: Request, rows: QuerySet[M], query: Mapping[str, Any], shape: Callable[[M], Shape]
+    request: Request, rows: QuerySet[M], query: Mapping[str, Any], shape: Callable[[M], Mapping[str, object]]
 ) -> Response:
     """Rows in the order in which they were made."""
     rows = rows.filter(pk__gt=read_cursor(query.get("cursor", "0"), int)).order_by("pk")

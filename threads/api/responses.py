@@ -75,7 +75,9 @@ class Message(serializers.Serializer[Any]):
     text = serializers.CharField(allow_blank=True)
     parts = serializers.ListField(
         child=serializers.DictField(),
-        help_text="Each has a `type`: `text`, `reasoning`, `tool_call`, `tool_result` or `notice`.",
+        help_text="Each has a `type`: `text`, `reasoning`, `tool_call`, `tool_result` or `notice`. "
+        "A `tool_result` may have `files`, which are attachments, and `sources`: each has `n`, `title` and "
+        "`text`, with `url` or with `file` and `page`.",
     )
     mentions = serializers.ListField(child=serializers.DictField())
     attachments = Attachment(many=True)

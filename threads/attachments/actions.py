@@ -8,17 +8,17 @@ from typing import IO, cast
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from sessions_core.parts import AttachmentShape
 from threads.attachments.extraction.extract import MAX_CHARACTERS, Flaw
 from threads.attachments.extraction.isolation import extract_from
 from threads.attachments.models import NAME_LENGTH, Attachment
-from threads.log.shapes import Shape
 from threads.log.transactions import writing
 from threads.models import Thread
 from threads.models.ids import parse_id
@@ -38,15 +38,38 @@ def upload_limit() -> tuple[int, str]:
 
 
 def upload(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Attachment:
+    return _store(user.pk, file.name or "", file)
+
+
+def save_tool_file(name: str, content: bytes) -> AttachmentShape:
+    """Nobody can read it before `hand_over`. If its turn ends first, it is swept like an unsent upload."""
+    try:
+        return attachment_shape(_store(None, name, ContentFile(content)))
+    finally:
+        _release_connection()
+
+
+def hand_over(thread: Thread, files: Sequence[AttachmentShape]) -> None:
+    rows = Attachment.objects.filter(id__in=[file["id"] for file in files])
+    rows.update(sent=True)
+    thread.attachments.add(*rows)
+
+
+def _release_connection() -> None:
+    """Reading a file may take long, and others need the pool's connections."""
+    if not connection.in_atomic_block:
+        connection.close()
+
+
+def _store(author_id: int | None, name: str, file: "File[bytes]") -> Attachment:
     limit, refusal = upload_limit()
     if (file.size or 0) > limit:
         raise TooLarge(refusal)
-    if not connection.in_atomic_block:
-        connection.close()  # Reading may take long, and others need the pool's connections.
+    _release_connection()
     extract = extract_from(cast(IO[bytes], file))
     attachment = Attachment(
-        author_id=user.pk,
-        name=_safe_name(file.name or ""),
+        author_id=author_id,
+        name=_safe_name(name),
         size=file.size or 0,
         kind=extract.kind,
         media_type=extract.media_type,
@@ -64,7 +87,7 @@ def upload(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Attachment:
     return attachment
 
 
-def attach(thread: Thread, user_id: int, ids: Sequence[object]) -> list[Shape]:
+def attach(thread: Thread, user_id: int, ids: Sequence[object]) -> list[AttachmentShape]:
     """Give a prompt its author's uploads, or files that this thread already holds."""
     if len(ids) > MAX_ATTACHMENTS:
         raise Invalid(_("A prompt takes at most %d files.") % MAX_ATTACHMENTS, "attachments")
@@ -76,13 +99,12 @@ def attach(thread: Thread, user_id: int, ids: Sequence[object]) -> list[Shape]:
             found.append(unsent.filter(id=key).first() or thread.attachments.get(id=key))
         except (NotFound, Attachment.DoesNotExist):
             raise Invalid(_("A file is not there, or no longer. Upload it again."), "attachments") from None
-    if found:
-        Attachment.objects.filter(id__in=[attachment.id for attachment in found]).update(sent=True)
-        thread.attachments.add(*found)
-    return [attachment_shape(attachment) for attachment in found]
+    if shapes := [attachment_shape(attachment) for attachment in found]:
+        hand_over(thread, shapes)
+    return shapes
 
 
-def attachment_shape(attachment: Attachment) -> Shape:
+def attachment_shape(attachment: Attachment) -> AttachmentShape:
     return {
         "id": str(attachment.id),
         "name": attachment.name,

@@ -8,13 +8,14 @@ from channels.exceptions import ChannelFull
 from channels.layers import get_channel_layer
 
 from threads.log.backlog import Ended, read_backlog
+from threads.log.events import BranchChanged, MemberRemoved, ThreadDeleted
 from threads.log.frames import Frame, frame
 from threads.runtime import Runtime
 from threads.runtime.hints import thread_group
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.presence import ROLL_CALL
 
-REREAD = frozenset({"branch.changed", "member.removed", "thread.deleted"})
+REREAD = frozenset({BranchChanged.type, MemberRemoved.type, ThreadDeleted.type})
 """Events after which only the log can say what this viewer sees, if anything."""
 
 

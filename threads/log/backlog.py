@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from threads.log.events import BranchChanged, ThreadRestored
 from threads.log.frames import Frame, frame
 from threads.log.pages import read_page
 from threads.log.shapes import link_shape, members_shape, message_shape, ratings_shape, shown_fields
@@ -55,7 +56,7 @@ def _replay(thread: Thread, after: int) -> list[Frame] | None:
     frames, size = [], 0
     for seq, type, text in events:
         size += len(text)
-        if type in ("branch.changed", "thread.restored") or size > REPLAY_CHARACTERS:
+        if type in (BranchChanged.type, ThreadRestored.type) or size > REPLAY_CHARACTERS:
             return None
         frames.append(Frame(seq, type, text))
     return frames if len(frames) == thread.seq - after else None

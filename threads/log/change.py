@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from threads.log import events
 from threads.log.frames import Commit, Frame, committed, frame
 from threads.log.shapes import SHOWN_FIELDS, message_shape, thread_shape
 from threads.log.transactions import writing
@@ -41,13 +42,13 @@ class Change:
         self._frames: list[Frame] = []
         self._sidebar: list[tuple[int, Frame]] = []
 
-    def emit(self, type: str, /, **fields: Any) -> None:
+    def emit(self, event: events.ThreadEvent) -> None:
         self.thread.seq += 1
-        self._frames.append(frame(type, self.thread.id, self.thread.seq, **fields))
+        self._frames.append(event.frame(self.thread.id, self.thread.seq))
 
     def save(self, message: Message) -> None:
         """Store a new or changed message and show it whole. A streaming one must have its overlay."""
-        self.emit("message.saved", message=message_shape(message))
+        self.emit(events.MessageSaved(message_shape(message)))
         message.seq = self.thread.seq
         message.save()
         index_messages(self.thread, [message])
@@ -69,9 +70,9 @@ class Change:
     def _close(self) -> None:
         thread, changed = self.thread, self._changed()
         if shown := {name: changed[name] for name in SHOWN_FIELDS if name in changed and name != "plan"}:
-            self.emit("thread.updated", **shown)
+            self.emit(events.ThreadUpdated(shown))
         if "plan" in changed:
-            self.emit("plan.updated", plan=thread.plan)
+            self.emit(events.PlanUpdated(thread.plan))
         if not (changed := self._changed()) and not self.relist and not self._sidebar:
             return
         thread.save(update_fields=changed)

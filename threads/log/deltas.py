@@ -15,7 +15,8 @@ from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
 from sessions_core.parts import DeltaKind
-from threads.log.frames import Commit, frame
+from threads.log.events import delta_frame
+from threads.log.frames import Commit
 from threads.log.transactions import writing
 from threads.models import Thread
 
@@ -66,9 +67,7 @@ def append_deltas(appends: Sequence[Append]) -> list[Commit | Refused]:
             if written < append.number:
                 for message_id, part, kind, text in append.pieces:
                     seq += 1
-                    delta = frame(
-                        "message.delta", append.thread_id, seq, id=message_id, part=part, kind=kind, text=text
-                    )
+                    delta = delta_frame(append.thread_id, seq, message_id, part, kind, text)
                     frames.append(delta)
                     events.append((key, seq, delta.text))
                 heads.append((key, seq, append.number))

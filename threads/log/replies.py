@@ -7,20 +7,22 @@ from django.utils.translation import gettext as _
 
 from sessions_core.model import Usage
 from threads.log.overlay import overlay
-from threads.log.shapes import Shape, message_shape
+from threads.log.shape_types import MessageShape
+from threads.log.shapes import message_shape
 from threads.log.transactions import reading
 from threads.models import Message
+from threads.models.json_types import OpenQuestion
 from threads.refusals import Conflict, ModelFailed
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
     seq: int
-    question: Shape | None
+    question: OpenQuestion | None
     """What holds the thread up, in this prompt's turn or in one before it."""
     text: str = ""
     """A later reading only ever appends to it."""
-    answer: Shape | None = None
+    answer: MessageShape | None = None
     """The latest of its messages; None while the prompt is queued."""
     reason: str = ""
     """Empty until it is finished."""

@@ -2,27 +2,22 @@
 
 from datetime import UTC, datetime
 from typing import Any
-from uuid import UUID
 
+from sessions_core.parts import Part
+from threads.log.shape_types import (
+    LinkShape,
+    MemberShape,
+    MessageShape,
+    ShownFields,
+    SummaryShape,
+    ThreadShape,
+)
 from threads.models import Member, Message, Summary, Thread
 
 Shape = dict[str, Any]
+"""A body that one route builds for itself. Those that several share have types of their own."""
 
-SHOWN_FIELDS = (
-    "title",
-    "preview",
-    "status",
-    "notice",
-    "plan",
-    "question",
-    "agent",
-    "project",
-    "parent",
-    "context",
-    "compaction",
-    "allowed_tools",
-)
-"""The fields of a thread that a snapshot holds and events keep current."""
+SHOWN_FIELDS = tuple(ShownFields.__annotations__)
 
 
 def time_shape(moment: datetime | None) -> str | None:
@@ -31,12 +26,24 @@ def time_shape(moment: datetime | None) -> str | None:
     )
 
 
-def shown_fields(thread: Thread) -> Shape:
-    values = {name: thread.serializable_value(name) for name in SHOWN_FIELDS}
-    return {name: str(value) if isinstance(value, UUID) else value for name, value in values.items()}
+def shown_fields(thread: Thread) -> ShownFields:
+    return {
+        "title": thread.title,
+        "preview": thread.preview,
+        "status": thread.status,
+        "notice": thread.notice,
+        "plan": thread.plan,
+        "question": thread.question,
+        "agent": thread.agent,
+        "project": str(thread.project_id) if thread.project_id else None,
+        "parent": str(thread.parent_id) if thread.parent_id else None,
+        "context": thread.context,
+        "compaction": thread.compaction,
+        "allowed_tools": thread.allowed_tools,
+    }
 
 
-def thread_shape(member: Member) -> Shape:
+def thread_shape(member: Member) -> ThreadShape:
     """A thread as one of its members sees it."""
     thread = member.thread
     return {
@@ -52,8 +59,8 @@ def thread_shape(member: Member) -> Shape:
     }
 
 
-def member_shape(member: Member) -> Shape:
-    shape: Shape = {"username": member.user.get_username(), "role": member.role}
+def member_shape(member: Member) -> MemberShape:
+    shape: MemberShape = {"username": member.user.get_username(), "role": member.role}
     if not member.direct_role and not member.thread.parent_id:
         shape["from_project"] = True
     if member.direct_role not in ("", member.role):
@@ -61,16 +68,24 @@ def member_shape(member: Member) -> Shape:
     return shape
 
 
-def link_shape(thread: Thread) -> Shape:
+def link_shape(thread: Thread) -> LinkShape:
     """What every member may know of the read-only link: never its key."""
     return {"linked": Thread.objects.filter(id=thread.id, link__isnull=False).exists()}
 
 
-def members_shape(thread: Thread) -> list[Shape]:
+def members_shape(thread: Thread) -> list[MemberShape]:
     return [member_shape(member) for member in thread.members.select_related("user").order_by("id")]
 
 
-def message_shape(message: Message) -> Shape:
+def part_shape(part: Part) -> Part:
+    """A call's signature is for its provider alone."""
+    shown = part.copy()
+    if shown["type"] == "tool_call":
+        shown.pop("signature", None)
+    return shown
+
+
+def message_shape(message: Message) -> MessageShape:
     return {
         "id": str(message.id),
         "parent": str(message.parent_id) if message.parent_id else None,
@@ -82,7 +97,7 @@ def message_shape(message: Message) -> Shape:
         "author": message.author.get_username() if message.author else None,
         "status": message.status,
         "text": message.text,
-        "parts": [{name: part[name] for name in part if name != "signature"} for part in message.parts],
+        "parts": [part_shape(part) for part in message.parts],
         "mentions": message.mentions,
         "attachments": message.attachments,
         "steers": message.status == Message.Status.QUEUED and bool(message.turn and message.turn.steers),
@@ -100,7 +115,7 @@ def ratings_shape(member: Member) -> dict[str, str]:
     return {str(message_id): thumb for message_id, thumb in ratings.values_list("message_id", "thumb")}
 
 
-def summary_shape(summary: Summary) -> Shape:
+def summary_shape(summary: Summary) -> SummaryShape:
     return {
         "text": summary.text,
         "through": str(summary.through_id),

@@ -5,8 +5,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from sessions_core.parts import Part, text_of
+from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, result_files, text_of
 from threads.models.ids import new_id
+from threads.models.json_types import MessageError
 from threads.models.thread import Thread
 from threads.models.turn import Turn
 
@@ -68,10 +69,18 @@ class Message(models.Model):
     )
     status = models.CharField(_("status"), max_length=12, choices=Status)
     parts = models.JSONField(default=list, blank=True)
-    mentions = models.JSONField(default=list, blank=True, help_text=_("Other threads, with their summaries."))
-    attachments = models.JSONField(default=list, blank=True, help_text=_("The shapes of its files."))
-    plan = models.JSONField(null=True, blank=True, help_text=_("The last plan that this answer set."))
-    error = models.JSONField(null=True, blank=True)
+    mentions: "models.JSONField[list[Mention], list[Mention]]" = models.JSONField(
+        default=list, blank=True, help_text=_("Other threads, with their summaries.")
+    )
+    attachments: "models.JSONField[list[AttachmentShape], list[AttachmentShape]]" = models.JSONField(
+        default=list, blank=True, help_text=_("The shapes of its files.")
+    )
+    plan: "models.JSONField[list[PlanEntry] | None, list[PlanEntry] | None]" = models.JSONField(
+        null=True, blank=True, help_text=_("The last plan that this answer set.")
+    )
+    error: "models.JSONField[MessageError | None, MessageError | None]" = models.JSONField(
+        null=True, blank=True
+    )
     # Null, since SQLite copies a whole table to add a column that isn't.
     ending = models.CharField(_("ending"), max_length=20, choices=Ending, null=True, blank=True)  # noqa: DJ001
     model = models.CharField(_("model"), max_length=300, blank=True)
@@ -103,6 +112,11 @@ class Message(models.Model):
     @property
     def text(self) -> str:
         return text_of(self.parts)
+
+    @property
+    def files(self) -> list[AttachmentShape]:
+        """A prompt's attachments, or the files that an answer's tools returned."""
+        return [*self.attachments, *result_files(self.parts)]
 
     @property
     def work(self) -> list[Part]:

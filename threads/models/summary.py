@@ -1,9 +1,10 @@
-from typing import Any
+from typing import cast
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.models.json_types import Compaction
 from threads.models.message import Message
 from threads.models.thread import Thread
 
@@ -38,5 +39,7 @@ class Summary(models.Model):
     def __str__(self) -> str:
         return str(self.thread)
 
-    def as_compaction(self) -> dict[str, Any]:
-        return {"through": str(self.through_id), "position": self.through.position, "text": self.text}
+    def as_compaction(self) -> Compaction:
+        """Only for one whose last message is on the active branch."""
+        position = cast(int, self.through.position)
+        return {"through": str(self.through_id), "position": position, "text": self.text}

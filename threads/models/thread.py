@@ -5,8 +5,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from sessions_core.parts import PlanEntry
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.ids import new_id
+from threads.models.json_types import Compaction, ContextFill, OpenQuestion
 
 TITLE_LENGTH = 200
 
@@ -47,8 +49,10 @@ class Thread(models.Model):
     )
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.IDLE)
     notice = models.TextField(blank=True, help_text=_("Why the running turn shows nothing yet."))
-    plan = models.JSONField(default=list, blank=True)
-    question = models.JSONField(null=True, blank=True)
+    plan: "models.JSONField[list[PlanEntry], list[PlanEntry]]" = models.JSONField(default=list, blank=True)
+    question: "models.JSONField[OpenQuestion | None, OpenQuestion | None]" = models.JSONField(
+        null=True, blank=True
+    )
 
     agent = models.SlugField(_("agent"), default=DEFAULT_AGENT, db_index=False)
     project = models.ForeignKey(
@@ -69,8 +73,10 @@ class Thread(models.Model):
     allowed_digests = models.JSONField(
         null=True, blank=True, help_text=_("By name, a digest of each of those tools as it was approved.")
     )
-    context = models.JSONField(null=True, blank=True, help_text=_("How full the model's window was last."))
-    compaction = models.JSONField(
+    context: "models.JSONField[ContextFill | None, ContextFill | None]" = models.JSONField(
+        null=True, blank=True, help_text=_("How full the model's window was last.")
+    )
+    compaction: "models.JSONField[Compaction | None, Compaction | None]" = models.JSONField(
         null=True, blank=True, help_text=_("The summary that the model gets in place of older messages.")
     )
     bookmark = models.JSONField(

@@ -139,6 +139,7 @@ class Lanes:
         self.journal = Lane("journal", 1)
         self.heartbeat = Lane("heartbeat", 1)
         self.tools = Lane("tools", 4)
+        self.files = Lane("files", 2)
         self.upkeep = Lane("upkeep", 1)
 
     async def aclose(self, seconds: float) -> None:

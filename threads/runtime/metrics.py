@@ -4,6 +4,7 @@ import json
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
+from threads.log.events import TurnFinished
 from threads.log.frames import Commit
 
 REGISTRY = CollectorRegistry()
@@ -32,5 +33,5 @@ commit_time = _histogram("commit", "How long a batch of tokens takes to store.",
 def count_finished(commit: Commit) -> None:
     """Only the process that ends a turn hears its commit, so each turn is counted once."""
     for frame in commit.frames:
-        if frame.type == "turn.finished":
+        if frame.type == TurnFinished.type:
             turns_finished.labels(json.loads(frame.text)["reason"]).inc()

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer, fold_entries
 from sessions_core.model import Delta, Model, ModelError, Usage
-from sessions_core.parts import Mention, Part, ToolCallPart
+from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, ToolCallPart
 from sessions_core.ports import Answer, Bookmark, Entry, Question, Summary, Superseded
-from sessions_core.stream import Stream
+from sessions_core.tools import ToolError
 from threads.actions import questions, steps
 from threads.actions.summaries import compact
+from threads.hooks import file_stores
 from threads.log.change import Change
 from threads.models import Role, Thread
 from threads.refusals import Refusal
@@ -31,7 +32,6 @@ def summary_model(job: Job, lanes: Lanes, kind: Purpose) -> Model:
 class TurnRecorder:
     job: Job
     writer: TurnWriter
-    stream: Stream
     lanes: Lanes
     summarizer: Summarizer
     storage: Storage
@@ -47,12 +47,19 @@ class TurnRecorder:
         answer = await self.writer.apply(steps.add_parts, parts)
         self.writer.move_to(str(answer.id), len(answer.parts))
 
+    async def store_file(self, name: str, content: bytes) -> AttachmentShape:
+        if not file_stores:
+            raise ToolError("This site keeps no files.")
+        try:
+            return await self.lanes.files(file_stores[-1].save, name, content)
+        except Refusal as refusal:
+            raise ToolError(refusal.detail) from None
+
     async def amend(self, call: ToolCallPart) -> None:
         await self.writer.apply(steps.amend_call, call)
 
-    async def plan(self, entries: list[dict[str, str]]) -> None:
+    async def plan(self, entries: list[PlanEntry]) -> None:
         await self.writer.apply(steps.set_plan, entries)
-        self.stream.plan = entries
 
     async def ask(self, question: Question) -> None:
         await self.writer.apply(questions.ask_while_running, question)
@@ -77,7 +84,6 @@ class TurnRecorder:
         if (joined := await self.writer.apply(_steer, used)) is None:
             raise Superseded
         if joined:
-            self.stream.message_id = joined[-1].id
             self.writer.move_to(joined[-1].id, 0)
         return await self.with_mentions(joined)
 

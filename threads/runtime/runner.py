@@ -120,9 +120,10 @@ class Runner:
     async def _run(self, job: Job, session: Session) -> None:
         claim, answer = job.claim, job.input.history[-1]
         writer = TurnWriter(self._journal, claim, answer.id, len(answer.parts))
-        stream = Stream(claim.turn_id, claim.generation, answer.id, job.thread.plan)
         try:
-            outcome = await session.stream.run(stream, lambda: self._work(job, session, writer, stream))
+            outcome = await session.stream.run(
+                Stream(claim.generation), lambda: self._work(job, session, writer)
+            )
             await writer.confirm()
         except (Superseded, Closed):
             # If the claim still stands, it was the session that stopped, and another must go on.
@@ -143,8 +144,8 @@ class Runner:
             if not job.thread.title and outcome.failure is None and self._accepting:
                 self._titles.start(self._title(job))
 
-    async def _work(self, job: Job, session: Session, writer: TurnWriter, stream: Stream) -> Outcome | Pause:
-        recorder = TurnRecorder(job, writer, stream, self._lanes, self._summarizer, self._storage)
+    async def _work(self, job: Job, session: Session, writer: TurnWriter) -> Outcome | Pause:
+        recorder = TurnRecorder(job, writer, self._lanes, self._summarizer, self._storage)
         call = TurnCall(
             job.claim.thread_id,
             job.input.call.username,

@@ -10,7 +10,7 @@ from threads.actions.runs import permit
 from threads.actions.summaries import store_summary
 from threads.log.overlay import overlay
 from threads.log.transactions import reading
-from threads.models import Agent, Member, Message, Role, Thread
+from threads.models import Member, Message, Role, Thread
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import NotFound
@@ -90,8 +90,7 @@ class Storage:
 
     def _profile(self, thread_id: str) -> ports.Profile:
         thread = existing(thread_id)
-        model = Agent.objects.filter(name=thread.agent).values_list("model", flat=True).first()
-        return ports.Profile(thread.agent, model or "default", thread.generation, workspace_of(thread))
+        return ports.Profile(thread.agent, thread.generation, workspace_of(thread))
 
     def _unsummarized(self, thread_id: str) -> ports.SummaryInput:
         with reading():

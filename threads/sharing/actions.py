@@ -8,6 +8,7 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 
 from threads.actions.access import SITE, Actor, Authority, acting
+from threads.log import events
 from threads.models import Role
 from threads.refusals import NotFound
 from threads.sharing.models import Link
@@ -20,14 +21,14 @@ def create_link(thread_id: UUID | str, actor: Actor) -> Link:
         Link.objects.filter(thread=change.thread, made_by__is_active=False).delete()
         link, new = Link.objects.get_or_create(thread=change.thread, defaults={"made_by_id": maker})
         if new:
-            change.emit("thread.updated", linked=True)
+            change.emit(events.LinkUpdated(linked=True))
         return link
 
 
 def revoke_link(thread_id: UUID | str, actor: Actor) -> None:
     with acting(thread_id, actor, Role.OWNER) as change:
         if Link.objects.filter(thread=change.thread).delete()[0]:
-            change.emit("thread.updated", linked=False)
+            change.emit(events.LinkUpdated(linked=False))
 
 
 def revoke_links_made_by(user_ids: Collection[int], **signal: Any) -> None:

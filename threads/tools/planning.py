@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from sessions_core import parts
 from sessions_core.tools import from_function
 from sessions_core.tools.tool import Ask
 from threads.actions import steps
@@ -17,10 +18,8 @@ class PlanEntry(BaseModel):
 
 async def update_plan(entries: Annotated[list[PlanEntry], Field(max_length=50)], call: TurnCall) -> str:
     """Show the user a checklist for work of several steps, and keep it current. Send the whole list."""
-    plan = [entry.model_dump() for entry in entries]
+    plan = [parts.PlanEntry(content=entry.content, status=entry.status) for entry in entries]
     await call.writer.apply(steps.set_plan, plan)
-    if stream := call.session.stream.current:
-        stream.plan = plan
     return "The plan is shown."
 
 

@@ -28,7 +28,7 @@ def _answer_of(child_id: str) -> str | None:
         answers = list(child.messages.branch().filter(role=Message.Role.ASSISTANT))
     if (last := answers[-1]).status != Message.Status.COMPLETE:
         raise ToolError(
-            f"The subagent's answer is {last.status}. {(last.error or {}).get('detail', '')}".strip()
+            f"The subagent's answer is {last.status}. {last.error['detail'] if last.error else ''}".strip()
         )
     # What follows its last call, which an interruption may have spread over several messages.
     steps = steps_of(part for answer in answers for part in answer.parts)

@@ -6,6 +6,7 @@ below its leaf. In a busy thread that leaf is the running answer, so the turn ne
 """
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -14,19 +15,22 @@ from uuid import UUID, uuid5
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.text import Truncator
 
-from sessions_core.parts import Mention, Part, text_of
+from sessions_core.parts import Mention, Part, PlanEntry, result_files, text_of
 from threads.actions import tree
 from threads.actions.access import acting
 from threads.actions.prompts import PREVIEW_LENGTH
 from threads.actions.texts import clean_text
 from threads.attachments.actions import attach
+from threads.log import events
 from threads.log.transactions import writing
 from threads.models import Agent, Member, Message, Rating, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
+from threads.models.json_types import MessageError
 from threads.projects.actions import INSTRUCTIONS_LENGTH, NAME_LENGTH
 from threads.projects.models import Project, ProjectMember
 from threads.search.indexing import index_messages
 from threads.transfer.models import Origin
+from threads.transfer.unpacking import FILES
 
 ORIGINS = UUID("0b1d5c0e-6f4a-4c39-9d53-7a1f0c2e8b64")
 
@@ -43,9 +47,9 @@ class Node:
     created_at: datetime | None = None
     model: str = ""
     status: str = Message.Status.COMPLETE
-    error: dict[str, str] | None = None
+    error: MessageError | None = None
     ending: str | None = None
-    plan: list[dict[str, str]] | None = None
+    plan: list[PlanEntry] | None = None
     mentions: list[Mention] = field(default_factory=list)
     files: list[tuple[str, str]] = field(default_factory=list)
     """Each one's name in the zip, and the name that it is shown by."""
@@ -53,6 +57,11 @@ class Node:
     thumb: str | None = None
     preferred: bool = False
     """The one among its siblings that an active branch leads through."""
+
+    @property
+    def all_files(self) -> list[tuple[str, str]]:
+        """Those of its tool results too."""
+        return [*self.files, *((file["id"], file["name"]) for file in result_files(self.parts))]
 
 
 @dataclass(slots=True)
@@ -135,7 +144,7 @@ def project_for(user: AbstractBaseUser, key: UUID, name: str, instructions: str)
     return project.id, True
 
 
-def graft(
+def add_messages(
     thread_id: UUID,
     user: AbstractBaseUser,
     families: Sequence[Sequence[Node]],
@@ -172,7 +181,7 @@ def graft(
             latest = active_at or max(message.created_at for message in added.values())
             thread.active_at = max(latest, thread.active_at or latest)
             thread.preview = thread.preview or _preview(families[0][0].parts)
-            change.emit("branch.changed")
+            change.emit(events.BranchChanged())
     return len(added)
 
 
@@ -181,7 +190,7 @@ def _message(
 ) -> Message:
     carried: dict[str, Any] = {
         name: getattr(node, name)
-        for name in ("role", "status", "parts", "error", "ending", "plan", "mentions", "model")
+        for name in ("role", "status", "error", "ending", "plan", "mentions", "model")
     }
     return Message(
         id=ids[node.key],
@@ -189,9 +198,23 @@ def _message(
         parent_id=None if node.parent is None else ids[node.parent],
         author_id=user.pk if node.role == Message.Role.USER and node.by_importer else None,
         attachments=attach(thread, user.pk, [uploads[key] for key, _name in node.files if key in uploads]),
+        parts=[_with_uploads(part, thread, user, uploads) for part in node.parts],
         created_at=node.created_at or thread.created_at,
         **carried,
     )
+
+
+def _with_uploads(part: Part, thread: Thread, user: AbstractBaseUser, uploads: Mapping[str, UUID]) -> Part:
+    """A tool's result, naming files by the ids that they have here."""
+    if part["type"] != "tool_result":
+        return part
+    part = deepcopy(part)
+    if ids := [uploads[file["id"]] for file in part.pop("files", []) if file["id"] in uploads]:
+        part["files"] = attach(thread, user.pk, ids)
+    for source in part.get("sources", ()):
+        if id := uploads.get(FILES + source.get("file", "")):
+            source["file"] = str(id)
+    return part
 
 
 def _number(thread: Thread, messages: Sequence[Message], *, has_siblings: bool) -> None:

@@ -19,7 +19,7 @@ from threads.attachments.actions import upload
 from threads.models import Role
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Forbidden, Invalid, NotFound, Refusal
-from threads.transfer.actions import Conversation, Node, graft, thread_for
+from threads.transfer.actions import Conversation, Node, add_messages, thread_for
 from threads.transfer.arranging import families_of
 from threads.transfer.exports import FORMAT
 from threads.transfer.projects import Projects
@@ -99,7 +99,7 @@ def _bring(
     conversation = read(record.value)
     record_is_ours = conversation.source == FORMAT
     families = families_of(conversation, fold=not record_is_ours)
-    if not any(text_of(node.parts).strip() or node.files for family in families for node in family):
+    if not any(text_of(node.parts).strip() or node.all_files for family in families for node in family):
         report.empty += 1
         return
     if record_is_ours and _owns(user, conversation.key):
@@ -116,11 +116,11 @@ def _bring(
     uploads: dict[str, UUID] = {}
     added = 0
     for batch in _batches(list(filter(None, missing))):
-        for key, name in (file for family in batch for node in family for file in node.files):
+        for key, name in (file for family in batch for node in family for file in node.all_files):
             if key not in uploads and (id := _upload(document, key, name, user, conversation, report)):
                 uploads[key] = id
         began = time.monotonic()
-        added += graft(thread.id, user, batch, ids, uploads, conversation.active_at)
+        added += add_messages(thread.id, user, batch, ids, uploads, conversation.active_at)
         if connection.vendor == "sqlite":
             # The server's writers poll for the one lock, and must find it free.
             time.sleep((time.monotonic() - began) / 2)

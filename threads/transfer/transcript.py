@@ -8,7 +8,7 @@ from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from sessions_core.parts import Part
+from sessions_core.parts import AttachmentShape, Part, SourceShape
 from threads.log.overlay import overlay
 from threads.models import Message, Thread
 
@@ -29,9 +29,7 @@ def _blocks(message: Message) -> Iterator[str]:
     else:
         author = f"{_('Assistant')} ({message.model})" if message.model else _("Assistant")
     yield f"## {_plain(author)} · {_time(message.created_at)}"
-    for file in message.attachments:
-        facts = {"name": _plain(file["name"]), "size": filesizeformat(file["size"])}
-        yield "> " + _("File: %(name)s (%(size)s)") % facts
+    yield from map(_file, message.attachments)
     for mention in message.mentions:
         yield "> " + _("Mentions: %(title)s") % {"title": _plain(mention["title"])}
     for part in message.parts:
@@ -40,7 +38,7 @@ def _blocks(message: Message) -> Iterator[str]:
         yield f"> {message.get_ending_display()}"
     if message.status != Message.Status.COMPLETE:
         state = _("This answer is not complete (%(status)s).") % {"status": message.get_status_display()}
-        yield f"> {state} {_plain((message.error or {}).get('detail', ''))}".rstrip()
+        yield f"> {state} {_plain(message.error['detail'] if message.error else '')}".rstrip()
 
 
 def _part(part: Part) -> Iterator[str]:
@@ -55,10 +53,23 @@ def _part(part: Part) -> Iterator[str]:
         if answerer := part.get("answered_by"):
             label += ", " + _("answered by %(name)s") % {"name": _plain(answerer)}
         yield f"**{label}**\n\n{_fenced(part['content'])}"
+        yield from map(_file, part.get("files", ()))
+        yield from map(_source, part.get("sources", ()))
     elif part["type"] == "notice":
         yield f"> {_plain(part['text'])}"
     elif part["type"] == "text" and part["text"].strip():
         yield _closed(part["text"].strip("\n"))
+
+
+def _file(file: AttachmentShape) -> str:
+    facts = {"name": _plain(file["name"]), "size": filesizeformat(file["size"])}
+    return "> " + _("File: %(name)s (%(size)s)") % facts
+
+
+def _source(source: SourceShape) -> str:
+    page = source.get("page")
+    place = _("page %d") % page if page else source.get("url")
+    return "> " + _plain(f"[{source['n']}] {source['title']}" + (f", {place}" if place else ""))
 
 
 def _time(moment: datetime) -> str:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from sessions_core.parts import DeltaKind, Part
+from sessions_core.parts import DeltaKind, Part, ToolResultPart
 from sessions_core.text import storable
 
 Object = dict[str, Any]
@@ -92,6 +92,6 @@ def call(id: object, name: object, arguments: object) -> Part:
     return {"type": "tool_call", "id": text(id), "name": text(name), "arguments": text(arguments)}
 
 
-def result(id: object, content: object, is_error: object = False) -> Part:
+def result(id: object, content: object, is_error: object = False) -> ToolResultPart:
     failed = is_error is True
     return {"type": "tool_result", "id": text(id), "name": "", "content": joined(content), "is_error": failed}

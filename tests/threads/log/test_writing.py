@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.support.stored import answering, new_thread
 from tests.support.viewer import unchanged, watching
 from threads.actions.prompts import cancel
+from threads.log import events
 from threads.log.change import changing
 from threads.log.deltas import Refused, append_deltas
 from threads.log.frames import committed
@@ -36,7 +37,7 @@ def test_a_change_that_fails_leaves_no_row_and_no_event(thread, owner):
     def fail():
         with changing(thread) as change:
             change.thread.members.all().delete()
-            change.emit("member.removed")
+            change.emit(events.MemberRemoved("owner"))
             raise LookupError
 
     with unchanged(thread, owner), pytest.raises(LookupError):

@@ -5,9 +5,11 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from sessions_core.agent.steps import result_of
 from tests.threads.transfer.samples import branch, bring, chatgpt, thread_of
-from threads.attachments.actions import attach, upload
+from threads.attachments.actions import attach, attachment_shape, upload
 from threads.attachments.models import Attachment
+from threads.transfer.transcript import as_transcript
 
 
 @pytest.fixture
@@ -46,6 +48,28 @@ def test_the_zip_imports_again_unchanged_with_its_files(team, secret):
     assert (file["name"], b"".join(fetched.streaming_content)) == ("plan.txt", b"The plan")
     assert [bring(person, content).unchanged for person in (team.owner, team.outsider)] == [2, 2]
     assert Attachment.objects.count() == 2
+
+
+def test_a_tools_files_and_sources_survive_the_zip(team, secret):
+    file = attachment_shape(secret)
+    source = {"n": 1, "title": "Plan", "text": "The", "file": file["id"], "page": 2}
+    call = {"type": "tool_call", "id": "c", "name": "report", "arguments": "{}"}
+    team.thread.messages.update(attachments=[])
+    team.thread.messages.filter(position=1).update(
+        parts=[call, result_of(call, "Made.") | {"files": [file], "sources": [source]}]
+    )
+    transcript = b"".join(as_transcript(team.thread)).decode()
+    assert ("File: plan.txt" in transcript, "Plan, page 2" in transcript) == (True, True)
+    bring(team.outsider, everything(team.owner))
+    result = branch(team.outsider, "Plans")[1].parts[1]
+    [copy] = result["files"]
+    assert (copy | {"id": file["id"]}, result["sources"]) == (file, [source | {"file": copy["id"]}])
+    assert team.outsider.send("GET", f"attachments/{copy['id']}/").getvalue() == b"The plan"
+
+    without_files = json.loads(team.owner.send("GET", f"{team.path}export.json").content)
+    without_files["thread"]["title"] = "Bare"
+    assert "plan.txt" in bring(team.viewer, without_files).notes[0]
+    assert "files" not in branch(team.viewer, "Bare")[1].parts[1]
 
 
 def test_the_zip_holds_only_what_one_owns(team):

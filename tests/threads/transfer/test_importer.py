@@ -35,9 +35,9 @@ def test_a_thread_that_is_busy_here_keeps_its_branch_and_gets_the_news_as_a_vers
 
 
 def test_an_import_that_stopped_halfway_is_completed_by_the_next(ann, monkeypatch):
-    numbers, graft = [str(number) for number in range(250)], importer.graft
+    numbers, add_messages = [str(number) for number in range(250)], importer.add_messages
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
-        patch.setattr(importer, "graft", lambda *arguments: graft(*arguments) / 0)
+        patch.setattr(importer, "add_messages", lambda *arguments: add_messages(*arguments) / 0)
         bring(ann, [claude(*numbers)])
     assert bring(ann, [claude(*numbers)]).messages == 150
     assert [(m.position, m.text) for m in branch(ann, "Bread")] == list(enumerate(numbers))

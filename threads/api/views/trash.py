@@ -37,7 +37,8 @@ class TrashDetail(Endpoint):
 
 
 def _shape(member: Member) -> Shape:
-    return thread_shape(member) | {
+    return {
+        **thread_shape(member),
         "trashed_at": time_shape(member.thread.trashed_at),
         "kept_until": time_shape(member.thread.deleted_at),
     }

@@ -3,7 +3,9 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from sessions_core.parts import Mention, Part
+from sessions_core.agent.results import MAX_FILES, MAX_SOURCES, source_shape
+from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, SourceShape
+from sessions_core.tools import Source
 from threads.actions.mentions import MAX_MENTIONS
 from threads.attachments.actions import MAX_ATTACHMENTS
 from threads.models import Message
@@ -81,7 +83,7 @@ def _node(message: Object) -> Node:
         moment(message.get("created_at")),
         text(message.get("model")),
         status=status if status in FINISHED else Status.INTERRUPTED,
-        error={name: text(error.get(name)) for name in ("code", "detail")} if error else None,
+        error={"code": text(error.get("code")), "detail": text(error.get("detail"))} if error else None,
         ending=ending if ending in Message.Ending.values else None,
         mentions=[_mention(mention) for mention in objects(message.get("mentions"))[:MAX_MENTIONS]],
         files=[(FILES + text(file.get("id")), text(file.get("name"))) for file in files],
@@ -97,8 +99,34 @@ def _part(part: Object) -> list[Part]:
         case "tool_call":
             return [values.call(part.get("id"), part.get("name"), part.get("arguments"))]
         case "tool_result":
-            return [values.result(part.get("id"), part.get("content"), part.get("is_error"))]
+            return [_result(part)]
     return []
+
+
+def _result(part: Object) -> Part:
+    result = values.result(part.get("id"), part.get("content"), part.get("is_error"))
+    if files := objects(part.get("files"))[:MAX_FILES]:
+        result["files"] = [_file_to_upload(file) for file in files]
+    if sources := objects(part.get("sources"))[:MAX_SOURCES]:
+        result["sources"] = [_source(source) for source in sources]
+    return result
+
+
+def _file_to_upload(file: Object) -> AttachmentShape:
+    """Its id is its name in the zip, until `add_messages` puts the uploaded file in its place."""
+    key, name = FILES + text(file.get("id")), text(file.get("name"))
+    return {"id": key, "name": name, "size": 0, "kind": "", "media_type": "", "note": None}
+
+
+def _source(found: Object) -> SourceShape:
+    title, passage, url, file = (text(found.get(name)) for name in ("title", "text", "url", "file"))
+    try:
+        source = Source(title, passage, url=url, file=file, page=found.get("page"))
+    except ValueError:
+        source = None
+    if source is None or not 0 < (number := _number(found.get("n"))) < 2**31:
+        raise Broken(_("A source of one of its tool results is not valid."))
+    return source_shape(source, number, len(passage))
 
 
 def _mention(mention: Object) -> Mention:
@@ -107,7 +135,7 @@ def _mention(mention: Object) -> Mention:
     return {"thread": thread, "title": title, "summary": summary}
 
 
-def _plan(plan: object) -> list[dict[str, str]]:
+def _plan(plan: object) -> list[PlanEntry]:
     return [
         {"content": text(entry.get("content")), "status": entry["status"]}
         for entry in objects(plan)
