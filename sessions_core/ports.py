@@ -176,7 +176,7 @@ class Recorder(Protocol):
     async def withdraw(self) -> None:
         """Close that question unanswered. The end of the turn does so too."""
 
-    async def keep(self, bookmark: Bookmark | None, /) -> None:
+    async def set_bookmark(self, bookmark: Bookmark | None, /) -> None:
         """Store what the next turn gets as its `bookmark`."""
 
     async def summarize(self) -> str:

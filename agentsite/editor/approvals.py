@@ -12,7 +12,7 @@ OPTIONS = {
     "always": {"name": "Allow in this thread", "kind": "allow_always"},
     "reject": {"name": "Reject", "kind": "reject_once"},
 }
-OUTSIDE_OPTIONS = OPTIONS | {
+ACP_AGENT_OPTIONS = OPTIONS | {
     "always": {"name": "Allow, perhaps in other threads too", "kind": "allow_always"}
 }
 
@@ -38,7 +38,7 @@ def options_of(question: Json) -> dict[str, Json]:
         own = {choice["id"]: {"name": choice["name"], "kind": choice["kind"]} for choice in choices}
         can_reject = any(choice["kind"].startswith("reject") for choice in choices)
         return own if can_reject else own | {"reject": OPTIONS["reject"]}
-    known = OUTSIDE_OPTIONS if question.get("outside") else OPTIONS
+    known = ACP_AGENT_OPTIONS if question.get("outside") else OPTIONS
     return {option: known[option] for option in question["options"] if option in known}
 
 

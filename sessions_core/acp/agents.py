@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from sessions_core.acp.cut_off_calls import hold_back
+from sessions_core.acp.cut_off_calls import ask_before_resuming
 from sessions_core.acp.spec import AgentSpec
 from sessions_core.leases import Leases
 from sessions_core.ports import Outcome, Pause, Recorder, TurnInput
@@ -45,7 +45,7 @@ class AcpAgents:
         self, session: Session, spec: AgentSpec, turn: TurnInput, recorder: Recorder
     ) -> Outcome | Pause:
         """Cancelling this tells the agent to stop, and returns at once."""
-        if ending := await hold_back(turn.history, recorder):
+        if ending := await ask_before_resuming(turn.history, recorder):
             return ending
         held = self._held[session]
         if spec.name not in held.hosts:

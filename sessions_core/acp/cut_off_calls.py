@@ -11,7 +11,7 @@ CALL_PREFIX = "go_on_"
 """Questions are about calls, so this one gets a call of its own."""
 
 
-async def hold_back(history: Sequence[Entry], recorder: Recorder) -> Outcome | Pause | None:
+async def ask_before_resuming(history: Sequence[Entry], recorder: Recorder) -> Outcome | Pause | None:
     """None if the agent may be prompted."""
     if (title := _in_doubt(history)) is None:
         return None

@@ -27,7 +27,7 @@ async def run_acp_turn(process: Process, spec: AgentSpec, turn: TurnInput, recor
     except SignedOut:
         raise
     except Lost:
-        await recorder.keep(None)  # Or the thread would fail in the same way for ever.
+        await recorder.set_bookmark(None)  # Or the thread would fail in the same way for ever.
         raise
     if known:
         session_id, blocks = known.session, briefing.going_on(known, process.sees)
@@ -41,13 +41,13 @@ async def run_acp_turn(process: Process, spec: AgentSpec, turn: TurnInput, recor
         await updates.note(loss)
     request = schema.PromptRequest(session_id=session_id, prompt=[*blocks])
     with closing(process.ask(thread_id, "session/prompt", request)) as exchange:
-        await recorder.keep(bookmark)
+        await recorder.set_bookmark(bookmark)
         try:
             reply = await _follow(exchange, updates, recorder, spec)
         except Fault:
             updates.flush()
             if not (known or updates.written):
-                await recorder.keep(None)  # It may not have taken in what a new session is told.
+                await recorder.set_bookmark(None)  # It may not have taken in what a new session is told.
             raise
     updates.flush()
     response = reply.read(schema.PromptResponse)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from sessions_core.agent.asking import ask
 from sessions_core.agent.context import transcript
+from sessions_core.agent.side_requests import ask
 from sessions_core.model import ContextExceededError, Model
 from sessions_core.ports import Entry, Summary, SummaryStore, Superseded
 from sessions_core.registry import Registry
@@ -60,7 +60,7 @@ async def summarize(thread_id: str, model: Model, store: SummaryStore) -> Summar
 
 
 @dataclass(slots=True)
-class _Flight:
+class _Pending:
     task: asyncio.Task[Summary]
     waiters: int = 0
 
@@ -69,29 +69,29 @@ class Summarizer:
     def __init__(self, registry: Registry, store: SummaryStore) -> None:
         self._registry = registry
         self._store = store
-        self._flights: dict[str, _Flight] = {}
+        self._pending: dict[str, _Pending] = {}
 
     async def summarize(self, thread_id: str, model: Model) -> Summary:
         """Cover at least what the thread held when this was called. Overlapping callers share one's model."""
-        if thread_id in self._flights:
+        if thread_id in self._pending:
             # That one read its inputs earlier. If nothing has changed since, the next finds it stored.
             with suppress(Superseded, NothingToSummarize):
                 await self._join(thread_id, model)
         return await self._join(thread_id, model)
 
     async def _join(self, thread_id: str, model: Model) -> Summary:
-        flight = self._flights.get(thread_id)
-        if flight is None or flight.task.done():
-            flight = self._flights[thread_id] = _Flight(detach(self._make(thread_id, model)))
-        flight.waiters += 1
+        pending = self._pending.get(thread_id)
+        if pending is None or pending.task.done():
+            pending = self._pending[thread_id] = _Pending(detach(self._make(thread_id, model)))
+        pending.waiters += 1
         try:
-            return await asyncio.shield(flight.task)
+            return await asyncio.shield(pending.task)
         finally:
-            flight.waiters -= 1
-            if not flight.waiters:
-                if self._flights.get(thread_id) is flight:
-                    del self._flights[thread_id]
-                flight.task.cancel()
+            pending.waiters -= 1
+            if not pending.waiters:
+                if self._pending.get(thread_id) is pending:
+                    del self._pending[thread_id]
+                pending.task.cancel()
 
     async def _make(self, thread_id: str, model: Model) -> Summary:
         async with self._registry.open(thread_id):

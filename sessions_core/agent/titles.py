@@ -1,7 +1,7 @@
 import re
 import textwrap
 
-from sessions_core.agent.asking import ask
+from sessions_core.agent.side_requests import ask
 from sessions_core.model import Model
 
 INSTRUCTIONS = "You write short titles for conversations. Reply with the title alone."

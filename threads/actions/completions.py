@@ -15,13 +15,13 @@ from threads.models import Message, Role, Thread
 from threads.search.indexing import index_messages
 
 
-class Said(NamedTuple):
+class ClientMessage(NamedTuple):
     role: str
     text: str
 
 
 def complete(
-    user: AbstractBaseUser, agent: str, conversation: Sequence[Said], thread_id: str | None = None
+    user: AbstractBaseUser, agent: str, conversation: Sequence[ClientMessage], thread_id: str | None = None
 ) -> Accepted:
     """Store all of it or nothing. It ends with the prompt; a thread that exists has its own history."""
     *earlier, last = conversation
@@ -38,7 +38,7 @@ def complete(
         return prompt(thread_id, user, _clean(last.text, blank=False), if_busy=IfBusy.REJECT)
 
 
-def _store(thread: Thread, user: AbstractBaseUser, history: Sequence[Said]) -> None:
+def _store(thread: Thread, user: AbstractBaseUser, history: Sequence[ClientMessage]) -> None:
     """Without events: nobody can be watching a thread that isn't committed yet."""
     messages: list[Message] = []
     for said in history:

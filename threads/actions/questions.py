@@ -34,7 +34,7 @@ def pause_turn(change: Change, pause: Pause) -> None:
     if asked.digest:
         question["digest"] = asked.digest
     turn.status, turn.owner = Turn.Status.WAITING, None
-    queue.tell_features(TurnEnd(change, turn, answer, None, pause.usage))
+    queue.run_turn_ended_hooks(TurnEnd(change, turn, answer, None, pause.usage))
     turn.save()
     limits.release_slot(change, turn)
     queue.revoke_claim(change)
@@ -46,7 +46,7 @@ def ask_while_running(change: Change, question: Question) -> None:
     opened["outside"] = True
     opened["choices"] = [{"id": each.id, "name": each.name, "kind": each.kind} for each in question.choices]
     turn = change.thread.turns.active().get()
-    queue.tell_features(TurnEnd(change, turn, queue.streaming_answer(change), None, None))
+    queue.run_turn_ended_hooks(TurnEnd(change, turn, queue.streaming_answer(change), None, None))
 
 
 def given_answer(turn_id: str) -> Answer | None:

@@ -108,7 +108,7 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
 
     turn.status, turn.reason, turn.owner = Turn.Status.FINISHED, outcome.reason, None
     turn.finished_at = timezone.now()
-    tell_features(TurnEnd(change, turn, answer, outcome.reason, used))
+    run_turn_ended_hooks(TurnEnd(change, turn, answer, outcome.reason, used))
     turn.save()
     release_slot(change, turn)
     change.emit(events.TurnFinished(turn.id, outcome.reason, answer.error))
@@ -121,7 +121,7 @@ def end(change: Change, turn: Turn, outcome: Outcome) -> None:
         change.thread.context = {"used": outcome.fill.used, "window": outcome.fill.window}
 
 
-def tell_features(end: TurnEnd) -> None:
+def run_turn_ended_hooks(end: TurnEnd) -> None:
     """Call this before the turn is saved, since a feature may change the turn's fields."""
     for hook in turn_ended:
         hook(end)

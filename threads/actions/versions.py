@@ -17,7 +17,7 @@ from threads.refusals import Busy, Conflict
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class VersionPage:
     message: UUID
     position: int
     leaf: UUID | None
@@ -27,7 +27,7 @@ class Look:
 
 def look_at(
     thread: Thread, message: UUID | str, version: int | None, limit: int, before: int | None = None
-) -> Look:
+) -> VersionPage:
     """A page of the branch through a message, or through another version of it."""
     with reading():
         named = tree.named_message(thread, message)
@@ -35,10 +35,10 @@ def look_at(
             raise Conflict(_("That prompt is still in the queue, and on no branch."))
         target = tree.version_of(thread, named, version)
         if target.position is not None:
-            return Look(target.id, target.position, None, read_page(thread, before, limit))
+            return VersionPage(target.id, target.position, None, read_page(thread, before, limit))
         shared, rest = tree.path_through(thread, target)
         page = read_other_page(thread, shared, rest, before, limit)
-        return Look(target.id, shared + rest.index(target.id), rest[-1], page)
+        return VersionPage(target.id, shared + rest.index(target.id), rest[-1], page)
 
 
 @contextmanager

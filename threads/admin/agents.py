@@ -134,15 +134,15 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
         hint = _(
             "An MCP server’s tools appear once it is saved here. Their policy can only be made stricter."
         )
-        outside = ["command", "folder", "silence_seconds"] if obj and obj.command else []
+        acp_fields = ["command", "folder", "silence_seconds"] if obj and obj.command else []
         if editable and request.user.has_perm(RUN_COMMANDS):
             forget = ["forget_env"] if obj and obj.env else []
-            outside = ["command", "folder", "new_env", *forget, "silence_seconds"]
+            acp_fields = ["command", "folder", "new_env", *forget, "silence_seconds"]
         folded = [] if obj and obj.command else ["collapse"]
-        section = {"fields": outside, "description": ACP_HINT, "classes": folded}
+        section = {"fields": acp_fields, "description": ACP_HINT, "classes": folded}
         return [
             (None, {"fields": ["name", "title", "description", "instructions"]}),
-            *([(_("ACP agent"), section)] if outside else []),
+            *([(_("ACP agent"), section)] if acp_fields else []),
             (_("Model"), {"fields": ["model", "temperature", "max_tokens", "context_tokens", "max_steps"]}),
             (_("Tools"), {"fields": [*policies, "mcp_servers"], "description": hint}),
             (_("Who may use it"), {"fields": ["groups"]}),

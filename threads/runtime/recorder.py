@@ -73,7 +73,7 @@ class TurnRecorder:
     async def withdraw(self) -> None:
         await self.writer.apply(questions.close_question)
 
-    async def keep(self, bookmark: Bookmark | None) -> None:
+    async def set_bookmark(self, bookmark: Bookmark | None) -> None:
         await self.writer.apply(steps.set_bookmark, bookmark)
 
     async def summarize(self) -> str:

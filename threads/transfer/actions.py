@@ -90,11 +90,11 @@ def message_id(thread_id: UUID, key: str) -> UUID:
 
 
 def thread_for(
-    user: AbstractBaseUser, conversation: Conversation, twin: UUID | None = None
+    user: AbstractBaseUser, conversation: Conversation, lookalike: UUID | None = None
 ) -> tuple[Thread, bool]:
     """The thread that a conversation goes to, and whether it is new. No list has it while it is empty.
 
-    `twin` is a thread that looks like the conversation. It is taken where no origin leads to one.
+    `lookalike` is a thread that looks like the conversation. It is taken where no origin leads to one.
     """
     own_key = uuid5(ORIGINS, f"{conversation.source}:{conversation.key}")
     key = conversation.origin or own_key
@@ -103,7 +103,9 @@ def thread_for(
         user_id=user.pk, role__in=[Role.OWNER, Role.EDITOR], thread__deleted_at=None
     ).select_related("thread")
     with writing():
-        for thread_id in filter(None, [*origins.order_by("id").values_list("thread_id", flat=True), twin]):
+        for thread_id in filter(
+            None, [*origins.order_by("id").values_list("thread_id", flat=True), lookalike]
+        ):
             if member := writable.filter(thread_id=thread_id).first():
                 return member.thread, member.thread.active_at is None
         usable = Agent.objects.usable_by(user.pk).filter(name=conversation.agent).exists()

@@ -26,7 +26,7 @@ from threads.transfer.unpacking import FILES, MANIFEST, SUBAGENTS
 BLOCK_BYTES = 2**18
 
 
-class Outlet(io.RawIOBase):
+class ZipBuffer(io.RawIOBase):
     """Holds what the zip has written until it is sent."""
 
     def __init__(self) -> None:
@@ -43,8 +43,8 @@ class Outlet(io.RawIOBase):
 
 
 def zip_of(user: AbstractBaseUser) -> Iterator[bytes]:
-    outlet = Outlet()
-    with ZipFile(outlet, "w", ZIP_DEFLATED) as archive:
+    buffer = ZipBuffer()
+    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         for name, blocks in _entries(user):
             # A slow client must not hold one of the pool's connections.
             if connection.vendor != "sqlite" and not connection.in_atomic_block:
@@ -52,8 +52,8 @@ def zip_of(user: AbstractBaseUser) -> Iterator[bytes]:
             with archive.open(name, "w", force_zip64=True) as member:
                 for block in blocks:
                     member.write(block)
-                    yield from outlet.drain()
-    yield from outlet.drain()
+                    yield from buffer.drain()
+    yield from buffer.drain()
 
 
 def _entries(user: AbstractBaseUser) -> Iterator[tuple[str, Iterable[bytes]]]:

@@ -23,7 +23,7 @@ from threads.transfer.actions import Conversation, Node, add_messages, thread_fo
 from threads.transfer.arranging import families_of
 from threads.transfer.exports import FORMAT
 from threads.transfer.projects import Projects
-from threads.transfer.recognising import Twins, ids_in
+from threads.transfer.recognising import Lookalikes, ids_in
 from threads.transfer.records import RECORD_MEGABYTES, Record, records_in
 from threads.transfer.report import Report
 from threads.transfer.sources import reader_of
@@ -46,14 +46,14 @@ def import_file(file: IO[bytes], user: AbstractBaseUser, progress: Callable[[Rep
                 _("The file holds no conversation from ChatGPT, Claude, Open WebUI, LibreChat or agentsite.")
             )
         progress(report)
-        twins, projects = Twins(user), Projects(user, report)
+        lookalikes, projects = Lookalikes(user), Projects(user, report)
         projects.bring(documents)
         for document in (document for document, count in counts if count):
             with document.open() as content:
                 for record in records_in(content):
                     report.done += 1
                     try:
-                        _bring(record, document, user, report, twins, projects)
+                        _import_record(record, document, user, report, lookalikes, projects)
                     except (Broken, Refusal) as reason:
                         report.skipped += 1
                         report.note(_title(record) or _("Conversation %d") % report.done, str(reason))
@@ -84,12 +84,12 @@ def _title(record: Record) -> str:
     return text(fields.get("title") or fields.get("name") or mapping(fields.get("thread")).get("title"))
 
 
-def _bring(
+def _import_record(
     record: Record,
     document: Document,
     user: AbstractBaseUser,
     report: Report,
-    twins: Twins,
+    lookalikes: Lookalikes,
     projects: Projects,
 ) -> None:
     if not record.whole:
@@ -108,7 +108,7 @@ def _bring(
     conversation.title = conversation.title.strip()[:TITLE_LENGTH]
     first = families[0][0]
     conversation.key = conversation.key or f"{first.key}:{text_of(first.parts)}"
-    thread, new = thread_for(user, conversation, twins.of(conversation, first))
+    thread, new = thread_for(user, conversation, lookalikes.of(conversation, first))
     projects.place(thread, conversation, new=new)
     stored = set(thread.messages.values_list("id", flat=True))
     ids = ids_in(thread, conversation, [node for family in families for node in family], stored)

@@ -12,7 +12,7 @@ from threads.models import Message, Role, Thread
 from threads.transfer.actions import Conversation, Node, message_id
 
 
-class Twins:
+class Lookalikes:
     """A person's threads from before an import, for conversations that no origin leads to."""
 
     def __init__(self, user: AbstractBaseUser) -> None:

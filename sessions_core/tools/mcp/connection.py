@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sessions_core.model import ToolSpec
 from sessions_core.tasks import Background
-from sessions_core.tools.mcp.faults import Fault, Forgotten, Lost
+from sessions_core.tools.mcp.faults import Fault, Lost, SessionExpired
 from sessions_core.tools.mcp.spec import ServerSpec
 from sessions_core.tools.tool import ToolError
 
@@ -90,7 +90,7 @@ class Connection:
             yield self._peer
         except Fault as fault:
             self._retired |= isinstance(fault, Lost)
-            error = NotRun if isinstance(fault, Forgotten) else ToolError
+            error = NotRun if isinstance(fault, SessionExpired) else ToolError
             raise error(self._sentence(str(fault))) from None
         except asyncio.CancelledError:
             self._doubted = self._peer is not None

@@ -23,5 +23,5 @@ class Lost(Fault):
     """The connection is of no more use."""
 
 
-class Forgotten(Lost):
+class SessionExpired(Lost):
     """The server no longer knows the connection, and has not run the request."""

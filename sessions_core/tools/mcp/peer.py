@@ -19,8 +19,8 @@ from sessions_core.tools.mcp.faults import (
     TOO_LARGE,
     Declined,
     Fault,
-    Forgotten,
     Lost,
+    SessionExpired,
 )
 from sessions_core.tools.mcp.http import Refused, over_http
 from sessions_core.tools.mcp.results import result_text
@@ -91,7 +91,7 @@ class Peer:
             case _ if self._line and self._line.ending:
                 return Lost(self._line.cause_of_end())
             case SessionNotFoundError():
-                return Forgotten("has forgotten the connection.")
+                return SessionExpired("has forgotten the connection.")
             case ConnectionClosedError() if error.__cause__:
                 return self._fault(error.__cause__)
             case httpx2.ConnectError() | httpx2.ConnectTimeout():

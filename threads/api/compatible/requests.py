@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from threads.actions.completions import Said
+from threads.actions.completions import ClientMessage
 from threads.api.requests import Choice, Text
 
 MAX_MESSAGES = 2_000
@@ -40,10 +40,10 @@ class Chat(serializers.Serializer[Any]):
     stream = serializers.BooleanField(default=False, allow_null=True)
     stream_options = StreamOptions(default=None, allow_null=True)
 
-    def validate_messages(self, messages: list[dict[str, str]]) -> list[Said]:
+    def validate_messages(self, messages: list[dict[str, str]]) -> list[ClientMessage]:
         if messages[-1]["role"] != "user":
             raise serializers.ValidationError(_("The last message must be the user’s."))
-        return [Said(message["role"], message["content"]) for message in messages]
+        return [ClientMessage(message["role"], message["content"]) for message in messages]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         harmless: dict[str, list[Any]] = {

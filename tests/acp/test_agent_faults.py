@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from sessions_core.acp.exchange import Exchange, Update
-from tests.acp.outside import KEY, ask, call, command, is_alive
+from tests.acp.acp_agent import KEY, ask, call, command, is_alive
 from tests.support.live import eventually
 from threads.actions.branches import retry
 from threads.actions.questions import answer
@@ -13,13 +13,13 @@ from threads.models.secrets import Secret
 BEFORE = [["child"], ["stderr", f"Oh no, {KEY}"], ["say", "So far"], ["gate", "seen"]]
 
 
-async def assert_recovers(outside, chat, fault):
+async def assert_recovers(acp_agent, chat, fault):
     failed = await chat.finished()
     assert (failed["text"], failed["status"]) == ("So far", "failed")
     assert fault in failed["error"]["detail"]
     assert failed["error"]["detail"].endswith("Its last words: Oh no, [hidden]")
-    assert outside.alive == []
-    await eventually(lambda: not is_alive(*outside.entries("child")))
+    assert acp_agent.alive == []
+    await eventually(lambda: not is_alive(*acp_agent.entries("child")))
     assert (await chat.run())["text"] == "Heard."
 
 
@@ -31,15 +31,15 @@ async def assert_recovers(outside, chat, fault):
         ([ask("1", "Run"), ["stdout", "x", 5_000_000]], "more than 4 MB"),
     ],
 )
-async def test_a_broken_agent_fails_the_turn_and_the_next_starts_afresh(outside, steps, fault):
-    chat = await outside.chat()
+async def test_a_broken_agent_fails_the_turn_and_the_next_starts_afresh(acp_agent, steps, fault):
+    chat = await acp_agent.chat()
     await chat.start(*BEFORE, *steps, ["hang"])
     await chat.sees("So far")
-    outside.open_gate("seen")
-    await assert_recovers(outside, chat, fault)
+    acp_agent.open_gate("seen")
+    await assert_recovers(acp_agent, chat, fault)
 
 
-async def test_so_does_one_that_falls_silent(outside, monkeypatch):
+async def test_so_does_one_that_falls_silent(acp_agent, monkeypatch):
     wait, spoken = Exchange.next, []
 
     async def impatient(self, seconds):
@@ -50,9 +50,9 @@ async def test_so_does_one_that_falls_silent(outside, monkeypatch):
         return item
 
     monkeypatch.setattr(Exchange, "next", impatient)
-    chat = await outside.chat()
+    chat = await acp_agent.chat()
     await chat.start(*BEFORE)
-    await assert_recovers(outside, chat, "sent nothing for 0.01 seconds.")
+    await assert_recovers(acp_agent, chat, "sent nothing for 0.01 seconds.")
 
 
 @pytest.mark.parametrize(
@@ -70,17 +70,17 @@ async def test_so_does_one_that_falls_silent(outside, monkeypatch):
         ({"env": Secret("under another key")}, "Enter them again in the admin."),
     ],
 )
-async def test_an_agent_that_cannot_start_says_why(outside, fields, fault):
-    await outside.define(**fields)
-    failure = (await (await outside.chat()).run())["error"]
+async def test_an_agent_that_cannot_start_says_why(acp_agent, fields, fault):
+    await acp_agent.define(**fields)
+    failure = (await (await acp_agent.chat()).run())["error"]
     assert failure["code"] == "agent_failed"
     assert fault in failure["detail"]
-    assert outside.alive == []
+    assert acp_agent.alive == []
 
 
-async def test_an_error_or_an_endless_answer_fails_only_that_turn(outside, monkeypatch):
+async def test_an_error_or_an_endless_answer_fails_only_that_turn(acp_agent, monkeypatch):
     monkeypatch.setattr("sessions_core.acp.update_writer.ANSWER_CHARACTERS", 20)
-    chat = await outside.chat()
+    chat = await acp_agent.chat()
     failed = await chat.run(["say", "So far"], ["fail", f"No credit on {KEY}"])
     assert (failed["text"], failed["status"]) == ("So far", "failed")
     assert failed["error"]["detail"] == "The agent “coder” answered with an error: No credit on [hidden]"
@@ -88,39 +88,41 @@ async def test_an_error_or_an_endless_answer_fails_only_that_turn(outside, monke
     assert failed["text"] == "0 1 2 3 4 5 6 7 8 9 "
     assert "more than 20 characters" in failed["error"]["detail"]
     assert (await chat.run())["text"] == "Heard."
-    assert len(outside.heard("session/new")) == 1
+    assert len(acp_agent.heard("session/new")) == 1
 
 
-async def test_a_death_is_noticed_though_a_child_holds_the_output_open(outside, monkeypatch):
+async def test_a_death_is_noticed_though_a_child_holds_the_output_open(acp_agent, monkeypatch):
     monkeypatch.setattr("sessions_core.programs.EXIT_SECONDS", 0.05)
     try:
-        failed = await (await outside.chat()).run(["daemon"], ["exit", 3])
+        failed = await (await acp_agent.chat()).run(["daemon"], ["exit", 3])
     finally:
-        os.kill(*outside.entries("daemon"), signal.SIGKILL)
+        os.kill(*acp_agent.entries("daemon"), signal.SIGKILL)
     assert "exited with status 3." in failed["error"]["detail"]
 
 
-async def test_after_a_call_that_may_have_run_the_agent_goes_on_only_if_a_person_agrees(live, outside, owner):
-    chat = await outside.chat()
+async def test_after_a_call_that_may_have_run_the_agent_goes_on_only_if_a_person_agrees(
+    live, acp_agent, owner
+):
+    chat = await acp_agent.chat()
     for prompts, (verdict, status) in enumerate([("reject", "cancelled"), ("once", "complete")], 1):
         await chat.run(call("1", "Deploy"), ["fail", "Overloaded"])
         await chat.do(retry)
         question = await chat.question()
         assert question["text"].startswith("“Deploy” was cut off, and may have run already.")
-        assert len(outside.heard("session/prompt")) == prompts
+        assert len(acp_agent.heard("session/prompt")) == prompts
         await live.do(answer, chat.thread, owner, question["id"], verdict)
         assert (await chat.finished())["status"] == status
     assert chat.last["text"] == "Heard."
-    assert "may or may not have run" in outside.told[-1]
-    assert len(outside.heard("session/new")) == 1
+    assert "may or may not have run" in acp_agent.told[-1]
+    assert len(acp_agent.heard("session/new")) == 1
 
 
-async def test_a_session_whose_loading_kills_the_agent_is_given_up(outside):
-    chat = await outside.chat()
+async def test_a_session_whose_loading_kills_the_agent_is_given_up(acp_agent):
+    chat = await acp_agent.chat()
     await chat.run()
     await chat.run(["exit", 1])
-    outside.open_gate("corrupt")
+    acp_agent.open_gate("corrupt")
     assert "status 9" in (await chat.run())["error"]["detail"]
     await chat.start()
-    await outside.summarize()
+    await acp_agent.summarize()
     assert (await chat.finished())["text"] == "Heard."

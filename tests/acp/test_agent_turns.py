@@ -9,15 +9,15 @@ from sessions_core.acp.tokens import usage_of
 from sessions_core.model import Image, Usage
 from sessions_core.ports import Entry, File, TurnInput
 from sessions_core.programs import INHERITED
-from tests.acp.outside import KEY, call, progress
+from tests.acp.acp_agent import KEY, call, progress
 from tests.support.stored import share
 from threads.actions.prompts import prompt
 from threads.actions.threads import set_agent
 from threads.models import Thread, Turn
 
 
-async def test_text_calls_plan_and_usage_become_the_threads_own_in_order(live, outside, owner):
-    chat = await outside.chat()
+async def test_text_calls_plan_and_usage_become_the_threads_own_in_order(live, acp_agent, owner):
+    chat = await acp_agent.chat()
     diff = {"type": "diff", "path": "/a.py", "oldText": "same\nold\nend", "newText": "same\nnew\nend"}
     entries = [{"content": "Edit", "status": "in_progress", "priority": "high"}]
     usage = {"totalTokens": 30, "inputTokens": 10, "outputTokens": 20}
@@ -61,11 +61,11 @@ async def test_text_calls_plan_and_usage_become_the_threads_own_in_order(live, o
     assert [step.calls[0]["name"], step.results[0]["name"]] == ["Edit_a_py"] * 2
 
 
-async def test_it_gets_no_files_terminal_servers_or_secrets_and_its_own_key_is_hidden(outside, monkeypatch):
+async def test_it_gets_no_files_terminal_servers_or_secrets_and_its_own_key_is_hidden(acp_agent, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "the site's own")
-    answer = await (await outside.chat()).run(
-        ["request", "fs/read_text_file", {"path": str(outside.folder / "a")}],
-        ["request", "fs/write_text_file", {"path": str(outside.folder / "a"), "content": ""}],
+    answer = await (await acp_agent.chat()).run(
+        ["request", "fs/read_text_file", {"path": str(acp_agent.folder / "a")}],
+        ["request", "fs/write_text_file", {"path": str(acp_agent.folder / "a"), "content": ""}],
         ["request", "terminal/create", {"command": "true"}],
         ["say", KEY[:9]],
         ["say", f"{KEY[9:]} sk-"],
@@ -73,30 +73,30 @@ async def test_it_gets_no_files_terminal_servers_or_secrets_and_its_own_key_is_h
     )
     assert answer["text"] == "-32601 -32601 -32601 [hidden] sk-"
     assert KEY not in json.dumps(answer)
-    [env], [greeting] = outside.entries("env"), outside.heard("initialize")
+    [env], [greeting] = acp_agent.entries("env"), acp_agent.heard("initialize")
     assert {name: env[name] for name in env if name not in INHERITED} == {"AGENT_KEY": KEY}
     offered = {"fs": {"readTextFile": False, "writeTextFile": False}, "terminal": False}
     assert greeting["clientCapabilities"] == offered
-    assert outside.heard("session/new") == [{"cwd": str(outside.folder), "mcpServers": []}]
+    assert acp_agent.heard("session/new") == [{"cwd": str(acp_agent.folder), "mcpServers": []}]
 
 
-async def test_it_is_told_instructions_once_and_then_only_what_is_new(live, outside, owner, ann):
-    await outside.define(instructions="Be brief.")
-    chat = await outside.chat()
+async def test_it_is_told_instructions_once_and_then_only_what_is_new(live, acp_agent, owner, ann):
+    await acp_agent.define(instructions="Be brief.")
+    chat = await acp_agent.chat()
     await chat.run()
-    assert outside.told == ["Instructions:\n\nBe brief.", "Hello"]
+    assert acp_agent.told == ["Instructions:\n\nBe brief.", "Hello"]
     await live.do(share, chat.thread, owner, ann)
     await chat.run()
-    assert outside.told == ["owner: Hello"]
+    assert acp_agent.told == ["owner: Hello"]
     await live.do(lambda: Thread.objects.update(instructions="In Dutch."))
     other = await live.thread(owner)
     await live.do(share, other, owner, ann)
     await chat.do(prompt, "And this?", mentions=[other])
     await chat.finished()
-    news, asked = outside.told
+    news, asked = acp_agent.told
     assert news.endswith("replace the earlier ones:\n\nBe brief.\n\nIn Dutch.")
     assert asked.startswith("Summary of the thread “Titled”")
-    assert len(outside.heard("session/new")) == 1
+    assert len(acp_agent.heard("session/new")) == 1
 
 
 async def test_documents_go_as_text_and_images_only_to_an_agent_that_takes_them():
@@ -113,12 +113,12 @@ async def test_documents_go_as_text_and_images_only_to_an_agent_that_takes_them(
     assert "didn't get “b.jpg”" in loss
 
 
-async def test_a_commands_output_in_pieces_is_joined_hidden_and_cut(outside):
+async def test_a_commands_output_in_pieces_is_joined_hidden_and_cut(acp_agent):
     def printed(id, data, **fields):
         return progress(id, _meta={"terminal_output_delta": {"data": data, "terminal_id": id}}, **fields)
 
     terminal = [{"type": "terminal", "terminalId": "1"}]
-    answer = await (await outside.chat()).run(
+    answer = await (await acp_agent.chat()).run(
         call("1", "env", content=terminal),
         printed("1", f"KEY={KEY[:9]}"),
         printed("1", f"{KEY[9:]} sk-", status="completed"),
@@ -131,10 +131,10 @@ async def test_a_commands_output_in_pieces_is_joined_hidden_and_cut(outside):
     assert long == "y" * 20_000 + "\n[Cut off here: 10,000 more characters.]"
 
 
-async def test_a_plan_that_is_cut_says_so_once(outside):
+async def test_a_plan_that_is_cut_says_so_once(acp_agent):
     entries = [{"content": "Step", "status": "pending", "priority": "low"}] * 51
     plan = ["update", {"sessionUpdate": "plan", "entries": entries}]
-    answer = await (await outside.chat()).run(plan, plan, ["say", "Planned"])
+    answer = await (await acp_agent.chat()).run(plan, plan, ["say", "Planned"])
     assert [part["type"] for part in answer["parts"]] == ["notice", "text"]
 
 

@@ -4,7 +4,7 @@ from agentsite.editor import updates
 from agentsite.editor.approvals import options_of
 from sessions_core.acp.approvals import ONLY_ONCE
 from sessions_core.acp.exchange import Exchange
-from tests.acp.outside import KEY, ask, call, progress
+from tests.acp.acp_agent import KEY, ask, call, progress
 from tests.support.live import eventually, unannounced
 from tests.support.stored import share
 from threads.actions.prompts import cancel
@@ -14,9 +14,9 @@ from threads.refusals import Conflict, Invalid
 
 
 async def test_requests_are_asked_one_by_one_and_the_first_answer_picks_the_agents_option(
-    live, outside, owner, ann
+    live, acp_agent, owner, ann
 ):
-    chat = await outside.chat()
+    chat = await acp_agent.chat()
     await live.do(share, chat.thread, owner, ann)
     diff = {"type": "diff", "path": "/a", "newText": "new"}
     await chat.start(
@@ -36,7 +36,7 @@ async def test_requests_are_asked_one_by_one_and_the_first_answer_picks_the_agen
         ["once", "always", "reject"],
     )
     assert chat.viewer.fields["status"] == "waiting"
-    outside.open_gate("asked")
+    acp_agent.open_gate("asked")
     await chat.sees("Meanwhile ")
     for verdict in ("once", "always", "reject"):
         await live.do(answer, chat.thread, ann, question["id"], verdict)
@@ -56,12 +56,12 @@ async def test_requests_are_asked_one_by_one_and_the_first_answer_picks_the_agen
 
 
 async def test_a_question_has_no_time_out_and_takes_an_answer_that_no_hint_announces(
-    live, outside, owner, monkeypatch
+    live, acp_agent, owner, monkeypatch
 ):
     limits, wait = [], Exchange.next
     monkeypatch.setattr(Exchange, "next", lambda self, seconds: limits.append(seconds) or wait(self, seconds))
     monkeypatch.setattr("threads.runtime.waiting.RECHECK_SECONDS", 0.02)
-    chat = await outside.chat()
+    chat = await acp_agent.chat()
     await chat.start(ask("1", "Run"), ["answers"])
     question = await chat.question()
     await eventually(lambda: limits[-1] is None)
@@ -75,8 +75,8 @@ async def test_a_question_has_no_time_out_and_takes_an_answer_that_no_hint_annou
     assert limits[-1] == 600
 
 
-async def test_a_question_closes_on_stop_and_when_the_agent_no_longer_waits(live, outside, owner):
-    chat = await outside.chat()
+async def test_a_question_closes_on_stop_and_when_the_agent_no_longer_waits(live, acp_agent, owner):
+    chat = await acp_agent.chat()
     await chat.start(ask("1", "Run"), ask("2", "Run"), ["answers"], ["cancelled"], ["say", "Late"])
     await chat.question()
     await live.do(cancel, chat.thread, owner)
@@ -90,23 +90,23 @@ async def test_a_question_closes_on_stop_and_when_the_agent_no_longer_waits(live
     ]:
         await chat.start(ask("1", "Run"), ["gate", gate], step, ["answers"], ["gate", gate * 2])
         await chat.question()
-        outside.open_gate(gate)
+        acp_agent.open_gate(gate)
         await chat.sees(heard)
         await chat.tab.until(lambda: chat.viewer.fields["status"] == "busy")
         assert chat.viewer.fields["question"] is None
-        outside.open_gate(gate * 2)
+        acp_agent.open_gate(gate * 2)
         await chat.finished()
-    assert "cancelled,cancelled" in str(outside.entries("said"))
+    assert "cancelled,cancelled" in str(acp_agent.entries("said"))
 
 
-async def test_the_agents_options_keep_their_names_and_always_picks_none_of_several(live, outside, owner):
+async def test_the_agents_options_keep_their_names_and_always_picks_none_of_several(live, acp_agent, owner):
     options = [
         {"kind": "allow_always", "name": "Yes, and bypass permissions", "optionId": "always"},
         {"kind": "allow_always", "name": f"Yes, for {KEY}", "optionId": "edits"},
         {"kind": "allow_once", "name": "Yes", "optionId": "yes"},
         {"kind": "reject_always", "name": "Never", "optionId": "never"},
     ]
-    chat = await outside.chat()
+    chat = await acp_agent.chat()
     await chat.start(*(ask(id, "Code", options) for id in "123"), ask("4", "Code", options[:2]), ["answers"])
     question = await chat.question()
     assert question["choices"] == [

@@ -116,7 +116,7 @@ class Chat:
         return self.viewer.fields["question"]
 
 
-class Outside(Logs):
+class AcpAgent(Logs):
     def __init__(self, live, owner, folder):
         super().__init__(folder)
         self.live, self.owner = live, owner
@@ -136,14 +136,14 @@ class Outside(Logs):
 
 
 @pytest.fixture
-async def outside(live, owner, tmp_path, monkeypatch):
+async def acp_agent(live, owner, tmp_path, monkeypatch):
     """Whatever a test does, all that the agent was sent must fit the protocol's schema."""
     monkeypatch.setattr("sessions_core.acp.process.CANCEL_SECONDS", 60)
     monkeypatch.setattr("sessions_core.programs.EXIT_SECONDS", 60)
-    outside = Outside(live, owner, tmp_path)
+    acp_agent = AcpAgent(live, owner, tmp_path)
     env = Secret.of(f"AGENT_KEY={KEY}")
-    await outside.define(
+    await acp_agent.define(
         title="Coder", instructions="", command=command("load"), folder=str(tmp_path), env=env
     )
-    yield outside
-    outside.assert_valid()
+    yield acp_agent
+    acp_agent.assert_valid()

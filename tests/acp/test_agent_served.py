@@ -1,6 +1,6 @@
 import json
 
-from tests.acp.outside import Logs, ask, command, script
+from tests.acp.acp_agent import Logs, ask, command, script
 from tests.support.client import Client, wait_for
 
 DEFINE = """
