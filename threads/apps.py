@@ -1,6 +1,7 @@
 from contextlib import suppress
 from typing import Any
 
+import django_stubs_ext
 from django.apps import AppConfig
 from django.apps import apps as global_apps
 from django.apps.registry import Apps
@@ -9,6 +10,9 @@ from django.db.models.signals import post_migrate, pre_delete
 from django.utils.translation import gettext_lazy as _
 
 from threads import features
+
+# Our classes subscript Django's, as in `ModelAdmin[Thread]`. This only adds `__class_getitem__` to those.
+django_stubs_ext.monkeypatch()
 
 
 class ThreadsConfig(AppConfig):

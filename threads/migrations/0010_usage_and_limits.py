@@ -8,7 +8,6 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0001_initial"),
         ("auth", "0012_alter_user_first_name_max_length"),
         ("threads", "0009_providers_and_read_log"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),

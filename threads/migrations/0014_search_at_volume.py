@@ -1,4 +1,5 @@
 from django.apps.registry import Apps
+from django.conf import settings
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
@@ -7,6 +8,9 @@ ERA = "(ARRAY[id >> 13])"
 
 
 def mark_who_began(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    key = apps.get_model(settings.AUTH_USER_MODEL)._meta.pk
+    if not isinstance(key, models.IntegerField):
+        return  # Such a site has no threads yet, and PostgreSQL wouldn't compare its keys with shelves.
     titles = apps.get_model("threads", "SearchEntry").objects
     on_their_shelf = titles.filter(source=models.OuterRef("thread_id"), shelf=models.OuterRef("user_id"))
     apps.get_model("threads", "Member").objects.filter(models.Exists(on_their_shelf)).update(began=True)

@@ -9,9 +9,12 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 def credit_owners(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Only an owner can have made a link. Of several, it is taken for the earliest active one's."""
+    links = apps.get_model("threads", "Link").objects
+    if not links.exists():
+        return  # A new site's users may have no `is_active`.
     owners = apps.get_model("threads", "Member").objects.filter(thread=models.OuterRef("pk"), role="owner")
     first = owners.order_by("-user__is_active", "id").values("user")[:1]
-    apps.get_model("threads", "Link").objects.update(made_by=models.Subquery(first))
+    links.update(made_by=models.Subquery(first))
 
 
 class Migration(migrations.Migration):
