@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sessions_core import extras
 from sessions_core.model import Chunk, ContextExceededError, ModelError, Notice, Request
 from sessions_core.providers import fitting, losses, wording
 from sessions_core.providers.connections import Connections
@@ -51,6 +52,7 @@ class LocalModel:
         """Its window is ours to choose, so there is nothing to learn."""
 
     async def warm(self) -> None:
+        self._require_engine()
         self._weights.begin()
         await self._connections.dialect(self._as_remote("http://127.0.0.1", key="", slot=0))
 
@@ -67,6 +69,7 @@ class LocalModel:
         await self._connections.aclose()
 
     async def stream(self, request: Request) -> AsyncGenerator[Chunk, None]:
+        self._require_engine()
         lost = [losses.local_tools()] if request.tools else []
         lost += [losses.images(self._spec)] if fitting.has_images(request) else []
         request = self._fitted(request)
@@ -93,6 +96,12 @@ class LocalModel:
                 if error.code in ("model_cut_off", "model_unreachable") and await server.child.has_ended():
                     raise _stopped() from None
                 raise
+
+    def _require_engine(self) -> None:
+        if not extras.LOCAL.is_installed:
+            raise ModelError(
+                "model_error", f"{extras.LOCAL.advice}. Or set {self._spec.name_hint} to a hosted model."
+            )
 
     def _fitted(self, request: Request) -> Request:
         if fitting.asks_about_an_image(request):
