@@ -5,7 +5,6 @@ import django_stubs_ext
 from django.apps import AppConfig
 from django.apps import apps as global_apps
 from django.apps.registry import Apps
-from django.conf import settings
 from django.db.models.signals import post_migrate, pre_delete
 from django.utils.translation import gettext_lazy as _
 
@@ -26,9 +25,11 @@ class ThreadsConfig(AppConfig):
 
     def ready(self) -> None:
         from threads.actions.members import leave_all_threads
+        from threads.users import user_classes
 
         features.load("hooks")
-        pre_delete.connect(leave_all_threads, sender=settings.AUTH_USER_MODEL)
+        for model in user_classes():
+            pre_delete.connect(leave_all_threads, sender=model)
         post_migrate.connect(_ensure_default_agent, sender=self)
 
 

@@ -16,7 +16,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from threads.usernames import namesakes
+from threads.users import namesakes
 
 is_active_changed = Signal()
 """Sent with `user_ids`, inside the transaction that deactivates or reactivates them."""

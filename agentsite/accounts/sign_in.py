@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from agentsite.accounts import first_run, known_browsers
 from agentsite.accounts.models import User
-from threads.usernames import spelling_of
+from threads.users import spelling_of
 
 logger = logging.getLogger(__name__)
 

@@ -8,11 +8,13 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from threads.hooks import access_updates, sharing_checks
 from threads.log.change import Change, changing
-from threads.models import Agent, Member, Role
+from threads.models import Agent, Member, Role, Thread
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import Forbidden, Invalid, NotFound
+from threads.users import UserId
 
 _member = Prepared(lambda thread, user: Member.objects.filter(thread=thread, user=user))
 _usable_agent = Prepared(lambda name, user: Agent.objects.usable_by(user).filter(name=name))
@@ -26,6 +28,17 @@ SITE = Authority.SITE
 """Acts for the site itself: the admin, which checks its own permissions, and the runtime."""
 
 Actor = AbstractBaseUser | Authority
+
+
+def update_access(thread_id: UUID | str, user_id: object = None) -> None:
+    """Where roles come from outside, fetch one person's or all members'. Call it before taking the lock."""
+    for update in access_updates:
+        update(parse_id(thread_id), user_id)
+
+
+def check_sharing(thread: Thread) -> None:
+    for check in sharing_checks:
+        check(thread)
 
 
 def membership(thread_id: UUID | str, user: AbstractBaseUser, role: Role = Role.VIEWER) -> Member:
@@ -49,6 +62,8 @@ def require(member: Member, role: Role) -> None:
 @contextmanager
 def acting(thread_id: UUID | str, actor: Actor, role: Role) -> Iterator[Change]:
     """Change a thread for someone. The check follows the lock, so a removal cannot slip between."""
+    if not isinstance(actor, Authority):
+        update_access(thread_id, actor.pk)
     with changing(thread_id) as change:
         if not isinstance(actor, Authority):
             if (member := _member.first(change.thread.id, actor.pk)) is None:
@@ -57,7 +72,7 @@ def acting(thread_id: UUID | str, actor: Actor, role: Role) -> Iterator[Change]:
         yield change
 
 
-def usable_agent(name: str, user_id: int | None) -> Agent:
+def usable_agent(name: str, user_id: UserId | None) -> Agent:
     if (agent := _usable_agent.first(name, user_id)) is None:
         raise Invalid(_("There is no agent “%s” that you may use. Pick another.") % name[:50], "agent")
     return agent

@@ -16,6 +16,7 @@ from threads.log.frames import Commit, committed
 from threads.models import Turn, TurnRate
 from threads.models.prepared import Prepared
 from threads.refusals import RateLimited
+from threads.users import UserId
 
 MINUTE = timedelta(minutes=1)
 
@@ -38,14 +39,14 @@ _in_line = Prepared(
 )
 
 
-def admit(user_id: int) -> None:
+def admit(user_id: UserId) -> None:
     """Count a request for a turn, or refuse it. Call it in the change, whose failure takes the count back."""
     check_quotas(user_id)
     if settings.AGENTSITE_USER_LIMITS:
         _count_towards_rate(user_id)
 
 
-def check_quotas(user_id: int | None) -> None:
+def check_quotas(user_id: UserId | None) -> None:
     if user_id is not None:
         for check in turn_checks:
             check(user_id)
@@ -79,7 +80,7 @@ def release_slot(change: Change, turn: Turn) -> None:
         transaction.on_commit(partial(committed.send, Change, commit=hint))
 
 
-def _count_towards_rate(user_id: int) -> None:
+def _count_towards_rate(user_id: UserId) -> None:
     """A minute begins with the first turn after the last one is over."""
     now, limit = timezone.now(), settings.AGENTSITE_TURNS_PER_MINUTE
     over = Q(since__lte=now - MINUTE)

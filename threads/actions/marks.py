@@ -9,6 +9,7 @@ from threads.actions.access import acting
 from threads.log.change import Change
 from threads.models import Member, Role
 from threads.models.prepared import Prepared
+from threads.users import UserId
 
 _up_to_date = Prepared(
     lambda thread: Member.objects.filter(thread=thread, unread=False).values_list("id", "user")
@@ -33,7 +34,7 @@ def set_marks(thread_id: UUID | str, user: AbstractBaseUser, **marks: Unpack[Mar
         return member
 
 
-def mark_unread(change: Change, author_id: int | None = None) -> None:
+def mark_unread(change: Change, author_id: UserId | None = None) -> None:
     """For every member but the author. A subagent's thread is in no list, and so has no marks."""
     if change.thread.parent_id:
         return

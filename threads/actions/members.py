@@ -8,7 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
-from threads.actions.access import Actor, Authority, acting
+from threads.actions.access import Actor, Authority, acting, check_sharing
 from threads.actions.roles import in_project, is_stranded, named_user, settle
 from threads.actions.threads import mark_deleted
 from threads.log import events
@@ -16,11 +16,13 @@ from threads.log.change import Change, changing
 from threads.models import Member, Message, Role
 from threads.refusals import Conflict, NotFound
 from threads.signals import user_leaving, user_left
+from threads.users import name_of, named
 
 
 def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -> Member:
     """Add someone, or change their direct role. A higher role in the project still counts."""
     with acting(thread_id, actor, Role.OWNER) as change:
+        check_sharing(change.thread)
         members = change.thread.members
         user = named_user(username)
         changed = not members.filter(user_id=user.pk, direct_role=role).exists()
@@ -37,9 +39,10 @@ def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -
 
 def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
     """An owner removes anyone; anyone may leave. A role in the project stays."""
-    leaving = not isinstance(actor, Authority) and actor.get_username() == username
+    leaving = not isinstance(actor, Authority) and name_of(actor) == username
     with acting(thread_id, actor, Role.VIEWER if leaving else Role.OWNER) as change:
-        member = change.thread.members.filter(user__username=storable(username))
+        check_sharing(change.thread)
+        member = change.thread.members.filter(named(storable(username), "user"))
         if not member.exists():
             raise NotFound(_("That user is no member of this thread."))
         if change.thread.parent_id:

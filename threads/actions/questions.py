@@ -23,6 +23,7 @@ from threads.models import Role, Thread, Turn
 from threads.models.ids import new_id
 from threads.models.json_types import OpenQuestion
 from threads.refusals import Conflict, Invalid
+from threads.users import name_of
 
 
 def pause_turn(change: Change, pause: Pause) -> None:
@@ -86,10 +87,10 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
         message = queue.streaming_answer(change)
         call = next(part for part in message.parts if part.get("id") == question["call"])
         if approves:
-            call["approved_by"] = user.get_username()
+            call["approved_by"] = name_of(user)
         if turn.status == Turn.Status.RUNNING:
             # Only its runner may add a part, since it numbers the deltas that are on their way.
-            turn.answer = asdict(Answer(text, user.get_username()))
+            turn.answer = asdict(Answer(text, name_of(user)))
         else:
             if question["kind"] == "question":
                 message.parts.append(_answered(call, text, user))
@@ -125,5 +126,5 @@ def _answered(
     call: ToolCallPart, content: str, user: AbstractBaseUser, is_error: bool = False
 ) -> ToolResultPart:
     result = result_of(call, content, is_error=is_error)
-    result["answered_by"] = user.get_username()
+    result["answered_by"] = name_of(user)
     return result

@@ -8,6 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from sessions_core.text import storable
 from threads.log.transactions import writing
 from threads.models import Member, Reading
+from threads.users import name_of
 
 
 def log_reads(reader: AbstractBaseUser, kind: Reading.Kind, thread_ids: Iterable[UUID]) -> None:
@@ -17,7 +18,7 @@ def log_reads(reader: AbstractBaseUser, kind: Reading.Kind, thread_ids: Iterable
     if others := ids - set(own):
         with writing():
             Reading.objects.bulk_create(
-                Reading(reader_id=reader.pk, username=reader.get_username(), kind=kind, thread_id=thread_id)
+                Reading(reader_id=reader.pk, username=name_of(reader), kind=kind, thread_id=thread_id)
                 for thread_id in others
             )
 
@@ -26,7 +27,7 @@ def log_search(reader: AbstractBaseUser, words: str) -> None:
     with writing():
         Reading.objects.create(
             reader_id=reader.pk,
-            username=reader.get_username(),
+            username=name_of(reader),
             kind=Reading.Kind.SEARCH,
             words=storable(words)[:200],
         )

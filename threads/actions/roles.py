@@ -7,7 +7,6 @@ instructions and tools. Locks are taken in one order: project, thread, child.
 
 from contextlib import suppress
 
-from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -18,13 +17,11 @@ from threads.log.change import Change, changing
 from threads.log.shapes import members_shape
 from threads.models import Member, Role, Thread
 from threads.refusals import Invalid, NotFound
-from threads.usernames import spelling_of
+from threads.users import UserId, find_active, name_of
 
 
 def named_user(username: str) -> AbstractBaseUser:
-    active, typed = get_user_model().objects.filter(is_active=True), storable(username)
-    user = active.filter(username=typed).first() or active.filter(username=spelling_of(typed)).first()
-    if user is None:
+    if (user := find_active(storable(username))) is None:
         raise Invalid(_("There is no user of that name."), "username")
     return user
 
@@ -50,20 +47,20 @@ def in_project(thread: Thread) -> QuerySet[Member]:
     return thread.members.filter(user_id__in=thread.project.members.values("user_id"))
 
 
-def _roles(thread: Thread) -> dict[int, str]:
+def _roles(thread: Thread) -> dict[UserId, str]:
     grants = list(thread.members.exclude(direct_role="").values_list("user_id", "direct_role"))
     if thread.project:
         grants += thread.project.members.values_list("user_id", "role")
     return dict(sorted(grants, key=lambda grant: Role.values.index(grant[1])))
 
 
-def _apply(change: Change, roles: dict[int, str], *, announce: bool = False) -> None:
+def _apply(change: Change, roles: dict[UserId, str], *, announce: bool = False) -> None:
     thread = change.thread
     members = {member.user_id: member for member in thread.members.select_related("user")}
     differs = roles != {user_id: member.role for user_id, member in members.items()}
     for user_id, member in members.items():
         if user_id not in roles:
-            change.emit(events.MemberRemoved(member.user.get_username()))
+            change.emit(events.MemberRemoved(name_of(member.user)))
             change.unlist(user_id)
             member.delete()
         elif member.role != roles[user_id]:

@@ -7,20 +7,21 @@ from threads.actions.access import usable_agent
 from threads.models import Agent, Member, Role, Thread, Turn
 from threads.models.prepared import Prepared
 from threads.refusals import Forbidden
+from threads.users import UserId, active, is_active_in_python
 
 _active_role = Prepared(
-    lambda thread, user: Member.objects.filter(thread=thread, user=user, user__is_active=True).values_list(
+    lambda thread, user: Member.objects.filter(active("user"), thread=thread, user=user).values_list(
         "role", flat=True
     )
 )
 
 
-def permit(thread: Thread, user_id: int | None, agent: str, role: Role = Role.EDITOR) -> Agent:
+def permit(thread: Thread, user_id: UserId | None, agent: str, role: Role = Role.EDITOR) -> Agent:
     """The agent, if this person may have it and its model work in this thread now."""
     while thread.parent:  # A subagent runs on the right by which its parent does.
         thread = thread.parent
     held = _active_role.first(thread.id, user_id) if user_id is not None else None
-    if held is None or not Role(held).includes(role):
+    if held is None or not Role(held).includes(role) or not is_active_in_python(user_id):
         raise Forbidden(_("The person who asked for this may no longer write in this thread."))
     return usable_agent(agent, user_id)
 
@@ -33,7 +34,7 @@ def permit_turn(thread: Thread, turn: Turn) -> Agent:
     return agent
 
 
-def new_turn(thread: Thread, user_id: int, agent: str = "") -> Turn:
+def new_turn(thread: Thread, user_id: UserId, agent: str = "") -> Turn:
     """An unsaved turn that records its person and its agent, which is by default the thread's."""
     name = permit(thread, user_id, agent or thread.agent).name
     limits.admit(user_id)

@@ -22,6 +22,7 @@ from threads.models import Agent, Provider, ProviderModel, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.secrets import Secret
 from threads.runtime.toolsets import offered_tools
+from threads.users import has_groups
 
 PREFIX = "tool_"
 RUN_COMMANDS = "threads.run_commands"
@@ -145,7 +146,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
             *([(_("ACP agent"), section)] if acp_fields else []),
             (_("Model"), {"fields": ["model", "temperature", "max_tokens", "context_tokens", "max_steps"]}),
             (_("Tools"), {"fields": [*policies, "mcp_servers"], "description": hint}),
-            (_("Who may use it"), {"fields": ["groups"]}),
+            *([(_("Who may use it"), {"fields": ["groups"]})] if has_groups() else []),
         ]
 
     def get_form(

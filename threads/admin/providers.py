@@ -22,6 +22,7 @@ from threads.models import Agent, Provider, ProviderModel
 from threads.models.providers import ProviderModelQuerySet
 from threads.refusals import Refusal
 from threads.runtime.trials import findings_on, offered_by
+from threads.users import has_groups
 
 
 @admin.register(Provider)
@@ -148,7 +149,7 @@ class ProviderModelAdmin(ConsequencesAdmin[ProviderModel]):
 
     def get_fields(self, request: HttpRequest, obj: ProviderModel | None = None) -> Any:
         prices = ["input_price", "output_price", "cache_read_price", "cache_write_price"]
-        return ["provider", "name", "context_tokens", *prices, "groups"]
+        return ["provider", "name", "context_tokens", *prices, *(["groups"] if has_groups() else [])]
 
     def consequences(self, request: HttpRequest, doomed: list[ProviderModel]) -> Iterator[Consequence]:
         yield _stranded_agents(ProviderModel.objects.filter(pk__in=[model.pk for model in doomed]))

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from sessions_core.parts import prose_of
 from threads.admin.read_log import ExcerptAdmin
 from threads.models import Rating, Reading
+from threads.users import username_at
 
 
 @admin.register(Rating)
@@ -15,7 +16,7 @@ class RatingAdmin(ExcerptAdmin[Rating]):
     list_display = ["beginning", "thumb", "model_name", "user", "thread", "rated_at"]
     list_filter = ["thumb", "rated_at"]
     list_select_related = ["message", "thread", "user"]
-    search_fields = ["message__model", "user__username", "thread__title"]
+    search_fields = ["message__model", username_at("user"), "thread__title"]
     ordering = ["-rated_at"]
     fields = ["thread", "answer", "model_name", "thumb", "user", "rated_at"]
     readonly_fields = ["answer", "model_name"]

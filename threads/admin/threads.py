@@ -7,13 +7,15 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.utils import quote
 from django.core.exceptions import PermissionDenied
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path
+from django.urls import NoReverseMatch, URLPattern, path, reverse
 from django.utils.decorators import method_decorator
+from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -30,6 +32,7 @@ from threads.log.searching import find_ids
 from threads.models import Agent, Member, Message, Reading, Thread
 from threads.models.read_log import READ_OTHERS
 from threads.refusals import NotFound
+from threads.users import username_at
 
 
 class RenameForm(forms.ModelForm[Thread]):
@@ -64,7 +67,11 @@ class ThreadAdmin(LongListAdmin[Thread]):
 
     form = RenameForm
     fields = ["title", "people", "status", ("agent", "project", "parent"), ("created_at", "active_at")]
-    readonly_fields = ["people", "status", "agent", "project", "parent", "created_at", "active_at"]
+    readonly_fields = ["people", "status", "about", "agent", "project", "parent", "created_at", "active_at"]
+
+    def get_fields(self, request: HttpRequest, obj: Thread | None = None) -> Any:
+        fields = list(super().get_fields(request, obj))
+        return [fields[0], "about", *fields[1:]] if hasattr(obj, "subject") else fields
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Thread]:
         # One step into an index for each row, where a count would visit every message.
@@ -78,7 +85,7 @@ class ThreadAdmin(LongListAdmin[Thread]):
     ) -> tuple[QuerySet[Thread], bool]:
         if not (term := search_term.strip()):
             return queryset, False
-        by_member = Member.objects.filter(user__username__icontains=term).values("thread_id")
+        by_member = Member.objects.filter(Q((username_at("user") + "__icontains", term))).values("thread_id")
         found = Q(title__icontains=term) | Q(id__in=by_member) | with_id("id", term)
         if request.user.has_perm(READ_OTHERS):
             log_search(reader_of(request), term)
@@ -92,6 +99,14 @@ class ThreadAdmin(LongListAdmin[Thread]):
     @admin.display(description=_("members"))
     def people(self, thread: Thread) -> str:
         return ", ".join(map(str, thread.members.all()))
+
+    @admin.display(description=_("about"))
+    def about(self, thread: Thread) -> str:
+        subject = thread.subject
+        page = f"{self.admin_site.name}:{subject.kind.app_label}_{subject.kind.model}_change"
+        with suppress(NoReverseMatch):
+            return format_html('<a href="{}">{}</a>', reverse(page, args=[quote(subject.key)]), subject)
+        return str(subject)
 
     @admin.display(description=_("messages"))
     def length(self, thread: Any) -> int:

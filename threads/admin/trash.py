@@ -14,13 +14,14 @@ from threads.actions.trash import bring_back, delete_for_good
 from threads.admin.lists import LongListAdmin
 from threads.models import Thread, TrashedThread
 from threads.refusals import NotFound
+from threads.users import username_at
 
 
 @admin.register(TrashedThread)
 class TrashAdmin(LongListAdmin[Thread]):
     list_display = ["__str__", "people", "trashed_at", "kept_until"]
     list_display_links = None
-    search_fields = ["title", "members__user__username"]
+    search_fields = ["title", username_at("members__user")]
     ordering = ["-deleted_at"]
     fields = ["title", "people", "trashed_at", "kept_until"]
     readonly_fields = ["title", "people", "trashed_at", "kept_until"]

@@ -9,10 +9,18 @@ from threads.log.searching import find, find_within
 from threads.log.shapes import thread_shape
 from threads.log.transactions import reading
 from threads.models import Member, Thread
+from threads.users import UserId
 
 
 def search_page(
-    request: Request, reader: int, members: QuerySet[Member], text: str, limit: int, cursor: str, *, few: bool
+    request: Request,
+    reader: UserId,
+    members: QuerySet[Member],
+    text: str,
+    limit: int,
+    cursor: str,
+    *,
+    few: bool,
 ) -> Response:
     """`members` are the reader's own: most of them, or a `few` that are quicker listed than sifted out."""
     offset = read_cursor(cursor, _count)

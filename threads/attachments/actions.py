@@ -23,6 +23,7 @@ from threads.log.transactions import writing
 from threads.models import Thread
 from threads.models.ids import parse_id
 from threads.refusals import Conflict, Invalid, NotFound, TooLarge
+from threads.users import UserId
 
 MAX_ATTACHMENTS = 10
 KEEP_UNSENT = timedelta(days=1)
@@ -61,7 +62,7 @@ def _release_connection() -> None:
         connection.close()
 
 
-def _store(author_id: int | None, name: str, file: "File[bytes]") -> Attachment:
+def _store(author_id: UserId | None, name: str, file: "File[bytes]") -> Attachment:
     limit, refusal = upload_limit()
     if (file.size or 0) > limit:
         raise TooLarge(refusal)
@@ -87,7 +88,7 @@ def _store(author_id: int | None, name: str, file: "File[bytes]") -> Attachment:
     return attachment
 
 
-def attach(thread: Thread, user_id: int, ids: Sequence[object]) -> list[AttachmentShape]:
+def attach(thread: Thread, user_id: UserId, ids: Sequence[object]) -> list[AttachmentShape]:
     """Give a prompt its author's uploads, or files that this thread already holds."""
     if len(ids) > MAX_ATTACHMENTS:
         raise Invalid(_("A prompt takes at most %d files.") % MAX_ATTACHMENTS, "attachments")

@@ -7,12 +7,13 @@ from django.utils.translation import gettext_lazy as _
 
 from threads.models.ids import new_id
 from threads.models.thread import Thread
+from threads.users import UserId
 
 NAME_LENGTH = 150
 
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):
-    def readable_by(self, user_id: int) -> Self:
+    def readable_by(self, user_id: UserId) -> Self:
         """An upload is its author's alone until it is sent, and from then on its threads' members'."""
         holders = Thread.objects.existing().filter(attachments=models.OuterRef("id"), members__user=user_id)
         return self.filter(models.Q(sent=False, author=user_id) | models.Exists(holders))

@@ -7,6 +7,7 @@ from typing import Any
 from channels.exceptions import ChannelFull
 from channels.layers import get_channel_layer
 
+from threads.actions.access import update_access
 from threads.log.backlog import Ended, read_backlog
 from threads.log.events import BranchChanged, MemberRemoved, ThreadDeleted
 from threads.log.frames import Frame, frame
@@ -14,6 +15,7 @@ from threads.runtime import Runtime
 from threads.runtime.hints import thread_group
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.presence import ROLL_CALL
+from threads.users import UserId
 
 REREAD = frozenset({BranchChanged.type, MemberRemoved.type, ThreadDeleted.type})
 """Events after which only the log can say what this viewer sees, if anything."""
@@ -22,7 +24,7 @@ REREAD = frozenset({BranchChanged.type, MemberRemoved.type, ThreadDeleted.type})
 class Feed:
     """Passes on only `seq + 1`, or a snapshot. The channel layer is a hint; the log is the truth."""
 
-    def __init__(self, runtime: Runtime, thread_id: str, user_id: int, after: int | None) -> None:
+    def __init__(self, runtime: Runtime, thread_id: str, user_id: UserId, after: int | None) -> None:
         self.thread_id = thread_id
         self.seq = after
         self._runtime = runtime
@@ -82,13 +84,17 @@ class Feed:
             self.seq = self._restart.pop()
         self._behind = False
         try:
-            frames = await self._runtime.lanes.read(read_backlog, self.thread_id, self._user_id, self.seq)
+            frames = await self._runtime.lanes.read(self._backlog, self.seq)
         except PASSING_FAULTS:
             self._behind = True
             raise
         if frames:
             self.seq = frames[-1].seq
         return frames
+
+    def _backlog(self, after: int | None) -> list[Frame]:
+        update_access(self.thread_id, self._user_id)
+        return read_backlog(self.thread_id, self._user_id, after)
 
     def _follow(self, hint: dict[str, Any]) -> list[Frame]:
         if hint["type"] == "unstored":

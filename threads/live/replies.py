@@ -17,12 +17,13 @@ from threads.live.sse import KEEPALIVE_SECONDS
 from threads.log.replies import Reply, read_reply
 from threads.refusals import Forbidden, NotFound, Unavailable
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.users import UserId
 
 
 class ReplyFeed:
     """Make it in the request's own thread, whose database connection it gives up for the wait."""
 
-    def __init__(self, accepted: Accepted, user_id: int, credential: str) -> None:
+    def __init__(self, accepted: Accepted, user_id: UserId, credential: str) -> None:
         self.reply = Reply(-1, None)
         """The latest reading."""
         self._accepted, self._user_id, self._credential = accepted, user_id, credential

@@ -13,11 +13,14 @@ from threads.live.feed import Feed
 from threads.log.frames import Frame
 from threads.refusals import NotFound
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.users import UserId
 
 KEEPALIVE_SECONDS = 15
 
 
-def event_stream(thread_id: str, user_id: int, credential: str, after: int | None) -> StreamingHttpResponse:
+def event_stream(
+    thread_id: str, user_id: UserId, credential: str, after: int | None
+) -> StreamingHttpResponse:
     if not connection.in_atomic_block:
         connection.close()  # The request would otherwise hold it for as long as the client listens.
     events = _events(runtime.current(), thread_id, user_id, credential, after)
@@ -26,7 +29,7 @@ def event_stream(thread_id: str, user_id: int, credential: str, after: int | Non
 
 
 async def _events(
-    live: runtime.Runtime, thread_id: str, user_id: int, credential: str, after: int | None
+    live: runtime.Runtime, thread_id: str, user_id: UserId, credential: str, after: int | None
 ) -> AsyncIterator[str]:
     feed = Feed(live, thread_id, user_id, after)
     keepalive = asyncio.create_task(_keep_alive(feed))

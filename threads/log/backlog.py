@@ -9,6 +9,7 @@ from threads.log.shapes import link_shape, members_shape, message_shape, ratings
 from threads.log.transactions import reading
 from threads.models import Member, Thread
 from threads.refusals import NotFound
+from threads.users import UserId
 
 REPLAY_EVENTS = 5_000
 REPLAY_CHARACTERS = 2_000_000
@@ -22,7 +23,7 @@ class Ended(NotFound):
         self.reason = reason
 
 
-def read_backlog(thread_id: UUID | str, user_id: int, after: int | None) -> list[Frame]:
+def read_backlog(thread_id: UUID | str, user_id: UserId, after: int | None) -> list[Frame]:
     with reading():
         members = Member.objects.filter(thread_id=thread_id, user_id=user_id, thread__deleted_at=None)
         if (member := members.select_related("thread").first()) is None:

@@ -18,6 +18,7 @@ from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.search.indexing import index_messages, index_title
+from threads.users import UserId
 
 LISTED_FIELDS = {"title", "preview", "status", "agent", "project", "active_at", "deleted_at"}
 
@@ -40,7 +41,7 @@ class Change:
         self.relist = False
         self._before = self._fields()
         self._frames: list[Frame] = []
-        self._sidebar: list[tuple[int, Frame]] = []
+        self._sidebar: list[tuple[UserId, Frame]] = []
 
     def emit(self, event: events.ThreadEvent) -> None:
         self.thread.seq += 1
@@ -58,7 +59,7 @@ class Change:
             hint = frame("sidebar.updated", self.thread.id, entry=thread_shape(member))
             self._sidebar.append((member.user_id, hint))
 
-    def unlist(self, user_id: int) -> None:
+    def unlist(self, user_id: UserId) -> None:
         self._sidebar.append((user_id, frame("sidebar.removed", self.thread.id)))
 
     def _fields(self) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from uuid import UUID
 import orjson
 from django.dispatch import Signal
 
+from threads.users import UserId
+
 
 class Frame(NamedTuple):
     seq: int | None
@@ -31,7 +33,7 @@ class Commit:
     thread_id: str
     generation: int
     frames: Sequence[Frame]
-    sidebar: Sequence[tuple[int, Frame]] = ()
+    sidebar: Sequence[tuple[UserId, Frame]] = ()
     """Unstored hints, each for one user."""
     turn_ready: bool = False
 

@@ -16,6 +16,7 @@ from threads.search.lookup import entries_holding
 from threads.search.ranking import Ranked, rank
 from threads.search.snippets import Segment, snippet
 from threads.search.words import Query, words_and_numbers_in
+from threads.users import UserId
 
 MAX_STREAMING = 100
 MAX_IDS = 2_000
@@ -39,7 +40,7 @@ class Match:
 
 
 def find(
-    threads: QuerySet[Thread], text: str, limit: int, offset: int = 0, *, reader: int | None = None
+    threads: QuerySet[Thread], text: str, limit: int, offset: int = 0, *, reader: UserId | None = None
 ) -> list[Match]:
     """Those of `threads` that hold every word of `text`, best first, each once.
 
@@ -104,7 +105,7 @@ def _match(thread: Thread, message: Message | None, queries: Sequence[Query]) ->
 
 
 def _search(
-    threads: QuerySet[Thread], reader: int | None, queries: Sequence[Query], count: int
+    threads: QuerySet[Thread], reader: UserId | None, queries: Sequence[Query], count: int
 ) -> tuple[list[Ranked], dict[UUID, Message]]:
     if not queries:
         return [], {}

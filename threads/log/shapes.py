@@ -13,6 +13,7 @@ from threads.log.shape_types import (
     ThreadShape,
 )
 from threads.models import Member, Message, Summary, Thread
+from threads.users import name_of
 
 Shape = dict[str, Any]
 """A body that one route builds for itself. Those that several share have types of their own."""
@@ -60,7 +61,7 @@ def thread_shape(member: Member) -> ThreadShape:
 
 
 def member_shape(member: Member) -> MemberShape:
-    shape: MemberShape = {"username": member.user.get_username(), "role": member.role}
+    shape: MemberShape = {"username": name_of(member.user), "role": member.role}
     if not member.direct_role and not member.thread.parent_id:
         shape["from_project"] = True
     if member.direct_role not in ("", member.role):
@@ -94,7 +95,7 @@ def message_shape(message: Message) -> MessageShape:
         "versions": message.versions,
         "turn": str(message.turn_id) if message.turn_id else None,
         "role": message.role,
-        "author": message.author.get_username() if message.author else None,
+        "author": name_of(message.author) if message.author else None,
         "status": message.status,
         "text": message.text,
         "parts": [part_shape(part) for part in message.parts],

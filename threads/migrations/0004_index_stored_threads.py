@@ -4,6 +4,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from threads.search.indexing import written_text
 from threads.search.terms import Field, terms_of
+from threads.users import number_of
 
 BATCH = 100
 
@@ -12,7 +13,8 @@ def index_stored_threads(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     entry = apps.get_model("threads", "SearchEntry")
     threads = apps.get_model("threads", "Thread").objects.filter(parent=None).order_by("active_at")
     for thread in threads.iterator():
-        shelf = thread.members.order_by("id").values_list("user_id", flat=True).first() or 0
+        beginner = thread.members.order_by("id").values_list("user_id", flat=True).first()
+        shelf = 0 if beginner is None else number_of(beginner)
         terms = terms_of(shelf, Field.TITLE, thread.title)
         entries = [entry(source=thread.id, thread=thread, shelf=shelf, terms=terms)]
         finished = thread.messages.exclude(status="streaming").order_by("id")

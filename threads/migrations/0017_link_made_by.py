@@ -10,10 +10,10 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 def credit_owners(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Only an owner can have made a link. Of several, it is taken for the earliest active one's."""
     links = apps.get_model("threads", "Link").objects
-    if not links.exists():
-        return  # A new site's users may have no `is_active`.
+    columns = {field.name for field in apps.get_model(settings.AUTH_USER_MODEL)._meta.fields}
+    active_first = ["-user__is_active"] if "is_active" in columns else []
     owners = apps.get_model("threads", "Member").objects.filter(thread=models.OuterRef("pk"), role="owner")
-    first = owners.order_by("-user__is_active", "id").values("user")[:1]
+    first = owners.order_by(*active_first, "id").values("user")[:1]
     links.update(made_by=models.Subquery(first))
 
 

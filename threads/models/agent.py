@@ -9,14 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from sessions_core.acp.spec import SILENCE_SECONDS, AgentSpec
 from threads.models.providers import ProviderModel
 from threads.models.secrets import KEY_CHANGED, KeyChanged, SecretField, pairs
+from threads.users import UserId, group_holds
 
 DEFAULT_AGENT = "default"
 DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
 
 
 class AgentQuerySet(models.QuerySet["Agent"]):
-    def usable_by(self, user_id: int | None) -> Self:
-        through_a_group = models.Q(groups__user=user_id) if user_id else models.Q()
+    def usable_by(self, user_id: UserId | None) -> Self:
+        through_a_group = group_holds("groups", user_id)
         closed_models = ProviderModel.objects.closed_to(user_id).full_names()
         return (
             self.filter(models.Q(groups=None) | through_a_group).exclude(model__in=closed_models).distinct()

@@ -6,10 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from threads.models.role import Role
 from threads.models.thread import Thread
+from threads.users import UserId
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
-    def listed_for(self, user_id: int) -> Self:
+    def listed_for(self, user_id: UserId) -> Self:
         """One person's thread list, latest activity first."""
         listed = self.filter(user_id=user_id, active_at__isnull=False, thread__deleted_at=None)
         return listed.select_related("thread").order_by("-active_at")

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from sessions_core.providers import Provider as BuiltIn
 from threads.models.secrets import SecretField
+from threads.users import UserId, group_holds
 
 BUILT_IN: tuple[str, ...] = get_args(BuiltIn)
 """The providers that the environment sets up."""
@@ -60,9 +61,8 @@ class ProviderModelQuerySet(models.QuerySet["ProviderModel"]):
         provider, _colon, name = model.partition(":")
         return self.none() if provider in BUILT_IN else self.filter(provider__name=provider, name=name)
 
-    def closed_to(self, user_id: int | None) -> Self:
-        restricted = self.filter(groups__isnull=False)
-        return restricted.exclude(groups__user=user_id) if user_id else restricted
+    def closed_to(self, user_id: UserId | None) -> Self:
+        return self.filter(groups__isnull=False).exclude(group_holds("groups", user_id))
 
     def full_names(self) -> "models.QuerySet[ProviderModel, Any]":
         full_name = Concat("provider__name", models.Value(":"), "name", output_field=models.CharField())

@@ -17,7 +17,7 @@ class Reading(models.Model):
         SEARCH = "search", _("search")
 
     reader = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    username = models.CharField(_("reader"), max_length=150, db_index=True)
+    username = models.TextField(_("reader"), db_index=True)
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     thread_id = models.UUIDField(_("thread"), null=True, blank=True, db_index=True)
     words = models.CharField(_("searched for"), max_length=200, blank=True)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from sessions_core.model import Usage
 from threads.models.ids import new_id
 from threads.models.thread import Thread
+from threads.users import UserId
 
 ACTIVE = ["ready", "running", "waiting"]
 
@@ -16,7 +17,7 @@ class TurnQuerySet(models.QuerySet["Turn"]):
     def active(self) -> Self:
         return self.filter(status__in=ACTIVE)
 
-    def wanting_slot(self, user_id: int) -> Self:
+    def wanting_slot(self, user_id: UserId) -> Self:
         """Those that count towards a user's concurrency limit."""
         return self.filter(user_id=user_id, status__in=["ready", "running"], thread__parent=None)
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
-from threads.actions.access import SITE, Actor, Authority, acting
+from threads.actions.access import SITE, Actor, Authority, acting, check_sharing
 from threads.actions.roles import named_user, settle
 from threads.actions.texts import clean_text
 from threads.log.change import changing
@@ -28,6 +28,7 @@ from threads.models import Member, Role
 from threads.models.ids import parse_id
 from threads.projects.models import Project, ProjectMember
 from threads.refusals import Conflict, Forbidden, NotFound
+from threads.users import UserId, name_of, named
 
 NAME_LENGTH = 200
 INSTRUCTIONS_LENGTH = 20_000
@@ -108,9 +109,9 @@ def set_project_member(project_id: UUID | str, actor: Actor, username: str, role
 
 def remove_project_member(project_id: UUID | str, actor: Actor, username: str) -> None:
     """An owner removes anyone; anyone may leave. Their own threads go with them, out of the project."""
-    leaving = not isinstance(actor, Authority) and actor.get_username() == username
+    leaving = not isinstance(actor, Authority) and name_of(actor) == username
     with _changing_members(project_id, actor, Role.VIEWER if leaving else Role.OWNER) as project:
-        if (member := project.members.filter(user__username=storable(username)).first()) is None:
+        if (member := project.members.filter(named(storable(username), "user")).first()) is None:
             raise NotFound(_("That user is no member of this project."))
         member.delete()
         _require_an_owner(project)
@@ -122,6 +123,7 @@ def move_thread(thread_id: UUID | str, user: AbstractBaseUser, project_id: UUID 
     target = nullcontext() if project_id is None else holding(project_id, user, Role.EDITOR)
     with target as project, acting(thread_id, user, Role.OWNER) as change:
         if change.thread.project != project:
+            check_sharing(change.thread)
             change.thread.project = project
             mover = change.thread.members.filter(user_id=user.pk).exclude(direct_role=Role.OWNER)
             settle(change, announce=bool(mover.update(direct_role=Role.OWNER)))
@@ -167,7 +169,7 @@ def _appoint_heir(project: Project, leaver: AbstractBaseUser) -> None:
         others.filter(id=heir.id).update(role=Role.OWNER)
 
 
-def _release_co_owned(project: Project, leaver_id: int) -> None:
+def _release_co_owned(project: Project, leaver_id: UserId) -> None:
     """Take out the threads that the leaver began, and that another owner would hold in the project.
 
     `settle` takes out the rest, but can't tell these from threads that were shared with an outsider.
@@ -208,15 +210,15 @@ def _require_an_owner(project: Project) -> None:
         raise Conflict(_("A project needs an owner. Make someone else an owner first."))
 
 
-def _user_ids(project: Project) -> set[int]:
+def _user_ids(project: Project) -> set[UserId]:
     return set(project.members.values_list("user_id", flat=True))
 
 
-def _tell(user_ids: Iterable[int]) -> None:
+def _tell(user_ids: Iterable[UserId]) -> None:
     hint = frame("projects.changed", None)
     commit = Commit(thread_id="", generation=0, frames=[], sidebar=[(user_id, hint) for user_id in user_ids])
     transaction.on_commit(partial(committed.send, Project, commit=commit))
 
 
 def project_member_shape(member: ProjectMember) -> Shape:
-    return {"username": member.user.get_username(), "role": member.role}
+    return {"username": name_of(member.user), "role": member.role}

@@ -18,6 +18,7 @@ from threads.models import Role
 from threads.projects.actions import INSTRUCTIONS_LENGTH, NAME_LENGTH, delete_project, holding, update_project
 from threads.projects.models import Project
 from threads.refusals import NotFound
+from threads.users import username_at
 
 
 class Lines(forms.CharField):
@@ -60,7 +61,7 @@ class ProjectForm(forms.ModelForm[Project]):
 @admin.register(Project)
 class ProjectAdmin(admin.ModelAdmin[Project]):
     list_display = ["name", "people", "created_at"]
-    search_fields = ["name", "members__user__username"]
+    search_fields = ["name", username_at("members__user")]
     ordering = ["-created_at"]
 
     form = ProjectForm

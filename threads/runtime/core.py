@@ -39,6 +39,7 @@ from threads.runtime.storage import Storage
 from threads.runtime.tick import Tick, all_chores
 from threads.runtime.toolsets import report_problems
 from threads.runtime.viewers import Viewers
+from threads.users import UserId
 
 logger = logging.getLogger(__name__)
 
@@ -105,7 +106,7 @@ class Runtime:
             await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
         await asyncio.gather(self.models.aclose(), self.lanes.aclose(1))
 
-    async def summarize(self, thread_id: str, user_id: int) -> Summary:
+    async def summarize(self, thread_id: str, user_id: UserId) -> Summary:
         model = await self.lanes.read(self._storage.summary_model, thread_id, user_id, Role.EDITOR)
         try:
             return await self._summarizer.summarize(thread_id, model)

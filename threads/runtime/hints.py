@@ -8,6 +8,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 from threads.log.frames import Commit, Frame
+from threads.users import UserId, number_of
 
 logger = logging.getLogger(__name__)
 
@@ -20,8 +21,8 @@ def thread_group(thread_id: str) -> str:
     return f"thread.{thread_id}"
 
 
-def user_group(user_id: int) -> str:
-    return f"user.{user_id}"
+def user_group(user_id: UserId) -> str:
+    return f"user.{number_of(user_id)}"
 
 
 class Hints:
@@ -30,7 +31,7 @@ class Hints:
     def __init__(self) -> None:
         self._outbox: deque[tuple[str, dict[str, Any]]] = deque()
         self._woken = asyncio.Event()
-        self._entries: dict[int, list[str]] = {}
+        self._entries: dict[UserId, list[str]] = {}
         self._listed = asyncio.Event()
 
     def publish(self, commit: Commit) -> None:

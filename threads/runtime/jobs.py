@@ -11,6 +11,7 @@ from sessions_core.model import Model
 from sessions_core.ports import Bookmark, Failure, Outcome, TurnInput
 from sessions_core.tools import Call
 from threads.actions import limits, turns
+from threads.actions.access import update_access
 from threads.actions.runs import permit_turn
 from threads.log.change import changing
 from threads.log.transactions import reading
@@ -21,15 +22,18 @@ from threads.runtime import metrics
 from threads.runtime.catalog import ModelCatalog
 from threads.runtime.storage import uncompacted
 from threads.runtime.toolsets import tools_for_turn
+from threads.users import UserId, username_at
 
-_username = Prepared(lambda id: get_user_model().objects.filter(pk=id).values_list("username", flat=True))
+_username = Prepared(
+    lambda id: get_user_model()._base_manager.filter(pk=id).values_list(username_at(), flat=True)
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Claimed:
     claim: turns.Claim
     thread: Thread
-    user_id: int | None
+    user_id: UserId | None
     agent: Agent
     model: Model
 
@@ -38,7 +42,7 @@ class Claimed:
 class Job:
     claim: turns.Claim
     thread: Thread
-    user_id: int | None
+    user_id: UserId | None
     input: TurnInput
     summary_model: Model
     acp: AgentSpec | None
@@ -50,6 +54,7 @@ class Jobs:
     models: ModelCatalog
 
     def claim(self, thread_id: str) -> Claimed | None:
+        update_access(thread_id)
         with changing(thread_id, wait=False) as change:
             thread = change.thread
             if (turn := turns.ready_turn(change)) is None:
@@ -85,7 +90,7 @@ class Jobs:
             history,
             summary=summary,
             tools=tools,
-            call=Call(str(thread.id), _username.first(claimed.user_id)),
+            call=Call(str(thread.id), next(map(str, _username(claimed.user_id)), None)),
             temperature=agent.temperature,
             max_tokens=agent.max_tokens,
             max_steps=agent.max_steps,

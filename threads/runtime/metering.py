@@ -14,6 +14,7 @@ from sessions_core.agent.window import BYTES_PER_TOKEN, estimate
 from sessions_core.model import Chunk, Delta, Finish, Model, Request, Usage
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.signals import side_request_ended
+from threads.users import UserId
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ Purpose = Literal["title", "summary", "compaction"]
 @dataclass(frozen=True, slots=True)
 class SideRequest:
     thread_id: str
-    user_id: int | None
+    user_id: UserId | None
     kind: Purpose
     model: str
     used: Usage
@@ -38,7 +39,7 @@ class MeteredModel:
     model: Model
     lanes: Lanes
     thread_id: str
-    user_id: int | None
+    user_id: UserId | None
     kind: Purpose
 
     @property

@@ -18,6 +18,7 @@ from threads.log.frames import frame
 from threads.models import Member, Role
 from threads.runtime.hints import Hints, thread_group
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.users import UserId, username_at
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ VALID_SECONDS = 75
 ROLL_CALL = "presence.asked"
 """Asks every process for its roster, on behalf of a newcomer. Feeds don't pass it on."""
 
-Members = dict[int, tuple[str, str]]
+Members = dict[UserId, tuple[str, str]]
 """Username and role, by user id."""
 
 
@@ -55,7 +56,7 @@ class Presence:
         self._hints = hints
         self._lanes = lanes
         self._source = uuid4().hex
-        self._seats: dict[str, dict[Viewer, int]] = {}
+        self._seats: dict[str, dict[Viewer, UserId]] = {}
         self._typing_until: dict[Viewer, float] = {}
         self._announced: dict[str, Roster] = {}
         self._changed: set[str] = set()
@@ -63,7 +64,7 @@ class Presence:
         self._joined: set[str] = set()
         self._woken = asyncio.Event()
 
-    def report(self, viewer: Viewer, user_id: int, state: State) -> None:
+    def report(self, viewer: Viewer, user_id: UserId, state: State) -> None:
         """Costs no query: whether the user may be shown is checked once per announcement."""
         if state == State.AWAY:
             self.leave(viewer)
@@ -151,6 +152,6 @@ def _read_members(thread_ids: Collection[str]) -> dict[str, Members]:
     remaining = iter(thread_ids)
     while batch := list(islice(remaining, 900)):
         rows = Member.objects.filter(thread_id__in=batch)
-        for thread_id, user_id, name, role in rows.values_list("thread", "user", "user__username", "role"):
-            members[str(thread_id)][user_id] = (name, role)
+        for thread_id, user_id, name, role in rows.values_list("thread", "user", username_at("user"), "role"):
+            members[str(thread_id)][user_id] = (str(name), role)
     return members

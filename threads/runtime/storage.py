@@ -18,6 +18,7 @@ from threads.runtime.catalog import ModelCatalog
 from threads.runtime.lanes import Lanes
 from threads.runtime.metering import MeteredModel
 from threads.runtime.prompt_files import files_of
+from threads.users import UserId, name_of
 
 _existing = Prepared(lambda id: Thread.objects.existing().filter(id=id))
 _second_member = Prepared(lambda thread: Member.objects.filter(thread=thread).values_list("id")[1:2])
@@ -33,7 +34,7 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
             str(message.id),
             cast(Literal["user", "assistant"], message.role),
             message.parts,
-            message.author.get_username() if shared and message.author else None,
+            name_of(message.author) if shared and message.author else None,
             message.mentions,
             files.get(message.id, ()),
         )
@@ -82,7 +83,7 @@ class Storage:
             raise ports.Superseded
         return ports.Summary(stored.text, summary.through)
 
-    def summary_model(self, thread_id: str, user_id: int | None, role: Role) -> Model:
+    def summary_model(self, thread_id: str, user_id: UserId | None, role: Role) -> Model:
         """What summarizes the thread for this person, at their cost, or else a refusal."""
         thread = existing(thread_id)
         model = self.models.for_summaries(permit(thread, user_id, thread.agent, role))

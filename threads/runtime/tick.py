@@ -28,6 +28,7 @@ from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.runtime.live_sessions import list_sessions
 from threads.runtime.runner import Runner
 from threads.runtime.viewers import Follower, Viewers
+from threads.users import UserId
 
 HINT_SECONDS = 0.25
 """Time for a hint to arrive. Just after a commit, every streaming feed seems to have missed one."""
@@ -117,7 +118,7 @@ def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:
         status=Turn.Status.RUNNING, owner=process_id
     )
     rows = turns.order_by("ready_at").values_list("thread_id", "id", "owner", "user_id", "thread__notice")
-    unfinished, waiting = [], Counter[int | None]()
+    unfinished, waiting = [], Counter[UserId | None]()
     for thread_id, turn_id, owner, user_id, notice in rows:
         if settings.AGENTSITE_USER_LIMITS and owner is None and notice:
             # It waits for a slot. Trying each of one user's long line would keep the lanes from the others.

@@ -9,6 +9,7 @@ from threads.models import Member, Message, SearchEntry, Thread
 from threads.models.prepared import Prepared
 from threads.search.terms import Field, as_terms
 from threads.search.words import words_and_numbers_in
+from threads.users import number_of
 
 BATCH = 100
 
@@ -60,7 +61,8 @@ def written_text(parts: Iterable[dict[str, str]]) -> str:
 
 
 def _new_shelf(thread: Thread) -> int:
-    return _first_member.first(thread.id) or 0
+    beginner = _first_member.first(thread.id)
+    return 0 if beginner is None else number_of(beginner)
 
 
 def _title(thread: Thread, shelf: int) -> SearchEntry:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django.db import connection
@@ -13,6 +13,7 @@ from django.db.models.lookups import GreaterThan
 from threads.models import Member, SearchEntry, Thread
 from threads.search.terms import Field, term
 from threads.search.words import Query
+from threads.users import UserId, number_of
 
 BATCH = 500
 """How many entries are read at first. Each further read takes `GROWTH` times as many."""
@@ -52,17 +53,19 @@ class Scope:
     With a `reader`, who must be a member of them all, the threads on their own shelf are never listed.
     """
 
-    def __init__(self, threads: QuerySet[Thread], reader: int | None) -> None:
-        joined = Member.objects.filter(user_id=reader or 0, began=False).values("thread_id")
-        elsewhere: QuerySet[Any, Any] = threads.order_by().values("id") if reader is None else joined
+    def __init__(self, threads: QuerySet[Thread], reader: UserId | None) -> None:
+        own, elsewhere = None, cast("QuerySet[Any, Any]", threads.order_by().values("id"))
+        if reader is not None:
+            own = number_of(reader)
+            elsewhere = Member.objects.filter(user_id=reader, began=False).values("thread_id")
         titles = SearchEntry.objects.filter(source__in=elsewhere)
         shelves = set(titles.values_list("shelf", flat=True).distinct())
-        self._shelves = sorted(shelves if reader is None else shelves | {reader})
+        self._shelves = sorted(shelves if own is None else shelves | {own})
         self._within, self._parameters = "TRUE", list[Any]()
-        if shelves - {reader}:
+        if shelves - {own}:
             ids, parameters = elsewhere.query.sql_with_params()
             self._within = f"(e.shelf = %s OR e.thread_id IN ({ids}))"
-            self._parameters = [-1 if reader is None else reader, *parameters]
+            self._parameters = [-1 if own is None else own, *parameters]
 
     def look_up(self, query: Query, *fields: Field) -> Iterator[Hit]:
         """The entries that hold every word, latest first. They are read only as they are asked for."""

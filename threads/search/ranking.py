@@ -12,6 +12,7 @@ from threads.models import Thread
 from threads.search.lookup import Hit, Scope, hits_holding, threads_holding
 from threads.search.terms import Field
 from threads.search.words import Query, words_and_numbers_in
+from threads.users import UserId
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    threads: QuerySet[Thread], reader: int | None, query: Query, streaming: Mapping[UUID, str], count: int
+    threads: QuerySet[Thread], reader: UserId | None, query: Query, streaming: Mapping[UUID, str], count: int
 ) -> list[Ranked]:
     """The best `count` of `threads`."""
     unindexed = {thread_id: set(words_and_numbers_in(text)) for thread_id, text in streaming.items()}

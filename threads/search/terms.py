@@ -1,7 +1,7 @@
 """Words as the index holds them.
 
-Every term starts with its thread's shelf: the id of the person who began the thread. A search opens only the
-shelves of the threads that it may read, so a word that is common on the site costs it nothing extra.
+Every term starts with its thread's shelf: the number of the person who began the thread. A search opens only
+the shelves of the threads that it may read, so a word that is common on the site costs it nothing extra.
 """
 
 import re

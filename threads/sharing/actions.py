@@ -12,13 +12,15 @@ from threads.log import events
 from threads.models import Role
 from threads.refusals import NotFound
 from threads.sharing.models import Link
+from threads.users import UserId
 
 
 def create_link(thread_id: UUID | str, actor: Actor) -> Link:
     """Asking again gives the same link."""
     maker = None if isinstance(actor, Authority) else actor.pk
     with acting(thread_id, actor, Role.OWNER) as change:
-        Link.objects.filter(thread=change.thread, made_by__is_active=False).delete()
+        if (old := Link.objects.filter(thread=change.thread).first()) and not old.works:
+            old.delete()
         link, new = Link.objects.get_or_create(thread=change.thread, defaults={"made_by_id": maker})
         if new:
             change.emit(events.LinkUpdated(linked=True))
@@ -31,7 +33,7 @@ def revoke_link(thread_id: UUID | str, actor: Actor) -> None:
             change.emit(events.LinkUpdated(linked=False))
 
 
-def revoke_links_made_by(user_ids: Collection[int], **signal: Any) -> None:
+def revoke_links_made_by(user_ids: Collection[UserId], **signal: Any) -> None:
     for thread_id in list(Link.objects.filter(made_by__in=user_ids).values_list("thread_id", flat=True)):
         with suppress(NotFound):
             revoke_link(thread_id, SITE)

@@ -16,3 +16,8 @@ class Link(models.Model):
 
     def __str__(self) -> str:
         return str(self.thread)
+
+    @property
+    def works(self) -> bool:
+        """Not while the person who made it is deactivated."""
+        return self.made_by is None or self.made_by.is_active

@@ -15,8 +15,9 @@ HEADERS = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow,
 @require_safe
 @never_cache
 def linked(request: HttpRequest, key: str) -> HttpResponse:
-    threads = Thread.objects.existing().exclude(link__made_by__is_active=False)
-    thread = get_object_or_404(threads, link__key=key)
+    thread = get_object_or_404(Thread.objects.existing().select_related("link__made_by"), link__key=key)
+    if not thread.link.works:
+        raise Http404
     before = request.GET.get("before", "")
     if before and not (before.isdecimal() and len(before) < 10):
         raise Http404

@@ -10,6 +10,7 @@ from threads.models import Message, Thread
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
 from threads.search.indexing import written_text
+from threads.users import name_of
 
 RESULTS = 10
 TRANSCRIPT_CHARACTERS = 12_000
@@ -61,7 +62,7 @@ def _block(message: Message) -> str:
     if (excess := len(text) - MESSAGE_CHARACTERS) > 0:
         half = MESSAGE_CHARACTERS // 2
         text = f"{text[:half]}\n({excess} characters left out)\n{text[-half:]}"
-    return f"[{message.position}] {message.author.get_username() if message.author else message.role}: {text}"
+    return f"[{message.position}] {name_of(message.author) if message.author else message.role}: {text}"
 
 
 TOOLS = [from_function(search_threads, repeatable=True), from_function(read_thread, repeatable=True)]

@@ -22,6 +22,7 @@ from threads.projects.models import ProjectMember
 from threads.transfer.exports import FORMAT, VERSION, as_json
 from threads.transfer.models import Origin
 from threads.transfer.unpacking import FILES, MANIFEST, SUBAGENTS
+from threads.users import name_of
 
 BLOCK_BYTES = 2**18
 
@@ -69,7 +70,7 @@ def _entries(user: AbstractBaseUser) -> Iterator[tuple[str, Iterable[bytes]]]:
                 extra = {"marks": marks, "ratings": ratings_shape(member), "project": thread.project_id}
                 origins = Origin.objects.filter(user_id=user.pk, thread=thread)
                 origin = origins.values_list("key", flat=True).first()
-                spool.writelines(as_json(thread, exported_by=user.get_username(), origin=origin, **extra))
+                spool.writelines(as_json(thread, exported_by=name_of(user), origin=origin, **extra))
                 attachments = [file for file in thread.attachments.all() if file.id not in written]
             spool.seek(0)
             yield f"{SUBAGENTS if thread.parent_id else 'threads/'}{thread.id}.json", _blocks(spool)
@@ -107,4 +108,4 @@ def _manifest(user: AbstractBaseUser) -> bytes:
         for project in (member.project for member in owned.order_by("id"))
     ]
     head = {"format": FORMAT, "version": VERSION, "exported_at": time_shape(timezone.now())}
-    return orjson.dumps({**head, "exported_by": user.get_username(), "projects": projects})
+    return orjson.dumps({**head, "exported_by": name_of(user), "projects": projects})

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from sessions_core.parts import AttachmentShape, Part, SourceShape
 from threads.log.overlay import overlay
 from threads.models import Message, Thread
+from threads.users import name_of
 
 _MARKS = re.compile(r"[\\`*_\[\]<>#|~$&]")
 _FENCE = re.compile(r"^( {0,3})(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
@@ -25,7 +26,7 @@ def as_transcript(thread: Thread) -> Iterator[bytes]:
 
 def _blocks(message: Message) -> Iterator[str]:
     if message.role == Message.Role.USER:
-        author = message.author.get_username() if message.author else _("User")
+        author = name_of(message.author) if message.author else _("User")
     else:
         author = f"{_('Assistant')} ({message.model})" if message.model else _("Assistant")
     yield f"## {_plain(author)} · {_time(message.created_at)}"

@@ -9,6 +9,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.users import UserId, group_holds, has_groups, in_group
+
 
 class UsageRecord(models.Model):
     """What a turn used on one day. It holds no text and no link to its thread, which it outlives."""
@@ -74,13 +76,13 @@ def tokens_spent(day: date, whose: Q) -> Coalesce:
 
 
 class QuotaQuerySet(models.QuerySet["Quota"]):
-    def used_up(self, user_id: int, day: date) -> Self:
+    def used_up(self, user_id: UserId, day: date) -> Self:
         """Those that hold for the user, and have nothing left."""
         spent = models.Case(
-            models.When(shared=True, then=tokens_spent(day, Q(user__groups=OuterRef("group_id")))),
+            models.When(shared=True, then=tokens_spent(day, in_group("user", OuterRef("group_id")))),
             default=tokens_spent(day, Q(user_id=user_id)),
         )
-        return self.filter(Q(user_id=user_id) | Q(group__user=user_id), daily_tokens__lte=spent)
+        return self.filter(Q(user_id=user_id) | group_holds("group", user_id), daily_tokens__lte=spent)
 
 
 class Quota(models.Model):
@@ -127,3 +129,5 @@ class Quota(models.Model):
     def clean(self) -> None:
         if self.shared and self.group_id is None:
             raise ValidationError({"shared": _("Only a group's quota can be shared.")})
+        if self.group_id is not None and not has_groups():
+            raise ValidationError({"group": _("This site's users are in no groups. Choose a user.")})

@@ -7,11 +7,12 @@ from threads.actions.limits import seconds_until
 from threads.models.prepared import Prepared
 from threads.refusals import QuotaExceeded
 from threads.usage.models import Quota
+from threads.users import UserId
 
 _used_up = Prepared(lambda user, day: Quota.objects.used_up(user, day).order_by("daily_tokens", "id")[:1])
 
 
-def refuse_if_used_up(user_id: int) -> None:
+def refuse_if_used_up(user_id: UserId) -> None:
     today = timezone.localdate()
     if (quota := _used_up.first(user_id, today)) is None:
         return

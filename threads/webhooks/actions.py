@@ -14,6 +14,7 @@ from threads.log.transactions import writing
 from threads.models.ids import parse_id
 from threads.models.secrets import Secret
 from threads.refusals import Conflict, Invalid, NotFound
+from threads.users import UserId
 from threads.webhooks.addresses import clean_url
 from threads.webhooks.models import Occasion, Webhook
 
@@ -26,7 +27,7 @@ def create_webhook(user: AbstractBaseUser, url: str, events: Collection[str] = t
         raise Invalid(_("Choose one or more of: %s.") % ", ".join(Occasion.values), "events")
     with writing():
         # The user's row is the lock under which their webhooks are counted.
-        get_user_model().objects.select_for_update(no_key=True).get(pk=user.pk)
+        get_user_model()._base_manager.select_for_update(no_key=True).get(pk=user.pk)
         require_room(user)
         return Webhook.objects.create(
             user_id=user.pk,
@@ -53,6 +54,6 @@ def delete_webhook(webhook_id: UUID | str, user: AbstractBaseUser) -> None:
         own_webhook(webhook_id, user).delete()
 
 
-def switch_off_webhooks_of(user_ids: Collection[int], **signal: Any) -> None:
+def switch_off_webhooks_of(user_ids: Collection[UserId], **signal: Any) -> None:
     with writing():
         Webhook.objects.filter(user__in=user_ids).update(active=False)

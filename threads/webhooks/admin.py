@@ -19,6 +19,7 @@ from django.utils.translation import ngettext
 from threads.admin.lists import LongListAdmin
 from threads.admin.shown_once import ShownOnceAdmin
 from threads.refusals import Refusal
+from threads.users import username_at
 from threads.webhooks.actions import create_webhook, require_room
 from threads.webhooks.addresses import clean_url
 from threads.webhooks.deliveries import redeliver
@@ -52,7 +53,7 @@ class WebhookAdmin(ShownOnceAdmin[Webhook]):
     list_display = ["url", "user", "active", "created_at", "delivery_log"]
     list_filter = ["active"]
     list_select_related = ["user"]
-    search_fields = ["url", "user__username"]
+    search_fields = ["url", username_at("user")]
     ordering = ["-id"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Webhook | None = None) -> list[str]:
@@ -91,7 +92,7 @@ class DeliveryAdmin(LongListAdmin[Delivery]):
     list_display = ["created_at", "webhook", "event", "status", "attempts", "last_result", "due_at"]
     list_filter = ["status", "event"]
     list_select_related = ["webhook"]
-    search_fields = ["webhook__url", "webhook__user__username"]
+    search_fields = ["webhook__url", username_at("webhook__user")]
     ordering = ["-id"]
     fields = readonly_fields = ("id", "webhook", "event", "status", "results", "due_at", "created_at")
     actions = ["send_again"]

@@ -15,6 +15,7 @@ from threads.log.shapes import Shape, time_shape
 from threads.log.transactions import writing
 from threads.models import Member, Thread
 from threads.models.prepared import Prepared
+from threads.users import active
 from threads.webhooks.models import Delivery, Occasion, Webhook
 
 RETRY_AFTER = tuple(timedelta(seconds=seconds) for seconds in (5, 30, 300, 1800, 7200, 21_600, 57_600))
@@ -105,7 +106,7 @@ def record_attempt(delivery: Delivery, result: Result) -> None:
 
 def redeliver(deliveries: QuerySet[Delivery]) -> int:
     """Make them due, for the next tick of any process. Those that it would drop are left as they are."""
-    switched_on = Webhook.objects.filter(active=True, user__is_active=True)
+    switched_on = Webhook.objects.filter(active("user"), active=True)
     with writing():
         return deliveries.filter(webhook__in=switched_on).update(
             status=Delivery.Status.PENDING, due_at=timezone.now()

@@ -1,17 +1,24 @@
 from operator import itemgetter
 
-from rest_framework.permissions import IsAdminUser
+from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from threads import runtime
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint
 from threads.api.paging import cursor_page
+from threads.users import is_staff
+
+
+class IsStaff(BasePermission):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return is_staff(request.user)
 
 
 class SessionList(Endpoint):
-    permission_classes = [IsAdminUser]
+    permission_classes = [IsStaff]
     takes = {"GET": requests.ListQuery}
     gives = {"GET": responses.SessionPage}
 

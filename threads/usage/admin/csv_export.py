@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from django.db.models import QuerySet
 
 from threads.usage.models import UsageRecord
+from threads.users import name_of
 
 COLUMNS = (
     "day,recorded,user,model,kind,ending,input_tokens,output_tokens,estimated,seconds,cost,thread,turn,"
@@ -40,7 +41,7 @@ def _row(record: UsageRecord) -> list[object]:
     return [
         record.day,
         record.created_at.isoformat(timespec="seconds"),
-        as_text(record.user.get_username()) if record.user else "",
+        as_text(name_of(record.user)) if record.user else "",
         as_text(record.model),
         record.kind,
         record.reason,

@@ -5,19 +5,20 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from threads.usage.models import Quota, tokens_spent
+from threads.users import in_group, username_at
 
 
 @admin.register(Quota)
 class QuotaAdmin(admin.ModelAdmin[Quota]):
     list_display = ["holder", "of_group", "shared", "daily_tokens", "used_today"]
     list_select_related = ["user", "group"]
-    search_fields = ["user__username", "group__name"]
-    ordering = ["group__name", "user__username"]
+    search_fields = [username_at("user"), "group__name"]
+    ordering = ["group__name", username_at("user")]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Quota]:
         today = timezone.localdate()
         spent = Case(
-            When(shared=True, then=tokens_spent(today, Q(user__groups=OuterRef("group_id")))),
+            When(shared=True, then=tokens_spent(today, in_group("user", OuterRef("group_id")))),
             When(group=None, then=tokens_spent(today, Q(user_id=OuterRef("user_id")))),
         )
         return super().get_queryset(request).annotate(spent=spent)

@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from threads.admin.lists import LongListAdmin
 from threads.usage.admin import charts, csv_export
 from threads.usage.models import UsageRecord
+from threads.users import username_at
 
 PERIODS = {"1": _("Today"), "7": _("7 days"), "30": _("30 days"), "365": _("A year"), "all": _("All")}
 
@@ -53,7 +54,7 @@ class UsageAdmin(LongListAdmin[UsageRecord]):
     list_filter = [PeriodFilter, "kind", "estimated"]
     list_select_related = ["user"]
     list_per_page = 50
-    search_fields = ["user__username", "model"]
+    search_fields = [username_at("user"), "model"]
     search_help_text = _("A username or a model.")
     ordering = ["-day", "-id"]
 
@@ -90,7 +91,7 @@ class UsageAdmin(LongListAdmin[UsageRecord]):
             days = charts.by_day(records)
             context["total"] = charts.total(records)
             context["days"], context["peak"] = days, max([0, *(day.tokens for day in days)])
-            context["users"] = charts.largest(records, "user__username")
+            context["users"] = charts.largest(records, username_at("user"))
             context["models"] = charts.largest(records, "model")
         return response
 
