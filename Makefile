@@ -6,7 +6,7 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run demo test test-real chaos bench lint lint-python lint-page format vendor pin
+.PHONY: help run demo helpdesk test test-real chaos bench lint lint-python lint-page format vendor pin
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -16,6 +16,11 @@ run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in AR
 
 demo: $(VENV)/.run ## Serve a throwaway site that is filled with sample threads; options as for run
 	@exec $(BIN)/python -m agentsite.demo $(ARGS)
+
+helpdesk: $(VENV)/.run ## Serve the example, a Django project with a thread on each ticket; a port goes in ARGS=9000
+	@$(BIN)/python examples/helpdesk/manage.py migrate --verbosity 0
+	@$(BIN)/python examples/helpdesk/manage.py seed
+	@exec $(BIN)/python examples/helpdesk/manage.py runserver $(ARGS)
 
 test: $(VENV)/.dev tests/acp/node_modules ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; needs Chromium and npm
 	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
