@@ -11,6 +11,7 @@ FEATURES = [
     "threads.attachments",
     "threads.projects",
     "threads.sharing",
+    "threads.subjects",
     "threads.transfer",
     "threads.usage",
     "threads.webhooks",

@@ -63,5 +63,11 @@ thread_fields: dict[str, Callable[[UUID | str, AbstractBaseUser, Any], None]] = 
 prompt_fields: dict[str, Callable[[Thread, int, Sequence[object]], Any]] = {}
 """Turns the ids that a prompt's author sent into the value of that field of the message."""
 
+access_updates: list[Callable[[UUID, Any], None]] = []
+"""Each gets a thread's id and a person's, or None for all members, and brings their roles up to date."""
+
+sharing_checks: list[Callable[[Thread], None]] = []
+"""Each may raise a `Refusal` before a person changes a thread's members, or moves it into a project."""
+
 file_stores: list[FileStore] = []
 """The last of them keeps the files that tools return."""

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 
-from threads.actions.access import Actor, Authority, membership, require
+from threads.actions.access import Actor, Authority, membership, require, update_access
 from threads.actions.queue import start_next
 from threads.actions.roles import settle
 from threads.actions.threads import mark_deleted
@@ -19,6 +19,7 @@ from threads.refusals import NotFound
 
 
 def restore_thread(thread_id: UUID | str, user: AbstractBaseUser) -> Member:
+    update_access(thread_id, user.pk)
     with writing():
         bring_back(thread_id, user)
         return membership(thread_id, user)
@@ -42,6 +43,8 @@ def bring_back(thread_id: UUID | str, actor: Actor) -> None:
 
 
 def delete_for_good(thread_id: UUID | str, actor: Actor) -> None:
+    if not isinstance(actor, Authority):
+        update_access(thread_id, actor.pk)
     with changing(thread_id, deleted_too=True) as change:
         _require_trashed(change.thread)
         _require_owner(change.thread, actor)

@@ -9,10 +9,10 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
-from rest_framework.views import APIView
 
-from threads.actions.access import membership
+from threads.actions.access import membership, update_access
 from threads.api.parsers import JSONRequest
+from threads.api.policies import SelfContainedView
 from threads.api.responses import Error
 from threads.models import Member, Role
 
@@ -29,7 +29,7 @@ class IgnoreAccept(DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
-class Endpoint(APIView):
+class Endpoint(SelfContainedView):
     takes: ClassVar[Serializers] = {}
     """By method: the query of a GET, or else the body."""
     gives: ClassVar[Serializers] = {}
@@ -41,6 +41,8 @@ class Endpoint(APIView):
     sends: ClassVar[Mapping[str, Sequence[str]]] = {}
     """By method: the media types of an answer that is a file or a stream."""
     fails_with: ClassVar[type[Serializer[Any]]] = Error
+    described: ClassVar[bool] = True
+    """Whether the OpenAPI document lists it."""
 
     content_negotiation_class = IgnoreAccept
     http_method_names = ["get", "head", "post", "patch", "delete"]
@@ -88,4 +90,5 @@ class ThreadEndpoint(Endpoint):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        update_access(kwargs["thread_id"], self.user.pk)
         self.member = membership(kwargs["thread_id"], self.user, self.needs.get(self.verb, Role.VIEWER))

@@ -71,6 +71,11 @@ class Runner:
         if stream := self._streams.get(thread_id):
             stream.advance(generation)
 
+    async def finish(self) -> None:
+        """Wait until no turn is running, nor any that the end of another has started."""
+        while self._woken:
+            await self._turns.wait()
+
     async def drain(self, seconds: float) -> None:
         self._accepting = False
         await self._turns.wait(seconds)

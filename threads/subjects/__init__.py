@@ -1,0 +1,1 @@
+"""Threads about a host project's own objects. Hosts reach this through `threads.public`."""

@@ -1,0 +1,62 @@
+"""Notices what nobody told us: that an object is gone, or that someone's access to it has changed."""
+
+import asyncio
+import logging
+from collections.abc import Iterable, Sequence
+from uuid import UUID
+
+from threads import runtime
+from threads.runtime.chores import Chore
+from threads.runtime.lanes import PASSING_FAULTS
+from threads.subjects.access import refresh
+from threads.subjects.models import Subject
+
+logger = logging.getLogger(__name__)
+
+OPEN_BATCH = 500
+SWEEP_BATCH = 20
+SWEEP_PAUSE_SECONDS = 0.5
+
+
+class CheckOpenThreads(Chore):
+    """Those that this process shows to someone, at every tick."""
+
+    async def step(self) -> None:
+        ids = list({follower.thread_id for follower in runtime.current().viewers.followers})
+        for start in range(0, len(ids), OPEN_BATCH):
+            await self.lanes.upkeep(check_threads, ids[start : start + OPEN_BATCH])
+
+
+class Sweep(Chore):
+    """All of them, at a pace that leaves the process to its requests."""
+
+    seconds = 60.0
+
+    async def step(self) -> None:
+        last = None
+        while last := await self.lanes.upkeep(check_batch, last):  # noqa: ASYNC110
+            await asyncio.sleep(SWEEP_PAUSE_SECONDS)
+
+
+def check_threads(ids: Sequence[str]) -> None:
+    # Whoever watches only a subagent is a member through its parent.
+    for path in ("thread", "thread__children", "thread__children__children"):
+        _check(Subject.objects.filter(**{f"{path}__in": ids}).distinct())
+
+
+def check_batch(after: UUID | None) -> UUID | None:
+    """Returns where to go on, or None at the end."""
+    subjects = Subject.objects.kept().order_by("thread_id")
+    batch = list((subjects.filter(thread_id__gt=after) if after else subjects)[:SWEEP_BATCH])
+    _check(batch)
+    return batch[-1].thread_id if len(batch) == SWEEP_BATCH else None
+
+
+def _check(subjects: Iterable[Subject]) -> None:
+    for subject in subjects:
+        try:
+            refresh(subject)
+        except PASSING_FAULTS:
+            raise
+        except Exception:
+            logger.exception("Access to thread %s could not be checked", subject.thread_id)
