@@ -6,22 +6,31 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import get_language, get_language_bidi
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+
+from threads.conf import conf
+from threads.pages import account_links
+from threads.users import name_of
 
 
 @require_safe
 @never_cache
 @login_required
 def chat(request: HttpRequest, thread_id: str | None = None, project_id: str | None = None) -> HttpResponse:
-    config = {
-        "base": reverse("chat"),
-        "login": reverse("login"),
-        "settings": reverse("settings"),
-        "logout": reverse("logout"),
-        "admin": reverse("admin:index") if request.user.is_staff else None,
-        "username": request.user.get_username(),
-        "uploadMegabytes": settings.AGENTSITE_UPLOAD_MEGABYTES,
+    return render(request, "threads/chat.html", {"config": page_config(request)})
+
+
+def page_config(request: HttpRequest) -> dict[str, object]:
+    """What the scripts need to know, on our page or in a host's. `types.js` calls it `PageConfig`."""
+    return {
+        **account_links(request),
+        "base": reverse("threads:chat"),
+        "username": name_of(request.user),
+        "uploadMegabytes": conf.AGENTSITE_UPLOAD_MEGABYTES,
         "csrfToken": get_token(request),
+        "csrfHeader": settings.CSRF_HEADER_NAME.removeprefix("HTTP_").replace("_", "-"),
+        "language": get_language() or settings.LANGUAGE_CODE,
+        "direction": "rtl" if get_language_bidi() else "ltr",
     }
-    return render(request, "threads/chat.html", {"config": config})

@@ -5,7 +5,6 @@ interface Window {
   preactHooks: typeof import("preact/hooks");
   django: {
     gettext(text: string): string;
-    interpolate(text: string, values: object, named: boolean): string;
   };
   DOMPurify: { sanitize(html: string, options: object): DocumentFragment };
   /** Loaded on first use. */
@@ -32,3 +31,4 @@ declare module "*/htm.module.js";
 declare module "*/marked.esm.js";
 declare module "*/marked-cjk-friendly/index.js";
 declare module "*.min.js";
+declare module "*.umd.js";

@@ -146,13 +146,17 @@
 /**
  * @typedef {object} PageConfig
  * @property {string} base
- * @property {string} login
- * @property {string} logout
- * @property {string} settings
+ * @property {string | null} login
+ * @property {string | null} logout
+ * @property {string | null} settings
  * @property {string | null} admin
  * @property {string} username
  * @property {number} uploadMegabytes
  * @property {string} csrfToken
+ * @property {string} csrfHeader
+ * @property {string} language
+ * @property {string} direction
+ * @property {string} [catalog] Where an embedded chat finds its translations.
  */
 /** @typedef {"running" | "waiting" | "done" | "failed" | "rejected" | "unfinished"} CallState */
 

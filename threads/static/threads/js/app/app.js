@@ -1,12 +1,13 @@
 import { gettext } from "../base/i18n.js";
-import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { html, useWatch } from "../base/preact.js";
 import { Commands } from "../search/palette.js";
 import { Sidebar } from "../sidebar/sidebar.js";
+import { Connection } from "../ui/connection.js";
 import { IconButton } from "../ui/icon.js";
 import { Toasts } from "../ui/toast.js";
 import { NewChat } from "./new-chat.js";
 import { Project } from "./project-screen.js";
-import { router, socket } from "./tab.js";
+import { router } from "./tab.js";
 import { Thread } from "./thread.js";
 import { useDrawer } from "./use-drawer.js";
 
@@ -40,20 +41,3 @@ export function App() {
 
 /** Focuses the last match that is on the screen. */
 const skipTo = (selector) => [...document.querySelectorAll(selector)].findLast((element) => element.offsetParent)?.focus();
-
-function Connection({ inThread }) {
-  const { status } = useWatch(socket);
-  const [online, setOnline] = useState(navigator.onLine);
-  useLayoutEffect(() => {
-    for (const type of ["online", "offline"]) addEventListener(type, () => setOnline(navigator.onLine));
-  }, []);
-  const offline = inThread
-    ? gettext("You’re offline. What you send will go once you’re back.")
-    : gettext("You’re offline. Your draft is kept, to send once you’re back.");
-  const note = online ? gettext("Reconnecting…") : offline;
-  return html`
-    <div role="status" class="connection">
-      ${status === "lost" && html`<p><span class="spinner"></span>${note}</p>`}
-    </div>
-  `;
-}

@@ -1,40 +1,29 @@
 import { gettext } from "../base/i18n.js";
 import { html, useState, useWatch } from "../base/preact.js";
-import { Dock } from "../composer/dock.js";
 import { ShareDialog } from "../dialogs/share-dialog.js";
 import { SummaryDialog } from "../dialogs/summary-dialog.js";
 import { Matches } from "../search/matches.js";
 import { ThreadMenu } from "../sidebar/thread-menu.js";
-import { OtherVersion, StopWarning } from "../transcript/branching.js";
 import { Present } from "../transcript/presence.js";
-import { Transcript } from "../transcript/transcript.js";
-import { useAnnouncements } from "../transcript/use-announcements.js";
 import { Icon } from "../ui/icon.js";
 import { nameOf, ThreadLink } from "../ui/thread-link.js";
-import { drafts, outbox, socket } from "./tab.js";
+import { Conversation, Gone } from "./conversation.js";
 import { useTitle } from "./use-title.js";
 
 /** @import { View } from "../live/view.js" */
-/** @import { PendingPrompt } from "../types.js" */
 
 /** @param {{view: View, drawerButton: unknown}} props */
 export function Thread({ view, drawerButton }) {
-  const { phase, busy } = useWatch(view);
-  const pending = useWatch(outbox).pending(view.id);
-  const online = useWatch(socket).status === "open";
-  useAnnouncements(view);
-  if (phase === "gone") return html`<${Gone} view=${view} pending=${pending} drawerButton=${drawerButton} />`;
-
-  // A prompt that is about to be placed shows in the transcript at once; any other waits above the composer.
-  const sending = online && !busy ? pending.filter((prompt) => !prompt.refusal) : [];
+  if (useWatch(view).phase === "gone") {
+    return html`
+      <header class="bar">${drawerButton}</header>
+      <${Gone} view=${view}><${ThreadLink} class="button primary">${gettext("Start a new chat")}<//><//>
+    `;
+  }
   return html`
     <${Header} view=${view} drawerButton=${drawerButton} />
     ${view.search && html`<${Matches} key=${view.search.words} view=${view} />`}
-    <${Transcript} view=${view} sending=${sending} />
-    ${view.aside
-      ? html`<${OtherVersion} view=${view} />`
-      : html`<${Dock} view=${view} unsent=${pending.filter((prompt) => !sending.includes(prompt))} />`}
-    <${StopWarning} view=${view} />
+    <${Conversation} view=${view} />
   `;
 }
 
@@ -72,21 +61,5 @@ function Header({ view, drawerButton }) {
     </header>
     ${dialog === "summary" && html`<${SummaryDialog} view=${view} onClose=${close} />`}
     ${dialog === "share" && html`<${ShareDialog} view=${view} onClose=${close} />`}
-  `;
-}
-
-/** @param {{view: View, pending: PendingPrompt[], drawerButton: unknown}} props */
-function Gone({ view, pending, drawerButton }) {
-  const deleted = view.reason === "deleted";
-  const unsent = [...pending.map((prompt) => prompt.text), drafts.get(view.id)].filter(Boolean);
-  return html`
-    <header class="bar">${drawerButton}</header>
-    <div class="welcome gone column">
-      <h1>${deleted ? gettext("This chat was deleted") : gettext("This chat isn’t available")}</h1>
-      ${!deleted && html`<p class="muted">${gettext("It doesn’t exist, or it isn’t shared with you.")}</p>`}
-      ${unsent.length > 0 && html`<p class="muted">${gettext("What you wrote was not sent:")}</p>`}
-      ${unsent.map((text) => html`<p class="bubble" dir="auto">${text}</p>`)}
-      <${ThreadLink} class="button primary">${gettext("Start a new chat")}<//>
-    </div>
   `;
 }

@@ -1,12 +1,13 @@
 /** The REST API. A request that fails throws an error whose message can be shown to the person, with the `status`. */
 import { config } from "./config.js";
+import { embedding } from "./embedding.js";
 import { fill, gettext } from "./i18n.js";
 
 export const apiUrl = (path) => `${config.base}api/v1/${path}`;
 export const threadPath = (id, rest = "") => `threads/${encodeURIComponent(id)}/${rest}`;
 export const projectPath = (id, rest = "") => `projects/${encodeURIComponent(id)}/${rest}`;
 
-export const signsOut = ({ target: form }) => form.getAttribute("action") === config.logout;
+export const signsOut = ({ target: form }) => Boolean(config.logout) && form.getAttribute("action") === config.logout;
 
 /** A second navigation would abort the first: several requests can fail at once, and signing out closes the socket. */
 let leaving = false;
@@ -14,15 +15,19 @@ addEventListener("submit", (event) => (leaving ||= signsOut(event)));
 addEventListener("pageshow", ({ persisted }) => (leaving &&= !persisted));
 
 export function signInAgain() {
+  if (embedding.onSignedOut) return embedding.onSignedOut();
   if (leaving) return;
   leaving = true;
-  location.assign(`${config.login}?next=${encodeURIComponent(location.pathname)}`);
+  if (!config.login) return location.reload();
+  const login = new URL(config.login, location.href);
+  login.searchParams.set("next", login.origin === location.origin ? location.pathname : location.href);
+  location.assign(login);
 }
 
 export async function request(method, path, body) {
   const response = await fetch(apiUrl(path), {
     method,
-    headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": config.csrfToken },
+    headers: { Accept: "application/json", "Content-Type": "application/json", [config.csrfHeader]: config.csrfToken },
     body: body && JSON.stringify(body),
   }).catch(() => {
     throw new Error(gettext("The server can’t be reached. Try again in a moment."));

@@ -38,7 +38,7 @@ export function useDraft(thread) {
  * while the agent waits for an answer in words. `people` are the usernames of those who read along.
  */
 export function Composer({ draft, text, onInput, onSend, onStop, asked = false, people = [], locked = false, children }) {
-  const { draftFiles, draftMentions } = useTab();
+  const { draftFiles, draftMentions, embedded } = useTab();
   const box = useRef(null);
   const [chosen, setChosen] = useState(null);
   const modes = Object.keys(MODES).filter((name) => asked || name !== "answer");
@@ -48,7 +48,7 @@ export function Composer({ draft, text, onInput, onSend, onStop, asked = false, 
   const mentions = useWatch(draftMentions).of(draft);
   const chooser = useRef(null);
   const files = useWatch(draftFiles).of(draft);
-  const dragging = useFileDrop(attach);
+  const dragging = useFileDrop(box, attach);
   const picker = useMentionPicker({
     query: !answering && mentions.length < MAX_MENTIONS ? query : null,
     without: [draft, ...mentions.map((mention) => mention.thread)],
@@ -56,13 +56,14 @@ export function Composer({ draft, text, onInput, onSend, onStop, asked = false, 
     onPick: mention,
     onDismiss: () => setQuery(null),
   });
-  useLayoutEffect(() => void (hasTouchKeyboard() || box.current.focus()), []);
+  useLayoutEffect(() => void (embedded || hasTouchKeyboard() || box.current.focus()), []);
   useLayoutEffect(() => {
     const { style, parentElement } = box.current;
     // The form holds its height during the measurement, or the transcript above it would jump.
     parentElement.style.minBlockSize = `${parentElement.offsetHeight}px`;
     style.blockSize = "auto";
-    style.blockSize = `${box.current.scrollHeight}px`;
+    // A chat that its host has hidden has no height to measure.
+    if (box.current.scrollHeight > 0) style.blockSize = `${box.current.scrollHeight}px`;
     parentElement.style.minBlockSize = "";
   }, [text]);
 

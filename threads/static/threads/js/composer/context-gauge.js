@@ -1,9 +1,10 @@
+import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 
 /** @import { ContextUse } from "../types.js" */
 
-const { lang } = document.documentElement;
+const lang = config.language;
 const COUNT = new Intl.NumberFormat(lang, { notation: "compact" });
 const PERCENT = new Intl.NumberFormat(lang, { style: "percent" });
 const NEARLY_FULL = 0.8;

@@ -22,7 +22,7 @@ import { Question, sendAnswer } from "./question.js";
  * @param {{view: View, unsent: PendingPrompt[]}} props
  */
 export function Dock({ view, unsent }) {
-  const { draftFiles, draftMentions, outbox, presence } = useTab();
+  const { draftFiles, draftMentions, embedded, outbox, presence } = useTab();
   const [draft, setDraft] = useDraft(view.id);
   const { messages, plan, question, agent, context, parent } = view.state;
   const turn = messages.findLast((message) => message.status === "streaming")?.turn;
@@ -59,7 +59,7 @@ export function Dock({ view, unsent }) {
 
   return html`
     <div class="dock column">
-      <${Plan} thread=${view.id} entries=${plan} aside=${isCramped(question)} />
+      <${Plan} thread=${view.id} entries=${plan} aside=${embedded || isCramped(question)} />
       ${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}
       <${Problem} text=${stopping.problem} />
       <${Problem} text=${answering.problem} />

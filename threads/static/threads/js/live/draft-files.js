@@ -69,7 +69,7 @@ export class DraftFiles extends Observable {
     const [call, form] = [new XMLHttpRequest(), new FormData()];
     form.append("file", file);
     call.open("POST", apiUrl("attachments/"));
-    call.setRequestHeader("X-CSRFToken", config.csrfToken);
+    call.setRequestHeader(config.csrfHeader, config.csrfToken);
     call.responseType = "json";
     call.upload.onprogress = ({ loaded, total }) => {
       entry.progress = loaded / total;

@@ -2,6 +2,7 @@
 
 import { fill, gettext } from "../base/i18n.js";
 import { COPIED_FOR_MS, copy } from "../ui/clipboard.js";
+import { sanitize } from "./purify.js";
 
 const MAX_HIGHLIGHTED_LENGTH = 20_000;
 const MAX_UNFOLDED_LINES = 30;
@@ -60,6 +61,6 @@ export async function highlightWithin(root) {
     await nextTask();
     const { value } = hljs.highlight(code.textContent, { language });
     await nextTask();
-    code.replaceChildren(window.DOMPurify.sanitize(value, { ALLOWED_TAGS: ["span"], RETURN_DOM_FRAGMENT: true }));
+    code.replaceChildren(sanitize(value, { ALLOWED_TAGS: ["span"], RETURN_DOM_FRAGMENT: true }));
   }
 }

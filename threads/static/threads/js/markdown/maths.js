@@ -1,6 +1,7 @@
 /** TeX between dollars or `\(…\)` and `\[…\]`, shown as MathML, which needs no styles or fonts. KaTeX is fetched on first use. */
 import { dollarFormula } from "./dollar-maths.js";
 import { drawLines } from "./maths-lines.js";
+import { sanitize } from "./purify.js";
 
 const MAX_LENGTH = 5000;
 
@@ -67,7 +68,7 @@ function typeset(code) {
     return;
   }
   // Even parsing a style attribute breaks the page's policy. KaTeX escapes the quotes in text.
-  const math = window.DOMPurify.sanitize(markup.replace(/ style ?="[^"]*"/g, ""), MATHML).querySelector("math");
+  const math = sanitize(markup.replace(/ style ?="[^"]*"/g, ""), MATHML).querySelector("math");
   if (!math) return;
   math.querySelectorAll("mi[mathvariant]").forEach(spellVariant);
   drawLines(math);

@@ -1,5 +1,4 @@
 /** Markdown to DOM. Raw HTML and unsafe links stay text; DOMPurify is the second line of defence. */
-import "../../vendor/dompurify/purify.min.js";
 import { Marked } from "../../vendor/marked/marked.esm.js";
 import cjkFriendly from "../../vendor/marked-cjk-friendly/index.js";
 import { fill, gettext } from "../base/i18n.js";
@@ -7,6 +6,7 @@ import { addressSyntax } from "./bare-links.js";
 import { frameCode } from "./code.js";
 import { footnoteSyntax, leadToNote } from "./footnotes.js";
 import { leadsIntoMaths, mathsSyntax, typesetWithin } from "./maths.js";
+import { sanitize } from "./purify.js";
 import { tableSyntax } from "./tables.js";
 
 const ALLOWED = {
@@ -41,7 +41,7 @@ const marked = new Marked(cjkFriendly(), tableSyntax(escapeHtml), {
 export const lex = (source) => marked.lexer(source);
 
 export function renderBlocks(tokens) {
-  const fragment = window.DOMPurify.sanitize(marked.parser(tokens), ALLOWED);
+  const fragment = sanitize(marked.parser(tokens), ALLOWED);
   for (const block of fragment.children) block.setAttribute("dir", "auto");
   fragment.querySelectorAll("a.image").forEach(offerImage);
   for (const link of fragment.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });

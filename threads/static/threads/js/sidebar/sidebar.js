@@ -49,14 +49,15 @@ const Account = () => html`
     <${Avatar} name=${config.username} />
     <bdi class="clipped">${config.username}</bdi>
     <${ThemeMenu} />
-    <a class="button quiet" href=${config.settings} aria-label=${gettext("Settings")} title=${gettext("Settings")}>
+    ${config.settings &&
+    html`<a class="button quiet" href=${config.settings} aria-label=${gettext("Settings")} title=${gettext("Settings")}>
       <${Icon} name="person" />
-    </a>
+    </a>`}
     ${config.admin &&
     html`<a class="button quiet" href=${config.admin} aria-label=${gettext("Admin")} title=${gettext("Admin")}>
       <${Icon} name="admin" />
     </a>`}
-    <${IconButton} type="submit" icon="signOut" label=${gettext("Sign out")} />
+    ${config.logout && html`<${IconButton} type="submit" icon="signOut" label=${gettext("Sign out")} />`}
   </form>
 `;
 

@@ -11,11 +11,12 @@ import { useAction } from "../ui/use-action.js";
 
 const BUSY = 409;
 
-/** `settle` takes the person's decision, while the warning is open. */
-const warning = Object.assign(new Observable(), { settle: null });
+/** `settle` takes the person's decision, while the warning is open over `view`. */
+const warning = Object.assign(new Observable(), { settle: null, view: null });
 
-function warn() {
+function warn(view) {
   warning.settle?.(false);
+  warning.view = view;
   return new Promise((resolve) => {
     warning.settle = (agreed) => {
       warning.settle = null;
@@ -35,7 +36,7 @@ export async function changeBranch(view, route, body) {
   const { aside } = view;
   // The server refuses if an answer has begun that this tab hasn't heard of yet.
   let made = !view.busy && (await post("reject").catch((error) => (error.status === BUSY ? null : Promise.reject(error))));
-  if (!made && (await warn())) made = await post("interrupt");
+  if (!made && (await warn(view))) made = await post("interrupt");
   if (made && aside) view.showLatest();
   return Boolean(made);
 }
@@ -44,8 +45,8 @@ export async function changeBranch(view, route, body) {
 export function StopWarning({ view }) {
   const { username } = useTab();
   const { settle } = useWatch(warning);
-  useEffect(() => () => warning.settle?.(false), []);
-  if (!settle) return null;
+  useEffect(() => () => warning.view === view && warning.settle?.(false), []);
+  if (!settle || warning.view !== view) return null;
   const { messages } = view.state;
   const turn = messages.findLast(({ status }) => status === "streaming")?.turn;
   const author = messages.findLast((message) => message.role === "user" && message.turn === turn)?.author;

@@ -1,3 +1,4 @@
+import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
@@ -6,7 +7,7 @@ import { Avatar } from "../ui/icon.js";
 /** @import { View } from "../live/view.js" */
 
 const SHOWN = 3;
-const LIST = new Intl.ListFormat(document.documentElement.lang);
+const LIST = new Intl.ListFormat(config.language);
 /** Isolated, so that a right-to-left name doesn't reorder the sentence around it. */
 const listed = (names) => LIST.format(names.map((name) => `\u2068${name}\u2069`));
 const isShared = (view) => view.state.members.length > 1;

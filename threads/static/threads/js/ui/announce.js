@@ -1,8 +1,9 @@
 const KEPT_MS = 10_000;
 
-// A live region must be in the page before its text is.
 const region = Object.assign(document.createElement("div"), { className: "visually-hidden announcements", ariaLive: "polite" });
-document.body.append(region);
+
+/** A live region must be in the page before its text is. */
+export const placeAnnouncements = (parent) => parent?.append(region);
 
 /** Has a screen reader say something once, after whatever it is saying. */
 export function announce(text) {

@@ -34,9 +34,10 @@ function onKeyDown(event) {
   if (event.repeat && event.key === "Enter" && event.target.closest(CONTROLS)) drop(event);
 }
 
-export function ignoreDoubleClicks() {
-  addEventListener("click", onClick, { capture: true });
+/** @param {GlobalEventHandlers} within */
+export function ignoreDoubleClicks(within) {
+  within.addEventListener("click", onClick, { capture: true });
   // The press alone would move the focus, select a word or open a list.
-  addEventListener("mousedown", (event) => event.detail > 1 && isRepeat(event) && drop(event), { capture: true });
-  addEventListener("keydown", onKeyDown, { capture: true });
+  within.addEventListener("mousedown", (event) => event.detail > 1 && isRepeat(event) && drop(event), { capture: true });
+  within.addEventListener("keydown", onKeyDown, { capture: true });
 }

@@ -17,7 +17,7 @@ export function Menu({ label, icon = "more", children }) {
     const top = fitsBelow ? button.bottom + GAP : button.top - height - GAP;
     // With room on neither side, it covers its button.
     style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
-    const left = document.dir === "rtl" ? button.left : button.right - width;
+    const left = menu.current.matches(":dir(rtl)") ? button.left : button.right - width;
     style.left = `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`;
     items()[0]?.focus();
   }

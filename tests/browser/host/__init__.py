@@ -1,0 +1,1 @@
+"""Our site, with a page of somebody else's that embeds chats."""

@@ -1,0 +1,23 @@
+import { gettext } from "../base/i18n.js";
+import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
+import { useTab } from "../base/tab-context.js";
+
+/** Says so while the socket is lost. */
+export function Connection({ inThread }) {
+  const { status } = useWatch(useTab().socket);
+  const [online, setOnline] = useState(navigator.onLine);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    for (const type of ["online", "offline"]) addEventListener(type, () => setOnline(navigator.onLine), { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  const offline = inThread
+    ? gettext("You’re offline. What you send will go once you’re back.")
+    : gettext("You’re offline. Your draft is kept, to send once you’re back.");
+  const note = online ? gettext("Reconnecting…") : offline;
+  return html`
+    <div role="status" class="connection">
+      ${status === "lost" && html`<p><span class="spinner"></span>${note}</p>`}
+    </div>
+  `;
+}

@@ -1,0 +1,1 @@
+"""What `{% load threads %}` gives a host's templates."""
