@@ -5,13 +5,16 @@ A `path` is the lookup that leads from a queryset's model to the user or the gro
 
 import hashlib
 from functools import cache
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
 from django.db.models import ManyToManyField, Model, Q
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import AnonymousUser
 
 UserId: TypeAlias = Any
 """A user's primary key: a number, a UUID or text, as the project chose."""
@@ -33,7 +36,7 @@ def user_classes() -> list[type[Model]]:
     return [model for model in apps.get_models() if model._meta.concrete_model is concrete]
 
 
-def name_of(user: AbstractBaseUser) -> str:
+def name_of(user: "AbstractBaseUser | AnonymousUser") -> str:
     """A username may be stored as a number, and is text everywhere else."""
     return str(user.get_username())
 
