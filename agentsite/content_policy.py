@@ -8,19 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.decorators import sync_and_async_middleware
 
-DIRECTIVES = {
-    "default-src": "'none'",
-    "script-src": "'self'",
-    "style-src": "'self'",
-    "font-src": "'self'",
-    "connect-src": "'self'",
-    # An answer's image may be anywhere. The sanitizer lets no <img> through, so only a click makes one.
-    "img-src": "'self' blob: data: https: http:",
-    "form-action": "'self'",
-    "base-uri": "'none'",
-    "frame-ancestors": "'none'",
-}
-POLICY = "; ".join(f"{name} {sources}" for name, sources in DIRECTIVES.items())
+from threads import pages
 
 
 @sync_and_async_middleware
@@ -38,5 +26,5 @@ def _protected(response: HttpResponseBase) -> HttpResponseBase:
     # Django's debug pages are made of inline styles and scripts.
     debug_page = settings.DEBUG and response.status_code in (404, 500)
     if response.get("Content-Type", "").startswith("text/html") and not debug_page:
-        response.setdefault("Content-Security-Policy", POLICY)
+        response.setdefault("Content-Security-Policy", pages.content_policy())
     return response

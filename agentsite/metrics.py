@@ -12,14 +12,14 @@ from prometheus_client import CollectorRegistry, multiprocess
 from prometheus_client.exposition import choose_encoder
 from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
+from threads.api.policies import SelfContainedView
 from threads.runtime.metrics import REGISTRY
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 
-class Metrics(APIView):
+class Metrics(SelfContainedView):
     permission_classes = [IsAdminUser]
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

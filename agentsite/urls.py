@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+import threads.urls
 from agentsite.accounts.sign_in import admin_sign_in
 from agentsite.metrics import Metrics
 
@@ -10,8 +11,8 @@ urlpatterns = [
     path("accounts/", include("agentsite.accounts.urls")),
     path("admin/login/", admin_sign_in, name="admin_sign_in"),
     path("admin/", admin.site.urls),
-    path("api/v1/", include("threads.api.urls")),
-    path("v1/", include("threads.api.compatible.urls")),
     path("metrics", Metrics.as_view(), name="metrics"),
     path("", include("threads.urls")),
+    # The same routes without their namespace, as in `{% url "chat" %}`, for the site's and operators' templates.
+    path("", include(threads.urls.urlpatterns)),
 ]

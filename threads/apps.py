@@ -5,6 +5,7 @@ import django_stubs_ext
 from django.apps import AppConfig
 from django.apps import apps as global_apps
 from django.apps.registry import Apps
+from django.core import checks
 from django.db.models.signals import post_migrate, pre_delete
 from django.utils.translation import gettext_lazy as _
 
@@ -25,8 +26,10 @@ class ThreadsConfig(AppConfig):
 
     def ready(self) -> None:
         from threads.actions.members import leave_all_threads
+        from threads.checks import check_project
         from threads.users import user_classes
 
+        checks.register(check_project, "threads")
         features.load("hooks")
         for model in user_classes():
             pre_delete.connect(leave_all_threads, sender=model)

@@ -1,12 +1,20 @@
-from django.urls import path
-from django.views.i18n import JavaScriptCatalog
+from django.urls import include, path
+from django.views.i18n import JavaScriptCatalog, JSONCatalog
 
 from threads import features, views
+from threads.live.handshake import socket_route
+from threads.pages import page
+
+app_name = "threads"
 
 urlpatterns = [
-    path("", views.chat, name="chat"),
-    path("t/<str:thread_id>/", views.chat, name="thread"),
-    path("p/<str:project_id>/", views.chat, name="project"),
+    path("", page(views.chat), name="chat"),
+    path("t/<str:thread_id>/", page(views.chat), name="thread"),
+    path("p/<str:project_id>/", page(views.chat), name="project"),
+    path("ws/", socket_route, name="socket"),
+    path("api/v1/", include("threads.api.urls")),
+    path("v1/", include("threads.api.compatible.urls")),
     *features.routes("pages"),
     path("translations.js", JavaScriptCatalog.as_view(packages=["threads"]), name="translations"),
+    path("translations.json", JSONCatalog.as_view(packages=["threads"]), name="catalog"),
 ]

@@ -1,4 +1,4 @@
-"""A credential names what signed a connection in, so that a long-lived one can be checked again."""
+"""The site's tokens, and a check of many credentials at once that is quicker than the app's own."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -12,17 +12,20 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from agentsite.accounts.models import Token, User
+from threads.credentials import SESSION, SignedIn, of_session
 
 TOKEN = "token:"
-SESSION = "session:"
 
 
 def of_token(token_id: int) -> str:
     return f"{TOKEN}{token_id}"
 
 
-def of_session(session_key: str | None) -> str:
-    return f"{SESSION}{session_key}"
+def sign_in_with_token(secret: str) -> SignedIn | None:
+    if (token := Token.find(secret)) is None:
+        return None
+    token.note_use()
+    return SignedIn(token.user, token.read_only, of_token(token.pk))
 
 
 def still_valid(credentials: Collection[str]) -> set[str]:

@@ -4,42 +4,37 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from agentsite.accounts.sockets import refuse
-from agentsite.server.asgi_types import Application, Receive, Scope, Send
-from threads import runtime
+from agentsite.server.static_files import with_static_files
+from threads.asgi import ThreadsApplication
+from threads.asgi_types import Receive, Scope, Send
+from threads.conf import conf
 
 
 class RootApplication:
-    def __init__(self, http: Application, socket: Application) -> None:
-        self.http = http
-        self.socket = socket
-        self.draining = False
-        self._started = False
+    def __init__(self, threads: ThreadsApplication) -> None:
+        self._threads = threads
+        self._http = with_static_files(threads)
         self._root = settings.FORCE_SCRIPT_NAME or ""
-        self._https_host = urlsplit(settings.AGENTSITE_URL).netloc if settings.SESSION_COOKIE_SECURE else None
+        self._https_host = urlsplit(conf.AGENTSITE_URL).netloc if settings.SESSION_COOKIE_SECURE else None
 
     async def start(self) -> None:
-        if not self._started and not self.draining:
-            await runtime.start()
-            self._started = True
+        await self._threads.start()
 
     async def drain(self) -> None:
         """Reports unhealthy, and returns once every running turn has ended or been handed over."""
-        self.draining = True
-        await runtime.stop(settings.AGENTSITE_DRAIN_SECONDS)
+        await self._threads.drain()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await self._lifespan(receive, send)
+            await self._threads(scope, receive, send)
             return
-        await self.start()
         scope, route = self._at_public_address(scope)
         if scope["type"] == "websocket":
-            await (self.socket if route == "/ws/" else refuse)(scope, receive, send)
+            await self._threads(scope, receive, send)
         elif route == "/healthz":
             await self._report_health(send)
         else:
-            await self.http(scope, receive, send)
+            await self._http(scope, receive, send)
 
     def _at_public_address(self, scope: Scope) -> tuple[Scope, str]:
         """The scope as the browser meant it, and its path below the site's root.
@@ -57,16 +52,8 @@ class RootApplication:
         return scope, route
 
     async def _report_health(self, send: Send) -> None:
-        status, body = (503, b"draining\n") if self.draining else (200, b"ok\n")
+        await self.start()
+        status, body = (503, b"draining\n") if self._threads.draining else (200, b"ok\n")
         headers = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
-
-    async def _lifespan(self, receive: Receive, send: Send) -> None:
-        """For ASGI servers that have one. Daphne doesn't; `daphne_server` makes the same two calls."""
-        await receive()
-        await self.start()
-        await send({"type": "lifespan.startup.complete"})
-        await receive()
-        await self.drain()
-        await send({"type": "lifespan.shutdown.complete"})

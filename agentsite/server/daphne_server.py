@@ -17,10 +17,10 @@ from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
 from agentsite.server.application import RootApplication
-from agentsite.server.asgi_types import Message, Scope
 from agentsite.server.flow_control import FlowControl
 from agentsite.server.request_bodies import SizeLimitedRequest, SpooledBodyQueue
 from agentsite.server.websocket_frames import text_frame
+from threads.asgi_types import Message, Scope
 
 logger = logging.getLogger(__name__)
 

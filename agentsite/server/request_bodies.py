@@ -18,9 +18,9 @@ from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
 from agentsite.accounts import credentials
-from agentsite.accounts.authentication import bearer_secret
 from agentsite.accounts.models import Token
-from agentsite.server.asgi_types import Message
+from threads.asgi_types import Message
+from threads.credentials import bearer_secret, of_session
 
 ENVELOPE_BYTES = 2**16
 """Room for what a multipart body puts around its file."""
@@ -124,4 +124,4 @@ def _is_signed_in(authorization: str, cookie: str) -> bool:
     if (secret := bearer_secret(authorization)) is not None:
         return Token.find(secret) is not None
     key = parse_cookie(cookie).get(settings.SESSION_COOKIE_NAME, "")
-    return key.isalnum() and bool(credentials.still_valid([credentials.of_session(key)]))
+    return key.isalnum() and bool(credentials.still_valid([of_session(key)]))

@@ -11,7 +11,7 @@ from filelock import FileLock
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
-from agentsite.server.asgi_types import Application
+from threads.asgi_types import Application
 
 KEPT_VERSIONS = 3
 

@@ -1,16 +1,15 @@
 """Django's settings, derived from the variables that `environment.py` declares."""
 
-from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import django_stubs_ext
 from django.core.exceptions import ImproperlyConfigured
-from platformdirs import user_data_path
 
-from agentsite.settings import data_folder, database, languages, openapi
+from agentsite.settings import data_folder, database, languages
 from agentsite.settings.accounts import *  # noqa: F403
 from agentsite.settings.environment import read_environment
+from threads import conf
 
 # Lets `ModelAdmin[Thread]` and the like be written in code that runs.
 django_stubs_ext.monkeypatch()
@@ -20,32 +19,11 @@ _package = Path(__file__).resolve().parent.parent
 
 # The product
 
-AGENTSITE_DATA_DIR: Path = data_folder.prepare(
-    _env["AGENTSITE_DATA_DIR"] or user_data_path("agentsite", appauthor=False)
-)
-AGENTSITE_URL: str = _env["AGENTSITE_URL"] or ""
-AGENTSITE_MODEL: str = _env["AGENTSITE_MODEL"]
-AGENTSITE_SUMMARY_MODEL: str = _env["AGENTSITE_SUMMARY_MODEL"]
-AGENTSITE_CONTEXT_TOKENS: int | None = _env["AGENTSITE_CONTEXT_TOKENS"]
-AGENTSITE_CONNECT_SECONDS: float = _env["AGENTSITE_CONNECT_SECONDS"]
-AGENTSITE_SILENCE_SECONDS: float = _env["AGENTSITE_SILENCE_SECONDS"]
-AGENTSITE_RETENTION_DAYS: int | None = _env["AGENTSITE_RETENTION_DAYS"]
-AGENTSITE_DRAIN_SECONDS: float = _env["AGENTSITE_DRAIN_SECONDS"]
-AGENTSITE_PROMPT_CHARACTERS: int = _env["AGENTSITE_PROMPT_CHARACTERS"]
-AGENTSITE_TOOL_MODULES: list[str] = _env["AGENTSITE_TOOL_MODULES"].replace(",", " ").split()
-AGENTSITE_UPLOAD_MEGABYTES: int = _env["AGENTSITE_UPLOAD_MEGABYTES"]
-AGENTSITE_IMPORT_MEGABYTES: int = _env["AGENTSITE_IMPORT_MEGABYTES"]
-AGENTSITE_USER_LIMITS: bool = _env["AGENTSITE_USER_LIMITS"]
-AGENTSITE_TURNS_PER_MINUTE: int = _env["AGENTSITE_TURNS_PER_MINUTE"]
-AGENTSITE_TURNS_AT_ONCE: int = _env["AGENTSITE_TURNS_AT_ONCE"]
-AGENTSITE_WEBHOOK_NETWORKS: list[IPv4Network | IPv6Network] = _env["AGENTSITE_WEBHOOK_NETWORKS"] or []
-OPENAI_BASE_URL: str = _env["OPENAI_BASE_URL"] or ""
-OPENAI_API_KEY: str = _env["OPENAI_API_KEY"]
-ANTHROPIC_BASE_URL: str = _env["ANTHROPIC_BASE_URL"] or ""
-ANTHROPIC_API_KEY: str = _env["ANTHROPIC_API_KEY"]
-GEMINI_BASE_URL: str = _env["GEMINI_BASE_URL"] or ""
-GEMINI_API_KEY: str = _env["GEMINI_API_KEY"]
-REDIS_URL: str | None = _env["REDIS_URL"]
+globals().update({name: value for name, value in _env.items() if name in conf.DEFAULTS})
+AGENTSITE_DATA_DIR: Path = data_folder.prepare(_env["AGENTSITE_DATA_DIR"])
+AGENTSITE_URL: str = _env["AGENTSITE_URL"]
+AGENTSITE_ACCOUNT_URL = "settings"
+AGENTSITE_TOKEN_SIGN_IN = "agentsite.accounts.credentials.sign_in_with_token"
 THREADS_CREDENTIAL_CHECK = "agentsite.accounts.credentials.still_valid"
 
 # Address and security
@@ -71,8 +49,7 @@ if _url.scheme == "https":
         "security.W021",
     ]
 CSRF_FAILURE_VIEW = "agentsite.accounts.views.stale_form"
-# A character takes up to 12 bytes of JSON, as two escaped surrogates.
-DATA_UPLOAD_MAX_MEMORY_SIZE = max(4 * 2**20, 12 * AGENTSITE_PROMPT_CHARACTERS + 2**16)
+DATA_UPLOAD_MAX_MEMORY_SIZE = max(4 * 2**20, conf.request_bytes(_env["AGENTSITE_PROMPT_CHARACTERS"]))
 
 # Applications
 
@@ -123,18 +100,6 @@ TEMPLATES = [
         },
     }
 ]
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "agentsite.accounts.authentication.BearerAuthentication",
-        "agentsite.accounts.authentication.CookieAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["threads.api.parsers.JSONParser"],
-    "EXCEPTION_HANDLER": "threads.api.errors.handle",
-    "DEFAULT_SCHEMA_CLASS": "threads.api.openapi.operations.EndpointSchema",
-}
-SPECTACULAR_SETTINGS = openapi.describing(_url.path)
 
 # Languages
 
@@ -184,16 +149,7 @@ else:
 # No address serves this folder: a file leaves it only through the API, which checks membership.
 MEDIA_ROOT = AGENTSITE_DATA_DIR / "uploads"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {
-    "default": {
-        "BACKEND": "threads.live.layer.HintLayer",
-        "CONFIG": {
-            "redis_url": REDIS_URL,
-            # Redis publishes across its numbered databases, so sites that share one server differ by this.
-            "prefix": f"agentsite{urlsplit(REDIS_URL or '').path}/{DATABASES['default']['NAME']}",
-        },
-    }
-}
+CHANNEL_LAYERS = {"default": conf.own_channel_layer(_env["REDIS_URL"], DATABASES["default"]["NAME"])}
 
 # Logging
 

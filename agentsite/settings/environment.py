@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from agentsite.settings import parsers
+from threads.conf import DEFAULTS
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,13 @@ class Variable:
     meaning: str
     parse: Callable[[str], Any] = str
     default: str = ""
+    """Only for the site's own variables. The app's have theirs in `threads.conf`."""
 
     def read(self, environment: Mapping[str, str]) -> Any:
         """The parsed value. Blank counts as unset, which without a default is "" for text, else None."""
         text = environment.get(self.name, "").strip() or self.default
+        if not text and self.name in DEFAULTS:
+            return copy(DEFAULTS[self.name])
         if not text:
             return "" if self.parse is str else None
         try:
@@ -58,13 +63,11 @@ VARIABLES = (
         "AGENTSITE_CONNECT_SECONDS",
         "How long connecting to a model's server may take.",
         parsers.time_out,
-        "10",
     ),
     Variable(
         "AGENTSITE_SILENCE_SECONDS",
         "How long a model's server may send nothing before the answer fails.",
         parsers.time_out,
-        "120",
     ),
     Variable(
         "OPENAI_BASE_URL",
@@ -92,21 +95,23 @@ VARIABLES = (
         "Signs cookies and links; every host of one site needs the same. Unset: made once, and kept in "
         "the data folder.",
     ),
-    Variable(
-        "AGENTSITE_DRAIN_SECONDS", "How long running turns may go on after SIGTERM.", parsers.seconds, "8"
-    ),
-    Variable("AGENTSITE_PROMPT_CHARACTERS", "The length of the longest prompt.", parsers.count, "200000"),
-    Variable("AGENTSITE_UPLOAD_MEGABYTES", "The size of the largest attachment.", parsers.count, "50"),
-    Variable("AGENTSITE_IMPORT_MEGABYTES", "The unpacked size of the largest import.", parsers.count, "5120"),
+    Variable("AGENTSITE_DRAIN_SECONDS", "How long running turns may go on after SIGTERM.", parsers.seconds),
+    Variable("AGENTSITE_PROMPT_CHARACTERS", "The length of the longest prompt.", parsers.count),
+    Variable("AGENTSITE_UPLOAD_MEGABYTES", "The size of the largest attachment.", parsers.count),
+    Variable("AGENTSITE_IMPORT_MEGABYTES", "The unpacked size of the largest import.", parsers.count),
     Variable(
         "AGENTSITE_RETENTION_DAYS",
         "[Deletes threads](admin.md#retention) this long after their last activity. Unset: never.",
         parsers.count,
     ),
-    Variable("AGENTSITE_TOOL_MODULES", "Python modules that define [tools](agents.md), separated by commas."),
-    Variable("AGENTSITE_USER_LIMITS", "`off` lifts the next two [limits](usage.md).", parsers.switch, "on"),
-    Variable("AGENTSITE_TURNS_PER_MINUTE", "How many turns one user may ask for.", parsers.count, "60"),
-    Variable("AGENTSITE_TURNS_AT_ONCE", "How many of one user's turns run; more wait.", parsers.count, "4"),
+    Variable(
+        "AGENTSITE_TOOL_MODULES",
+        "Python modules that define [tools](agents.md), separated by commas.",
+        parsers.names,
+    ),
+    Variable("AGENTSITE_USER_LIMITS", "`off` lifts the next two [limits](usage.md).", parsers.switch),
+    Variable("AGENTSITE_TURNS_PER_MINUTE", "How many turns one user may ask for.", parsers.count),
+    Variable("AGENTSITE_TURNS_AT_ONCE", "How many of one user's turns run; more wait.", parsers.count),
     Variable(
         "AGENTSITE_WEBHOOK_NETWORKS",
         "Private addresses or networks that [webhooks](webhooks.md) may reach, separated by commas.",

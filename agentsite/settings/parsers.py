@@ -53,9 +53,13 @@ def folder(text: str) -> Path:
         raise ValueError(f"must be a folder's path: {error}") from None
 
 
+def names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
 def networks(text: str) -> list[IPv4Network | IPv6Network]:
     try:
-        return [ip_network(word) for word in text.replace(",", " ").split()]
+        return [ip_network(word) for word in names(text)]
     except ValueError as error:
         raise ValueError(f"must be addresses or networks such as 127.0.0.1, 10.1.0.0/16: {error}") from None
 

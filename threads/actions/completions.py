@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 
 from threads.actions.access import acting
 from threads.actions.prompts import Accepted, IfBusy, prompt
 from threads.actions.texts import clean_text
 from threads.actions.threads import create_thread
+from threads.conf import conf
 from threads.log.transactions import writing
 from threads.models import Message, Role, Thread
 from threads.search.indexing import index_messages
@@ -58,4 +58,4 @@ def _store(thread: Thread, user: AbstractBaseUser, history: Sequence[ClientMessa
 
 
 def _clean(text: str, *, blank: bool = True) -> str:
-    return clean_text(text, "messages", settings.AGENTSITE_PROMPT_CHARACTERS, blank=blank)
+    return clean_text(text, "messages", conf.AGENTSITE_PROMPT_CHARACTERS, blank=blank)

@@ -4,12 +4,12 @@ import math
 from datetime import datetime, timedelta
 from functools import partial
 
-from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Case, Count, F, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from threads.conf import conf
 from threads.hooks import turn_checks
 from threads.log.change import Change
 from threads.log.frames import Commit, committed
@@ -42,7 +42,7 @@ _in_line = Prepared(
 def admit(user_id: UserId) -> None:
     """Count a request for a turn, or refuse it. Call it in the change, whose failure takes the count back."""
     check_quotas(user_id)
-    if settings.AGENTSITE_USER_LIMITS:
+    if conf.AGENTSITE_USER_LIMITS:
         _count_towards_rate(user_id)
 
 
@@ -54,11 +54,11 @@ def check_quotas(user_id: UserId | None) -> None:
 
 def take_slot(change: Change, turn: Turn) -> bool:
     """Whether a ready turn may run now. If not, its thread says why. A subagent runs in its parent's slot."""
-    if not settings.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
+    if not conf.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
         return True
     if connection.features.has_select_for_update:  # SQLite has only one writer.
         TurnRate.objects.select_for_update().get_or_create(user_id=turn.user_id)
-    limit = settings.AGENTSITE_TURNS_AT_ONCE
+    limit = conf.AGENTSITE_TURNS_AT_ONCE
     if (_ahead.first(turn.user_id, turn.ready_at) or 0) < limit:
         return True
     if turn.admitted:
@@ -72,17 +72,17 @@ def take_slot(change: Change, turn: Turn) -> bool:
 
 def release_slot(change: Change, turn: Turn) -> None:
     """Once a turn's end or pause is committed, wake those of its user that are next."""
-    if not settings.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
+    if not conf.AGENTSITE_USER_LIMITS or change.thread.parent_id or turn.user_id is None:
         return
     # More than one, since turns that end at the same moment would all name the same.
-    for thread_id, generation in _in_line(turn.user_id)[: settings.AGENTSITE_TURNS_AT_ONCE]:
+    for thread_id, generation in _in_line(turn.user_id)[: conf.AGENTSITE_TURNS_AT_ONCE]:
         hint = Commit(str(thread_id), generation, (), turn_ready=True)
         transaction.on_commit(partial(committed.send, Change, commit=hint))
 
 
 def _count_towards_rate(user_id: UserId) -> None:
     """A minute begins with the first turn after the last one is over."""
-    now, limit = timezone.now(), settings.AGENTSITE_TURNS_PER_MINUTE
+    now, limit = timezone.now(), conf.AGENTSITE_TURNS_PER_MINUTE
     over = Q(since__lte=now - MINUTE)
     while not TurnRate.objects.filter(over | Q(turns__lt=limit), user_id=user_id).update(
         turns=Case(When(over, then=1), default=F("turns") + 1),

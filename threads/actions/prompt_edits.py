@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
@@ -10,6 +9,7 @@ from threads.actions import queue, runs
 from threads.actions.access import acting
 from threads.actions.prompts import IfBusy
 from threads.actions.texts import clean_text
+from threads.conf import conf
 from threads.log import events
 from threads.log.change import Change
 from threads.models import Message, Role, Turn
@@ -31,7 +31,7 @@ def edit_queued(
             runs.permit(change.thread, user.pk, runs.agent_of(change.thread, turn))
             if turn.user_id != user.pk:  # Nobody's words run in another's name.
                 turn.user_id, turn.admitted = user.pk, False
-            text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
+            text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
             message.parts = [{"type": "text", "text": text}]
         if if_busy:
             turn.steers = if_busy == IfBusy.STEER

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from threads.actions import queue, runs, tree
 from threads.actions.access import Actor, acting
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
+from threads.conf import conf
 from threads.hooks import prompt_fields
 from threads.log.change import Change
 from threads.log.shapes import Shape, message_shape
@@ -56,7 +56,7 @@ def prompt(
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
     with acting(thread_id, user, Role.EDITOR) as change:
-        text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
+        text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
         client_id = clean_text(client_id or "", "client_id", CLIENT_ID_LENGTH, blank=True)
         message = _repeated(change.thread, user, client_id, text)
         if message is None:

@@ -6,7 +6,6 @@ An ACP agent's can't, as its request lives in the agent's memory: that turn stay
 from dataclasses import asdict
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -17,6 +16,7 @@ from sessions_core.ports import Answer, Pause, Question
 from threads.actions import approvals, limits, queue, runs
 from threads.actions.access import acting
 from threads.actions.texts import clean_text
+from threads.conf import conf
 from threads.hooks import TurnEnd
 from threads.log.change import Change
 from threads.models import Role, Thread, Turn
@@ -76,7 +76,7 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
     """The first answer wins, and lets the turn go on."""
     with acting(thread_id, user, Role.EDITOR) as change:
         thread, question = change.thread, change.thread.question
-        text = clean_text(text, "text", settings.AGENTSITE_PROMPT_CHARACTERS)
+        text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
         if question is None or question["id"] != question_id:
             raise Conflict(_("That question is not open. Someone may have answered it already."))
         turn = thread.turns.active().get()

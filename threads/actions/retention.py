@@ -3,11 +3,11 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
 from threads.actions.threads import mark_deleted
+from threads.conf import conf
 from threads.log.change import changing
 from threads.models import Thread
 from threads.refusals import NotFound
@@ -19,7 +19,7 @@ LONGEST_DAYS = 365_000
 
 def expire_threads() -> bool:
     """Delete one short batch. False when none was due. A subagent's thread goes with its parent."""
-    if not (days := settings.AGENTSITE_RETENTION_DAYS):
+    if not (days := conf.AGENTSITE_RETENTION_DAYS):
         return False
     limit = timezone.now() - timedelta(days=min(days, LONGEST_DAYS))
     quiet = Thread.objects.filter(Q(active_at__lt=limit) | Q(active_at=None, created_at__lt=limit))

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -62,9 +63,11 @@ class ProviderAdmin(ConsequencesAdmin[Provider]):
 
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
+        # A test waits for a model, and under `ATOMIC_REQUESTS` would keep SQLite locked meanwhile.
+        test = transaction.non_atomic_requests(guarded(self.test_view))
         return [
-            path("test/", guarded(self.test_view), name="threads_provider_test"),
-            path("<int:pk>/test/", guarded(self.test_view), name="threads_provider_test"),
+            path("test/", test, name="threads_provider_test"),
+            path("<int:pk>/test/", test, name="threads_provider_test"),
             path("<int:pk>/models/", guarded(self.add_models_view), name="threads_provider_models"),
             *super().get_urls(),
         ]

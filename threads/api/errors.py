@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
+from rest_framework.settings import api_settings
 
 from threads.refusals import Invalid, LimitReached, Refusal
 from threads.runtime.lanes import PASSING_FAULTS
@@ -28,7 +29,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, Refusal):
         return _error(error.status, error.code, error.detail)
     if isinstance(error, exceptions.ValidationError):
-        fields = {name: _flat(reasons) for name, reasons in as_serializer_error(error).items()}
+        named = {api_settings.NON_FIELD_ERRORS_KEY: "non_field_errors"}
+        fields = {named.get(name, name): _flat(why) for name, why in as_serializer_error(error).items()}
         return _invalid(" ".join(f"{name}: {reasons[0]}" for name, reasons in fields.items()), fields)
     if isinstance(error, exceptions.APIException):
         status = error.status_code

@@ -5,13 +5,13 @@ from operator import attrgetter
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-from django.conf import settings
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from threads.conf import conf
 from threads.refusals import Invalid
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ def page(
     request: Request, results: Iterable[Mapping[str, object]], parameter: str, onward: str | int | None
 ) -> Response:
     """`next` is this request again, with `parameter` set to `onward`."""
-    here = urljoin(settings.AGENTSITE_URL or request.build_absolute_uri("/"), request.get_full_path())
+    here = urljoin(conf.AGENTSITE_URL or request.build_absolute_uri("/"), request.get_full_path())
     following = None if onward is None else replace_query_param(here, parameter, onward)
     return Response({"next": following, "results": list(results)})
 

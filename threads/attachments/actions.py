@@ -6,7 +6,6 @@ from datetime import timedelta
 from pathlib import PurePath
 from typing import IO, cast
 
-from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.files.base import ContentFile, File
 from django.core.files.uploadedfile import UploadedFile
@@ -19,6 +18,7 @@ from sessions_core.parts import AttachmentShape
 from threads.attachments.extraction.extract import MAX_CHARACTERS, Flaw
 from threads.attachments.extraction.isolation import extract_from
 from threads.attachments.models import NAME_LENGTH, Attachment
+from threads.conf import conf
 from threads.log.transactions import writing
 from threads.models import Thread
 from threads.models.ids import parse_id
@@ -34,7 +34,7 @@ UNSAFE_IN_NAMES = re.compile('[/\\\\"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 def upload_limit() -> tuple[int, str]:
     """The most bytes that a file may hold, and the sentence that says so."""
-    megabytes = settings.AGENTSITE_UPLOAD_MEGABYTES
+    megabytes = conf.AGENTSITE_UPLOAD_MEGABYTES
     return megabytes * 2**20, _("A file holds at most %d MB.") % megabytes
 
 

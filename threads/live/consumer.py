@@ -9,7 +9,6 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.layers import get_channel_layer
 from django.utils.translation import gettext as _
 
 from sessions_core.leases import Closed
@@ -23,6 +22,7 @@ from threads.models.ids import parse_id
 from threads.refusals import Busy, Forbidden, Invalid, LimitReached, Refusal, Unavailable
 from threads.runtime.hints import user_group
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.runtime.layers import hint_layer
 from threads.runtime.presence import State
 
 logger = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _pass_on_hints(self) -> None:
         """The user's own: they keep the thread list current."""
-        layer, group = get_channel_layer(), user_group(self._user.pk)
+        layer, group = hint_layer(), user_group(self._user.pk)
         channel = await layer.new_channel()
         await layer.group_add(group, channel)
         try:

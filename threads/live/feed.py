@@ -5,7 +5,6 @@ from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 from channels.exceptions import ChannelFull
-from channels.layers import get_channel_layer
 
 from threads.actions.access import update_access
 from threads.log.backlog import Ended, read_backlog
@@ -14,6 +13,7 @@ from threads.log.frames import Frame, frame
 from threads.runtime import Runtime
 from threads.runtime.hints import thread_group
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.runtime.layers import hint_layer
 from threads.runtime.presence import ROLL_CALL
 from threads.users import UserId
 
@@ -29,7 +29,7 @@ class Feed:
         self.seq = after
         self._runtime = runtime
         self._user_id = user_id
-        self._layer = get_channel_layer()
+        self._layer = hint_layer()
         self._channel = ""
         self._behind = False
         self._restart: list[int | None] = []

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.parts import PlanEntry
+from threads import times
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.ids import new_id
 from threads.models.json_types import Compaction, ContextFill, OpenQuestion
@@ -106,9 +107,7 @@ class Thread(models.Model):
 
     def __str__(self) -> str:
         """Never the preview: the admin shows this to staff who may not read the thread."""
-        return (
-            self.title or _("Untitled thread of %s") % f"{timezone.localtime(self.created_at):%Y-%m-%d %H:%M}"
-        )
+        return self.title or _("Untitled thread of %s") % f"{times.local(self.created_at):%Y-%m-%d %H:%M}"
 
     @property
     def label(self) -> str:

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, cast
-
-from django.conf import settings
 
 from sessions_core.model import Chunk, Model, ModelError, Request
 from sessions_core.providers import ModelSpec, Providers
 from sessions_core.providers import Provider as Kind
+from threads.conf import conf
 from threads.models import Agent, Provider, ProviderModel
 from threads.models.providers import BUILT_IN
 from threads.models.secrets import KeyChanged
@@ -17,15 +17,15 @@ from threads.models.secrets import KeyChanged
 
 def configured_spec(name: str) -> ModelSpec:
     """A `provider:name`, or else the default model, with what the settings give its provider."""
-    spec = ModelSpec.parse(name or settings.AGENTSITE_MODEL)
-    is_default = name in ("", settings.AGENTSITE_MODEL)
-    hint = "AGENTSITE_SUMMARY_MODEL" if name == settings.AGENTSITE_SUMMARY_MODEL else "the agent's model"
+    spec = ModelSpec.parse(name or conf.AGENTSITE_MODEL)
+    is_default = name in ("", conf.AGENTSITE_MODEL)
+    hint = "AGENTSITE_SUMMARY_MODEL" if name == conf.AGENTSITE_SUMMARY_MODEL else "the agent's model"
     return replace(
         spec,
-        base_url=getattr(settings, f"{spec.settings_prefix}_BASE_URL", ""),
-        api_key=getattr(settings, f"{spec.settings_prefix}_API_KEY", ""),
+        base_url=getattr(conf, f"{spec.settings_prefix}_BASE_URL", ""),
+        api_key=getattr(conf, f"{spec.settings_prefix}_API_KEY", ""),
         name_hint="AGENTSITE_MODEL" if is_default else hint,
-        context_tokens=settings.AGENTSITE_CONTEXT_TOKENS if is_default else None,
+        context_tokens=conf.AGENTSITE_CONTEXT_TOKENS if is_default else None,
     )
 
 
@@ -97,7 +97,7 @@ class ModelCatalog:
         return self._get(spec)
 
     def for_summaries(self, agent: Agent | None) -> Model:
-        name = settings.AGENTSITE_SUMMARY_MODEL
+        name = conf.AGENTSITE_SUMMARY_MODEL
         return self._get(configured_spec(name)) if name else self.for_chat(agent)
 
     async def warm(self) -> None:
@@ -119,7 +119,7 @@ def _stored_spec(name: str) -> ModelSpec:
 
 def new_providers() -> Providers:
     return Providers(
-        settings.AGENTSITE_DATA_DIR,
-        connect_seconds=settings.AGENTSITE_CONNECT_SECONDS,
-        silence_seconds=settings.AGENTSITE_SILENCE_SECONDS,
+        Path(conf.AGENTSITE_DATA_DIR),
+        connect_seconds=conf.AGENTSITE_CONNECT_SECONDS,
+        silence_seconds=conf.AGENTSITE_SILENCE_SECONDS,
     )

@@ -6,7 +6,7 @@ import logging
 from contextlib import suppress
 from typing import Any
 
-from channels.layers import get_channel_layer
+from django.db import ProgrammingError
 from django.utils.translation import gettext as _
 
 from sessions_core.acp import AcpAgents
@@ -32,6 +32,7 @@ from threads.runtime.hints import Hints
 from threads.runtime.jobs import Jobs
 from threads.runtime.journal import Journal
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.runtime.layers import close_layer
 from threads.runtime.live_sessions import describe
 from threads.runtime.presence import Presence
 from threads.runtime.runner import Runner
@@ -80,7 +81,8 @@ class Runtime:
 
     async def start(self) -> None:
         # Before any claim: the turns of a process that has no heartbeat are anyone's to take.
-        with suppress(*PASSING_FAULTS):
+        # The tables may be missing too, until `migrate` has run.
+        with suppress(*PASSING_FAULTS, ProgrammingError):
             await self.tick.beat()
         committed.connect(self._hear)
         for service in (self.journal.run(), self.hints.run(), self.tick.run(), self._warm()):
@@ -101,7 +103,7 @@ class Runtime:
         committed.disconnect(self._hear)
         await self._services.cancel(1)
         await asyncio.gather(*(chore.aclose() for chore in self.chores))
-        await get_channel_layer().close()
+        await close_layer()
         with suppress(TimeoutError, *PASSING_FAULTS):
             await asyncio.wait_for(self.lanes.heartbeat(self.heartbeat.leave), 1)
         await asyncio.gather(self.models.aclose(), self.lanes.aclose(1))

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
 
-from django.conf import settings
 from django.db.models.functions import Now
 from filelock import FileLock, Timeout
 
+from threads.conf import conf
 from threads.log.transactions import writing
 from threads.models import Process, Turn
 
@@ -31,7 +31,8 @@ class Heartbeat:
 
     def __init__(self) -> None:
         self.id = uuid4()
-        self._folder = Path(settings.AGENTSITE_DATA_DIR) / "processes"
+        self._folder = Path(conf.AGENTSITE_DATA_DIR) / "processes"
+        self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._folder.mkdir(exist_ok=True)
         self._lock = FileLock(self._lock_path(self.id), thread_local=False)
         self._lock.acquire()

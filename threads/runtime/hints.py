@@ -5,9 +5,8 @@ import logging
 from collections import deque
 from typing import Any
 
-from channels.layers import get_channel_layer
-
 from threads.log.frames import Commit, Frame
+from threads.runtime.layers import hint_layer
 from threads.users import UserId, number_of
 
 logger = logging.getLogger(__name__)
@@ -18,11 +17,11 @@ LIST_SECONDS = 0.2
 
 
 def thread_group(thread_id: str) -> str:
-    return f"thread.{thread_id}"
+    return f"threads.thread.{thread_id}"
 
 
 def user_group(user_id: UserId) -> str:
-    return f"user.{number_of(user_id)}"
+    return f"threads.user.{number_of(user_id)}"
 
 
 class Hints:
@@ -49,7 +48,7 @@ class Hints:
         self._post(group, {"type": "unstored", "kind": frame.type, "text": frame.text})
 
     async def run(self) -> None:
-        layer = get_channel_layer()
+        layer = hint_layer()
         while True:
             await self._woken.wait()
             self._woken.clear()

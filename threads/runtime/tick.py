@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.conf import settings
 from django.utils.module_loading import import_string
 
 from sessions_core.registry import Registry
@@ -17,6 +16,7 @@ from threads.actions.reindexing import complete_entries
 from threads.actions.retention import expire_threads
 from threads.actions.threads import purge_deleted
 from threads.actions.turns import take_over
+from threads.conf import conf
 from threads.log.heads import read_heads
 from threads.log.pruning import prune_events
 from threads.log.transactions import checkpoint
@@ -97,7 +97,7 @@ class Tick:
     async def check_credentials(self) -> None:
         if admitted := dict(self.viewers.credentials):
             valid = await self.lanes.read(
-                import_string(settings.THREADS_CREDENTIAL_CHECK), set(admitted.values())
+                import_string(conf.THREADS_CREDENTIAL_CHECK), set(admitted.values())
             )
             for dismiss, credential in admitted.items():
                 if credential not in valid:
@@ -120,10 +120,10 @@ def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:
     rows = turns.order_by("ready_at").values_list("thread_id", "id", "owner", "user_id", "thread__notice")
     unfinished, waiting = [], Counter[UserId | None]()
     for thread_id, turn_id, owner, user_id, notice in rows:
-        if settings.AGENTSITE_USER_LIMITS and owner is None and notice:
+        if conf.AGENTSITE_USER_LIMITS and owner is None and notice:
             # It waits for a slot. Trying each of one user's long line would keep the lanes from the others.
             waiting[user_id] += 1
-            if waiting[user_id] > settings.AGENTSITE_TURNS_AT_ONCE:
+            if waiting[user_id] > conf.AGENTSITE_TURNS_AT_ONCE:
                 continue
         unfinished.append((thread_id, turn_id, owner))
     return unfinished

@@ -5,12 +5,12 @@ from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import replace
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from sessions_core.model import ModelError
 from sessions_core.providers import ModelSpec
 from sessions_core.trial import Finding, Trial
+from threads.conf import conf
 from threads.models import Provider
 from threads.refusals import ModelFailed
 from threads.runtime.catalog import configured_spec, is_from_admin, new_providers, provider_spec
@@ -45,7 +45,7 @@ def spec_named(model: str) -> ModelSpec:
         spec = configured_spec(model)
     except ValueError as error:
         raise ModelFailed(_("%s A provider of the admin goes by its name there.") % error) from None
-    if model in ("", settings.AGENTSITE_MODEL):
+    if model in ("", conf.AGENTSITE_MODEL):
         return spec
     return replace(spec, name_hint="the model's name", context_hint="the agent's window")
 

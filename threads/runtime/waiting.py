@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from channels.layers import get_channel_layer
-
 from threads.runtime.hints import thread_group
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.runtime.layers import hint_layer
 
 T = TypeVar("T")
 
@@ -17,7 +16,7 @@ RECHECK_SECONDS = 2.0
 
 async def wait_for_change(lanes: Lanes, thread_id: str, check: Callable[[], T | None]) -> T:
     """Run `check` on a lane until it gives something: after each hint but a delta, and now and then."""
-    layer, group = get_channel_layer(), thread_group(thread_id)
+    layer, group = hint_layer(), thread_group(thread_id)
     channel = await layer.new_channel()
     await layer.group_add(group, channel)
     try:

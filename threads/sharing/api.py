@@ -1,13 +1,13 @@
 from typing import Any
 from urllib.parse import urljoin
 
-from django.conf import settings
 from django.urls import reverse
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api.endpoints import ThreadEndpoint
+from threads.conf import conf
 from threads.log.shapes import link_shape
 from threads.models import Role
 from threads.sharing import models
@@ -47,5 +47,5 @@ class ThreadLinkStatus(ThreadEndpoint):
 
 
 def _address(request: Request, link: models.Link) -> str:
-    site: str = settings.AGENTSITE_URL or request.build_absolute_uri("/")
-    return urljoin(site, reverse("linked", args=[link.key]))
+    site: str = conf.AGENTSITE_URL or request.build_absolute_uri("/")
+    return urljoin(site, reverse("threads:linked", args=[link.key]))

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from threads.pages import page
 from threads.sharing import api as views
 from threads.sharing.views import linked
 
@@ -9,5 +10,5 @@ below_a_thread = [
 ]
 
 pages = [
-    path("s/<slug:key>/", linked, name="linked"),
+    path("s/<slug:key>/", page(linked), name="linked"),
 ]

@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import Model
@@ -15,6 +14,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from threads.actions.roles import settle
+from threads.conf import conf
 from threads.conf import conf
 from threads.log.change import changing
 from threads.models import Member, Role, Thread
@@ -25,7 +25,7 @@ from threads.users import UserId
 
 
 def host_decides() -> bool:
-    return bool(getattr(settings, "AGENTSITE_SUBJECT_ROLE", ""))
+    return bool(conf.AGENTSITE_SUBJECT_ROLE)
 
 
 def role_by_rule(obj: Model, user: AbstractBaseUser) -> Role | None:

@@ -3,12 +3,12 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Q
 
 from sessions_core.model import ToolSpec
 from sessions_core.tools import Call, Policy, Tool, registered
 from threads import runtime
+from threads.conf import conf
 from threads.models import Agent, Thread
 from threads.models.prepared import Prepared
 from threads.runtime.storage import workspace_of
@@ -30,7 +30,7 @@ def built_in_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]
 
 
 def own_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]:
-    for module in settings.AGENTSITE_TOOL_MODULES:
+    for module in conf.AGENTSITE_TOOL_MODULES:
         try:
             import_module(module)
         except Exception as error:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from sessions_core.parts import AttachmentShape, Part, SourceShape
+from threads import times
 from threads.log.overlay import overlay
 from threads.models import Message, Thread
 from threads.users import name_of
@@ -74,7 +75,7 @@ def _source(source: SourceShape) -> str:
 
 
 def _time(moment: datetime) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M %Z}"
+    return f"{times.local(moment):%Y-%m-%d %H:%M %Z}"
 
 
 def _plain(text: str) -> str:

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
+from threads.conf import conf
 from threads.refusals import Invalid, TooLarge
 
 FILES, SUBAGENTS = "attachments/", "subagents/"
@@ -24,7 +24,7 @@ ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDeco
 
 def import_limit() -> tuple[int, str]:
     """The most bytes that an import may hold, and the sentence that says so."""
-    megabytes = settings.AGENTSITE_IMPORT_MEGABYTES
+    megabytes = conf.AGENTSITE_IMPORT_MEGABYTES
     return megabytes * 2**20, _("An import holds at most %s MB, unpacked.") % f"{megabytes:,}"
 
 

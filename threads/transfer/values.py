@@ -6,11 +6,11 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from sessions_core.parts import DeltaKind, Part, ToolResultPart
 from sessions_core.text import storable
+from threads import times
 
 Object = dict[str, Any]
 
@@ -74,7 +74,7 @@ def moment(value: object) -> datetime | None:
             return None
     except (ValueError, OverflowError, OSError):
         return None
-    return min(found, timezone.now()) if found >= EARLIEST else None
+    return times.as_stored(min(found, datetime.now(UTC))) if found >= EARLIEST else None
 
 
 def written(kind: DeltaKind, value: object) -> list[Part]:

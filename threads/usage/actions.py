@@ -7,6 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from sessions_core.model import Usage
+from threads import times
 from threads.hooks import TurnEnd
 from threads.log.transactions import writing
 from threads.models import Message, Thread, Turn
@@ -29,7 +30,7 @@ def record_turn(end: TurnEnd) -> None:
         UsageRecord.objects.filter(turn=turn.id).update(reason=reason)
         return
     now, kind = timezone.now(), "subagent" if thread.parent_id else "turn"
-    record = _of_the_day.first(turn.id, timezone.localdate(now)) or UsageRecord(
+    record = _of_the_day.first(turn.id, times.local(now).date()) or UsageRecord(
         user_id=turn.user_id, thread=turn.thread_id, turn=turn.id, kind=kind
     )
     if _has_unreported(end.answer, reason, used):

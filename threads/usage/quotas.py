@@ -3,6 +3,7 @@ from datetime import datetime, time, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from threads import times
 from threads.actions.limits import seconds_until
 from threads.models.prepared import Prepared
 from threads.refusals import QuotaExceeded
@@ -13,7 +14,7 @@ _used_up = Prepared(lambda user, day: Quota.objects.used_up(user, day).order_by(
 
 
 def refuse_if_used_up(user_id: UserId) -> None:
-    today = timezone.localdate()
+    today = times.today()
     if (quota := _used_up.first(user_id, today)) is None:
         return
     if quota.daily_tokens == 0:
@@ -32,4 +33,4 @@ def refuse_if_used_up(user_id: UserId) -> None:
         )
     lifts = timezone.make_aware(datetime.combine(today + timedelta(days=1), time.min))
     values = {"tokens": f"{quota.daily_tokens:,}", "name": quota, "time": f"{lifts:%H:%M %Z, %Y-%m-%d}"}
-    raise QuotaExceeded(detail % values, seconds_until(lifts))
+    raise QuotaExceeded(detail % values, seconds_until(times.as_stored(lifts)))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from threads.actions.texts import clean_text
+from threads.conf import conf
 from threads.refusals import Invalid
 from threads.webhooks.models import URL_LENGTH
 
@@ -23,10 +23,10 @@ SPECIAL = (
 """Protocol assignments, 6to4 and documentation, which some releases of Python take for global."""
 
 
-def may_reach(address: str, allowed: Iterable[IPv4Network | IPv6Network]) -> bool:
+def may_reach(address: str, allowed: Iterable[IPv4Network | IPv6Network | str]) -> bool:
     """Whether an IP address is public, or in one of the allowed networks."""
     target = _unwrapped(ip_address(address))
-    return _is_public(target) or any(target in network for network in allowed)
+    return _is_public(target) or any(target in ip_network(network) for network in allowed)
 
 
 def clean_url(value: object) -> str:
@@ -35,7 +35,7 @@ def clean_url(value: object) -> str:
     if not (host := _host_of(url)):
         raise Invalid(_("Give a URL such as https://example.com/hook, without a user or a password."), "url")
     with suppress(ValueError):
-        if not may_reach(host, settings.AGENTSITE_WEBHOOK_NETWORKS):
+        if not may_reach(host, conf.AGENTSITE_WEBHOOK_NETWORKS):
             detail = _("%s is not a public address. The operator can allow it in AGENTSITE_WEBHOOK_NETWORKS.")
             raise Invalid(detail % host, "url")
     return url

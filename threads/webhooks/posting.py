@@ -6,10 +6,10 @@ from concurrent.futures import Executor
 
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
-from django.conf import settings
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
+from threads.conf import conf
 from threads.models.secrets import KeyChanged
 from threads.webhooks.addresses import may_reach
 from threads.webhooks.deliveries import Result
@@ -51,7 +51,7 @@ class Guard:
 
     def __call__(self, target: aiohttp.AddrInfoType) -> socket.socket:
         family, kind, protocol, _name, address = target
-        if not may_reach(str(address[0]), settings.AGENTSITE_WEBHOOK_NETWORKS):
+        if not may_reach(str(address[0]), conf.AGENTSITE_WEBHOOK_NETWORKS):
             self.refused = True
             raise PermissionError(NOT_PUBLIC)
         self.admitted = True

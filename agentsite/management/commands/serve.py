@@ -14,6 +14,7 @@ from agentsite.accounts import first_run
 from agentsite.server.garbage_collection import long_lived_imports
 from agentsite.server.workers import supervise
 from sessions_core.providers import ModelSpec
+from threads.conf import conf
 
 EVERY_INTERFACE = {"0.0.0.0", "::", ""}
 
@@ -31,7 +32,7 @@ class Command(BaseCommand):
         _check_tools()
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
-        if workers > 1 and not settings.REDIS_URL:
+        if workers > 1 and not conf.REDIS_URL:
             raise CommandError(
                 "More than one worker needs REDIS_URL, so that they hear of each other's events."
             )
@@ -70,7 +71,7 @@ def _check_models() -> None:
 
 
 def _check_tools() -> None:
-    for module in settings.AGENTSITE_TOOL_MODULES:
+    for module in conf.AGENTSITE_TOOL_MODULES:
         try:
             import_module(module)
         except ImportError as error:
@@ -103,12 +104,12 @@ def _allow_many_sockets() -> None:
 
 def _greeting(host: str, port: int) -> str:
     local = f"http://{'localhost' if host in EVERY_INTERFACE else _in_url(host)}:{port}"
-    origin = settings.CSRF_TRUSTED_ORIGINS[0] if settings.AGENTSITE_URL else local
+    origin = settings.CSRF_TRUSTED_ORIGINS[0] if conf.AGENTSITE_URL else local
     lines = [
-        f"agentsite is at {settings.AGENTSITE_URL or local}/",
+        f"agentsite is at {conf.AGENTSITE_URL or local}/",
         f"Its data is in {settings.AGENTSITE_DATA_DIR}",
     ]
-    if host in EVERY_INTERFACE and not settings.AGENTSITE_URL:
+    if host in EVERY_INTERFACE and not conf.AGENTSITE_URL:
         lines.append("To let other machines in, set AGENTSITE_URL to the address that they will use.")
     if first_run.is_pending():
         lines += ["", "Open this link to create the first admin:", f"  {origin}{first_run.link_path()}", ""]

@@ -6,10 +6,10 @@ from django.test import Client
 from django.utils import timezone
 
 from agentsite.accounts.models import Token, User
-from agentsite.accounts.sockets import _sign_in
 from tests.agentsite.accounts.steps import is_signed_in, sign_in, sign_in_and_confirm
 from tests.support.live import Tab
 from threads.actions.threads import create_thread
+from threads.live import handshake
 from threads.live.commands import COMMANDS
 from threads.live.consumer import SIGNED_OUT
 from threads.models import Thread
@@ -53,7 +53,9 @@ def test_a_read_only_token_reads_and_nothing_else(ann):
 
 async def test_a_read_only_socket_watches_but_commands_nothing(live, ann):
     secret = await live.do(Token.issue, ann, read_only=True)
-    live.tabs.append(tab := Tab(**await live.do(_sign_in, {"authorization": f"Bearer {secret}"})))
+    live.tabs.append(
+        tab := Tab(**vars(await live.do(handshake.sign_in, {"authorization": f"Bearer {secret}"})))
+    )
     await tab.socket.connect()
     await tab.open(thread := await live.thread(ann))
     for kind in COMMANDS:

@@ -1,12 +1,12 @@
 import pytest
-from channels.testing import WebsocketCommunicator
+from channels.db import database_sync_to_async
 from django.contrib.auth import get_user
 from django.test import Client
 
 from agentsite.accounts.models import Token, User
-from agentsite.accounts.sockets import RequireSignIn
 from tests.agentsite.accounts.steps import sign_in
 from tests.support.server import PASSWORD
+from threads.live.handshake import sign_in as sign_socket_in
 
 THREADS = "/api/v1/threads/"
 
@@ -78,15 +78,8 @@ def secret(ann):
 
 async def handshake(**headers):
     """The username and credential that the consumer would get, or None if it is refused."""
-    seen = []
-
-    async def consumer(scope, receive, send):
-        seen.append((scope["user"].username, scope["credential"]))
-        await send({"type": "websocket.accept"})
-
-    pairs = [(name.encode(), text.encode()) for name, text in ({"host": "localhost:8000"} | headers).items()]
-    accepted, _ = await WebsocketCommunicator(RequireSignIn(consumer), "/ws/", pairs).connect()
-    return seen[0] if accepted else None
+    signed_in = await database_sync_to_async(sign_socket_in)({"host": "localhost:8000"} | headers)
+    return signed_in and (signed_in.user.username, signed_in.credential)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -56,7 +56,7 @@ class FeedMachine(RuleBasedStateMachine):
         self.hints.append({"type": "events", "frames": commit.frames})
 
     def connect(self, after):
-        with mock.patch("threads.live.feed.get_channel_layer", return_value=self.layer):
+        with mock.patch("threads.live.feed.hint_layer", return_value=self.layer):
             self.feed = Feed(self.runtime, self.thread, self.user.pk, after)
         self.batches = self.feed.batches()
         self.drain()

@@ -69,7 +69,7 @@ class ChatCompletions(CompatibleEndpoint):
 
 
 class UnknownRoute(CompatibleEndpoint):
-    schema = None
+    described = False
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         raise NotFound(_("There is no such route. This server has “models” and “chat/completions”."))

@@ -18,9 +18,6 @@ class EndpointSchema(AutoSchema):
     def endpoint(self) -> Endpoint:
         return cast(Endpoint, self.view)
 
-    def is_excluded(self) -> bool:
-        return not isinstance(self.view, Endpoint) or not self.path.startswith(("/api/", "/v1/"))
-
     def get_operation_id(self) -> str:
         words = re.findall(r"[a-z0-9]+", self.path.removeprefix("/api/v1/"))
         return "_".join([self.method.lower(), *words])

@@ -5,24 +5,26 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from threads.api.openapi.outline import outline
+from threads.pages import page
 
 
 @cache
 def document() -> dict[str, Any]:
-    from drf_spectacular.generators import SchemaGenerator
+    from threads.api.openapi.generator import generate
 
-    generated: dict[str, Any] = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
-    return generated
+    return generate()
 
 
 @require_safe
 def description(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(document())
+    return JsonResponse(document() | {"servers": [{"url": reverse("threads:chat").rstrip("/") or "/"}]})
 
 
+@page
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/reference.html", outline(document()))
+    return render(request, "threads/reference.html", outline(document()))

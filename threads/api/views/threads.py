@@ -4,6 +4,7 @@ from django.db.models import Q
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from threads import times
 from threads.actions.access import membership
 from threads.actions.marks import Marks, set_marks
 from threads.actions.threads import create_thread, delete_thread, update_thread
@@ -85,5 +86,5 @@ def _cursor(member: Member) -> str:
 
 def _past(cursor: str) -> Q:
     time, number = cursor.split("_")
-    moment = datetime.fromisoformat(time).astimezone(UTC)
+    moment = times.as_stored(datetime.fromisoformat(time).astimezone(UTC))
     return Q(active_at__lte=moment) & ~Q(active_at=moment, id__lte=int(number))

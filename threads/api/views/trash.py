@@ -4,6 +4,7 @@ from django.db.models import Q
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from threads import times
 from threads.actions.trash import delete_for_good
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint
@@ -50,5 +51,5 @@ def _cursor(member: Member) -> str:
 
 def _past(cursor: str) -> Q:
     time, number = cursor.split("_")
-    moment = datetime.fromisoformat(time).astimezone(UTC)
+    moment = times.as_stored(datetime.fromisoformat(time).astimezone(UTC))
     return Q(thread__trashed_at__lt=moment) | Q(thread__trashed_at=moment, id__gt=int(number))

@@ -10,7 +10,7 @@ from threads.refusals import NotFound
 class UnknownRoute(Endpoint):
     """Answers in the API's own shape, where Django would send a page or a redirect that drops the body."""
 
-    schema = None
+    described = False
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         raise NotFound(_("There is no such route. Most routes end with a slash."))

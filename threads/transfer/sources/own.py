@@ -1,6 +1,5 @@
 """Our own export. Anyone can write one, so it is rebuilt field by field, and no id in it grants anything."""
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from sessions_core.agent.results import MAX_FILES, MAX_SOURCES, source_shape
@@ -8,6 +7,7 @@ from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, Sourc
 from sessions_core.tools import Source
 from threads.actions.mentions import MAX_MENTIONS
 from threads.attachments.actions import MAX_ATTACHMENTS
+from threads.conf import conf
 from threads.models import Message
 from threads.models.rating import Thumb
 from threads.transfer import values
@@ -51,7 +51,7 @@ def read(record: Object) -> Conversation:
         created_at=moment(thread.get("created_at")),
         active_at=moment(thread.get("active_at")),
         agent=text(thread.get("agent")),
-        instructions=text(thread.get("instructions"))[: settings.AGENTSITE_PROMPT_CHARACTERS],
+        instructions=text(thread.get("instructions"))[: conf.AGENTSITE_PROMPT_CHARACTERS],
         pinned=marks.get("pinned") is True,
         archived=marks.get("archived") is True,
         origin=values.uuid(record.get("origin")),

@@ -1,9 +1,9 @@
 from django.contrib import admin
 from django.db.models import Case, OuterRef, Q, QuerySet, When
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads import times
 from threads.usage.models import Quota, tokens_spent
 from threads.users import in_group, username_at
 
@@ -16,7 +16,7 @@ class QuotaAdmin(admin.ModelAdmin[Quota]):
     ordering = ["group__name", username_at("user")]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Quota]:
-        today = timezone.localdate()
+        today = times.today()
         spent = Case(
             When(shared=True, then=tokens_spent(today, in_group("user", OuterRef("group_id")))),
             When(group=None, then=tokens_spent(today, Q(user_id=OuterRef("user_id")))),

@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.template.defaultfilters import floatformat
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
-from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
+from threads import times
 from threads.admin.lists import LongListAdmin
 from threads.usage.admin import charts, csv_export
 from threads.usage.models import UsageRecord
@@ -43,7 +43,7 @@ class PeriodFilter(admin.SimpleListFilter):
             raise IncorrectLookupParameters
         if days == "all":
             return queryset
-        return queryset.filter(day__gt=timezone.localdate() - timedelta(int(days)))
+        return queryset.filter(day__gt=times.today() - timedelta(int(days)))
 
 
 @admin.register(UsageRecord)
@@ -60,7 +60,7 @@ class UsageAdmin(LongListAdmin[UsageRecord]):
 
     @admin.display(description=_("time"))
     def when(self, record: UsageRecord) -> str:
-        return f"{timezone.localtime(record.created_at):%Y-%m-%d %H:%M}"
+        return f"{times.local(record.created_at):%Y-%m-%d %H:%M}"
 
     @admin.display(description=_("input"))
     def tokens_in(self, record: UsageRecord) -> str:
@@ -102,7 +102,7 @@ class UsageAdmin(LongListAdmin[UsageRecord]):
             records = self.get_changelist_instance(request).queryset
         except IncorrectLookupParameters:
             raise BadRequest("The list of usage has no such filter.") from None
-        disposition = content_disposition_header(True, f"usage-{timezone.localdate()}.csv")
+        disposition = content_disposition_header(True, f"usage-{times.today()}.csv")
         return StreamingHttpResponse(
             csv_export.blocks(records),
             content_type="text/csv; charset=utf-8",
