@@ -13,6 +13,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("metrics", Metrics.as_view(), name="metrics"),
     path("", include("threads.urls")),
-    # The same routes without their namespace, as in `{% url "chat" %}`, for the site's and operators' templates.
+    # The same routes without their namespace, for operators' templates that say `{% url "chat" %}`.
     path("", include(threads.urls.urlpatterns)),
 ]

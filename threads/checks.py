@@ -79,13 +79,13 @@ def _database() -> Problems:
         yield Error("threads needs SQLite or PostgreSQL.", fix, id="threads.E005")
     if connection.vendor != "sqlite":
         return
-    fix = 'Add {} to DATABASES["default"]["OPTIONS"].'.format
+    add = 'Add {} to DATABASES["default"]["OPTIONS"].'.format
     if (options.get("transaction_mode") or "").upper() not in ("IMMEDIATE", "EXCLUSIVE"):
         problem = "SQLite takes its write lock too late, so writes fail while an answer streams."
-        yield Error(problem, fix('"transaction_mode": "IMMEDIATE"'), id="threads.E006")
+        yield Error(problem, add('"transaction_mode": "IMMEDIATE"'), id="threads.E006")
     if not re.search(r"journal_mode\s*=\s*\W?wal", options.get("init_command", ""), re.IGNORECASE):
         problem = "SQLite is not set to WAL, so each reader holds up every answer."
-        yield Warning(problem, fix('"init_command": "PRAGMA journal_mode=WAL"'), id="threads.W002")
+        yield Warning(problem, add('"init_command": "PRAGMA journal_mode=WAL"'), id="threads.W002")
 
 
 def _sessions() -> Problems:

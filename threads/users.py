@@ -80,7 +80,7 @@ def active(path: str) -> Q:
 def is_active_in_python(user_id: UserId) -> bool:
     """What no query can ask: `is_active` may be a property. Only then does this cost a query."""
     model = get_user_model()
-    if "is_active" in _fields() or model.is_active is True:
+    if "is_active" in _fields() or getattr(model, "is_active", True) is True:
         return True
     return any(user.is_active for user in model._base_manager.filter(pk=user_id))
 

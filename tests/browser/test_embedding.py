@@ -8,9 +8,7 @@ ROOT = Path(__file__).parents[2]
 RICH = "Take $x^2$ of:\n\n```python\nimport this\n```"
 
 
-def test_two_chats_live_in_a_hostile_page_under_a_strict_policy_and_leave_it_alone(
-    tabs, own_site, model_server
-):
+def test_two_chats_work_in_a_hostile_strict_page_and_leave_it_alone(tabs, own_site, model_server):
     own_site.settings |= {"DJANGO_SETTINGS_MODULE": "tests.browser.host.settings", "PYTHONPATH": ROOT}
     user = own_site.start().create_user()
     first, second, later = (user.new_thread(title=title) for title in ("First", "Second", "Later"))

@@ -1,11 +1,12 @@
 """Every choice that REST framework would otherwise take from the project's `REST_FRAMEWORK`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db import transaction
 from rest_framework import renderers
-from rest_framework.permissions import IsAuthenticated
+from rest_framework.parsers import BaseParser
+from rest_framework.permissions import BasePermission, IsAuthenticated
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
@@ -22,9 +23,9 @@ class JSONRenderer(renderers.JSONRenderer):
 
 class SelfContainedView(APIView):
     authentication_classes = [BearerAuthentication, CookieAuthentication]
-    permission_classes = [IsAuthenticated]
+    permission_classes: Sequence[type[BasePermission]] = [IsAuthenticated]
     renderer_classes = [JSONRenderer]
-    parser_classes = [JSONParser]
+    parser_classes: Sequence[type[BaseParser]] = [JSONParser]
     throttle_classes = []
     versioning_class = None
     schema = None

@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 
 from threads.actions.roles import settle
 from threads.conf import conf
-from threads.conf import conf
 from threads.log.change import changing
 from threads.models import Member, Role, Thread
 from threads.refusals import Conflict, NotFound

@@ -30,8 +30,9 @@ def record_turn(end: TurnEnd) -> None:
         UsageRecord.objects.filter(turn=turn.id).update(reason=reason)
         return
     now, kind = timezone.now(), "subagent" if thread.parent_id else "turn"
-    record = _of_the_day.first(turn.id, times.local(now).date()) or UsageRecord(
-        user_id=turn.user_id, thread=turn.thread_id, turn=turn.id, kind=kind
+    day = times.local(now).date()
+    record = _of_the_day.first(turn.id, day) or UsageRecord(
+        user_id=turn.user_id, thread=turn.thread_id, turn=turn.id, kind=kind, day=day
     )
     if _has_unreported(end.answer, reason, used):
         reported, used = used, _at_least_the_estimate(thread, turn, end.answer, used)
@@ -47,6 +48,7 @@ def record_side_request(request: SideRequest, **signal: Any) -> None:
         user_id=request.user_id,
         thread=request.thread_id,
         kind=request.kind,
+        day=times.today(),
         model=request.model,
         estimated=request.estimated,
         seconds=request.seconds,

@@ -27,7 +27,7 @@ SETTINGS = {
 
 class _Routes(EndpointEnumerator):
     def should_include_endpoint(self, path: str, callback: Any) -> bool:
-        view = getattr(callback, "cls", object)
+        view: type = getattr(callback, "cls", object)
         return issubclass(view, Endpoint) and view.described
 
 
