@@ -15,6 +15,6 @@ urlpatterns = [
     path("api/v1/", include("threads.api.urls")),
     path("v1/", include("threads.api.compatible.urls")),
     *features.routes("pages"),
-    path("translations.js", JavaScriptCatalog.as_view(packages=["threads"]), name="translations"),
-    path("translations.json", JSONCatalog.as_view(packages=["threads"]), name="catalog"),
+    path("translations.js", page(JavaScriptCatalog.as_view(packages=["threads"])), name="translations"),
+    path("translations.json", page(JSONCatalog.as_view(packages=["threads"])), name="catalog"),
 ]

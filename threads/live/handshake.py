@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import get_script_prefix
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.urls import Resolver404, resolve
 from django.utils import translation
@@ -15,6 +16,7 @@ from threads import credentials
 from threads.credentials import SignedIn
 
 
+@transaction.non_atomic_requests
 def socket_route(request: HttpRequest) -> HttpResponse:
     """Marks the socket's place in the URLconf. A handshake comes here only if something dropped it."""
     reason = _("This is a WebSocket. It needs an ASGI server, and a proxy that passes upgrades on.")

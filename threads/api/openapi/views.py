@@ -19,6 +19,7 @@ def document() -> dict[str, Any]:
     return generate()
 
 
+@page
 @require_safe
 def description(request: HttpRequest) -> HttpResponse:
     return JsonResponse(document() | {"servers": [{"url": reverse("threads:chat").rstrip("/") or "/"}]})
