@@ -25,7 +25,8 @@ def helpdesk(tmp_path, model_server):
         done = site.run(*command)
         assert done.returncode == 0, done.stderr
     site.password = done.stdout.split()[-1]
-    serve = [*site.command, "runserver", "--noreload", str(site.port)]
+    # Without runserver's own static files, as under plain Daphne or uvicorn.
+    serve = [*site.command, "runserver", "--noreload", "--nostatic", str(site.port)]
     site.process = subprocess.Popen(serve, cwd=site.folder, env=site.environment, start_new_session=True)
     try:
         wait_for(lambda: site.process.poll() is not None or site.health(), "the help desk", 90)
@@ -63,3 +64,8 @@ def test_the_help_desk_passes_its_own_tests_and_closes_a_ticket_after_approval(h
     expect(page.locator(".answer > .markdown")).to_have_text("I closed it.")
     expect(ticket.locator(".status")).to_have_text("Closed")
     expect(ticket).to_contain_text("A torn sheet was removed.")
+
+    page.close()
+    kept = "print(Thread.objects.kept().count())"
+    deleting = helpdesk.run("shell", "-v0", "-c", f"{kept}; Ticket.objects.all().delete(); {kept}")
+    assert deleting.stdout.split() == ["1", "0"], deleting.stderr

@@ -56,6 +56,7 @@ DATABASES = {
 }
 
 AGENTSITE_TOOL_MODULES = ["helpdesk.tools"]
+AGENTSITE_SUBJECT_MODELS = ["helpdesk.Ticket"]
 AGENTSITE_SUBJECT_ROLE = "helpdesk.models.role_on_ticket"
 
 # The model is chosen by whoever starts the example, and its key stays out of this file.

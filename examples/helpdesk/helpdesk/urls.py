@@ -1,4 +1,5 @@
 from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.staticfiles.urls import staticfiles_urlpatterns
 from django.urls import include, path
 
 from helpdesk import views
@@ -9,4 +10,5 @@ urlpatterns = [
     path("sign-in/", LoginView.as_view(), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("chat/", include("threads.urls")),
+    *staticfiles_urlpatterns(),  # While DEBUG is on, for Daphne and uvicorn, which serve no files themselves.
 ]
