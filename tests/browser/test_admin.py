@@ -8,7 +8,7 @@ KEY = "sk-of-the-lab"
 WIDE_USAGE = """
 from uuid import uuid4
 from django.utils import timezone
-from threads.models import UsageRecord
+from threads.usage.models import UsageRecord
 UsageRecord.objects.create(
     model="openrouter:meta_llama/llama_3.3_70b_instruct", input_tokens=123456, output_tokens=12345,
     thread=uuid4(), estimated=True, seconds=12.3, cost="1.2345", day=timezone.localdate(),

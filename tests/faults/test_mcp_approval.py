@@ -8,8 +8,9 @@ from tests.support.client import wait_for
 
 COMMAND = shlex.join([sys.executable, "-m", "mcp_server_time"])
 SET_UP = f"""
-from threads.actions.mcp import refresh_tools
-from threads.models import Agent, McpServer
+from threads.tools.actions import refresh_tools
+from threads.models import Agent
+from threads.tools.models import McpServer
 server = McpServer.objects.create(name="time", command={COMMAND!r})
 refresh_tools(server)
 Agent.objects.get(name="default").mcp_servers.add(server)

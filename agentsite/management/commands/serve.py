@@ -6,14 +6,14 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.checks import run_checks
+from django.core.management.base import BaseCommand, CommandError, CommandParser, SystemCheckError
 from django.db import connection
 
 from agentsite import metrics, schema
 from agentsite.accounts import first_run
 from agentsite.server.garbage_collection import long_lived_imports
 from agentsite.server.workers import supervise
-from sessions_core.providers import ModelSpec
 from threads.conf import conf
 
 EVERY_INTERFACE = {"0.0.0.0", "::", ""}
@@ -27,8 +27,15 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000, help="the port to listen on (8000)")
         parser.add_argument("--workers", type=int, default=1, help="processes (1); more need REDIS_URL")
 
+    def check(self, *args: Any, **options: Any) -> None:
+        """Tells the first mistake in one line."""
+        try:
+            super().check(*args, **options)
+        except SystemCheckError:
+            mistake = next(found for found in run_checks() if found.is_serious() and not found.is_silenced())
+            raise CommandError(f"{mistake.msg} {mistake.hint or ''}".strip()) from None
+
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
-        _check_models()
         _check_tools()
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
@@ -59,15 +66,6 @@ class Command(BaseCommand):
             from agentsite.server.daphne_server import Server
 
         Server(application, listener, on_ready=greet).run()
-
-
-def _check_models() -> None:
-    for name in ("AGENTSITE_MODEL", "AGENTSITE_SUMMARY_MODEL"):
-        try:
-            if text := getattr(settings, name):
-                ModelSpec.parse(text)
-        except ValueError as mistake:
-            raise CommandError(f"{name}: {mistake}") from None
 
 
 def _check_tools() -> None:

@@ -7,13 +7,14 @@ import pytest
 from channels.db import database_sync_to_async
 from channels.testing import WebsocketCommunicator
 from django.core.asgi import get_asgi_application
+from django.utils import timezone
 
 from tests.support.scripted_model import PATIENCE_SECONDS, ScriptedModel
 from tests.support.stored import new_thread
 from threads import runtime
 from threads.actions.members import set_member
 from threads.asgi import with_threads
-from threads.models import Role
+from threads.models import Role, Thread
 from threads.users import name_of
 
 
@@ -36,7 +37,9 @@ async def test_a_member_is_listed_seen_and_answered_over_the_socket(model, api, 
     @database_sync_to_async
     def prepare():
         ann, bob = person("ann"), person("bob")
-        return ann, bob, new_thread(ann, "Toner"), api(bob).client.session.session_key
+        thread = new_thread(ann, "Toner")
+        Thread.objects.update(active_at=timezone.now())  # A thread that was never used is not listed.
+        return ann, bob, thread, api(bob).client.session.session_key
 
     ann, bob, thread, session = await prepare()
     headers = {"host": "testserver", "origin": "http://testserver", "cookie": f"sessionid={session}"}
