@@ -25,7 +25,7 @@ class ThreadsConfig(AppConfig):
         features.load("models")
 
     def ready(self) -> None:
-        from threads.actions.members import leave_all_threads
+        from threads.actions.departures import leave_all_threads
         from threads.checks import check_project
         from threads.users import user_classes
 

@@ -9,7 +9,10 @@ users_deactivated = Signal()
 """The accounts in `user_ids` are deactivated, so their links, webhooks and the like must stop working."""
 
 user_leaving = Signal()
-"""A `user` is being deleted, and is still in their threads."""
+"""A `user` is being deleted, and is still in their threads. It and `user_left` may come twice."""
 
 user_left = Signal()
 """A `user` is being deleted, and their threads have been handed over or deleted."""
+
+work_left = Signal()
+"""A commit has left batches for this process's chores, which need not wait for the tick."""

@@ -27,7 +27,7 @@ from agentsite.accounts.models import Invitation, Token, User, include_every_sup
 from agentsite.accounts.passwords import reset_link
 from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.shown_once import ShownOnceAdmin
-from threads.models import Agent, Member, ProviderModel, Role, Thread
+from threads.models import Agent, Departure, Member, ProviderModel, Role, Thread
 from threads.projects.models import Project, ProjectMember
 
 # The provider comes from the environment, and a second factor is nobody else's to read.
@@ -67,6 +67,16 @@ class UserAdmin(ConsequencesAdmin[User], DjangoUserAdmin[User]):
     list_display = ["username", "email", "is_active", "is_staff", "last_login"]
     actions = ["make_reset_links", "turn_off_two_factor"]
     form = UserForm
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).exclude(pk__in=Departure.objects.values("user"))
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        obj.close()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            user.close()
 
     def obstacles(self, doomed: list[User]) -> Iterator[str]:
         if include_every_superuser(doomed):

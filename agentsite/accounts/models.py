@@ -16,6 +16,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.actions.departures import begin_departure
 from threads.users import namesakes
 
 is_active_changed = Signal()
@@ -80,8 +81,15 @@ class User(AbstractUser):
     def delete_unless_last_superuser(self) -> bool:
         if self.is_last_superuser():
             return False
-        self.delete()
+        self.close()
         return True
+
+    @transaction.atomic
+    def close(self) -> None:
+        """End its access now, and delete it in batches once that is committed."""
+        self.is_active = False
+        self.save(update_fields=["is_active"])
+        begin_departure(self)
 
 
 @transaction.atomic

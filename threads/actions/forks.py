@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -20,7 +21,7 @@ from django.utils.translation import pgettext
 from sessions_core.agent.steps import result_of, unanswered
 from threads.actions import tree
 from threads.actions.access import membership
-from threads.actions.threads import KEEP_DELETED
+from threads.actions.purging import KEEP_DELETED
 from threads.log.change import changing
 from threads.log.overlay import overlay
 from threads.log.transactions import reading, writing
@@ -32,6 +33,7 @@ from threads.refusals import Conflict, NotFound, Unavailable
 from threads.search.indexing import index_messages, index_title
 
 BATCH = 50
+BATCH_BYTES = 400_000
 CARRIED = (
     "role",
     "author_id",
@@ -61,7 +63,12 @@ class Source:
             ids = self.earlier[start : start + BATCH]
             if len(found := Message.objects.in_bulk(ids)) < len(ids):
                 raise NotFound
-            yield [found[id] for id in ids]
+            batch, size = list[Message](), 0
+            for id in ids:
+                batch.append(found[id])
+                if (size := size + len(orjson.dumps(found[id].parts))) >= BATCH_BYTES or id == ids[-1]:
+                    yield batch
+                    batch, size = [], 0
         if self.last:
             yield [self.last]
 

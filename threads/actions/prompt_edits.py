@@ -15,6 +15,7 @@ from threads.log.change import Change
 from threads.models import Message, Role, Turn
 from threads.models.ids import parse_id
 from threads.refusals import Conflict, Forbidden, NotFound
+from threads.search.indexing import discard_pieces
 
 
 def edit_queued(
@@ -41,6 +42,8 @@ def edit_queued(
         else:
             turn.save()
             change.save(message)
+        if text is not None:
+            discard_pieces(message)
         return message
 
 
@@ -48,6 +51,7 @@ def remove_queued(thread_id: UUID | str, user: AbstractBaseUser, message_id: UUI
     with acting(thread_id, user, Role.EDITOR) as change:
         message, turn = _queued(change, user, message_id)
         change.emit(events.MessageRemoved(message.id))
+        discard_pieces(message)
         message.delete()
         turn.delete()
 

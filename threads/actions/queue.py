@@ -6,7 +6,11 @@ active turn.
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
+from uuid import UUID
 
+from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from sessions_core.agent.steps import result_of, unanswered
@@ -21,7 +25,10 @@ from threads.log.overlay import overlay
 from threads.models import Message, Thread, Turn
 from threads.models.prepared import Prepared
 from threads.refusals import NotFound
+from threads.signals import work_left
 
+STOPPED_AT_ONCE = 8
+"""With more subagents than this, a transaction stops only a thread's own, and not theirs."""
 STATUS_BY_REASON = {
     "cancelled": Message.Status.CANCELLED,
     "interrupted": Message.Status.INTERRUPTED,
@@ -32,6 +39,9 @@ _leaf = Prepared(
     lambda thread: Message.objects.filter(thread=thread).branch().reverse().values_list("id", "position")[:1]
 )
 _streaming = Prepared(lambda thread: Message.objects.filter(thread=thread).streaming())
+_streaming_id = Prepared(
+    lambda thread: Message.objects.filter(thread=thread).streaming().values_list("id", flat=True)
+)
 _active = Prepared(lambda thread: Turn.objects.filter(thread=thread).active())
 _next = Prepared(lambda thread: Turn.objects.filter(thread=thread).queued()[:1])
 
@@ -81,24 +91,32 @@ def revoke_claim(change: Change) -> None:
 
 def streaming_answer(change: Change) -> Message:
     [answer] = _streaming(change.thread.id)
-    return overlay(answer)
+    return change.track(overlay(answer))
 
 
-def extend(change: Change, answer: Message, parts: Sequence[Part]) -> None:
+def streaming_id(change: Change) -> UUID:
+    [id] = _streaming_id(change.thread.id)
+    return id
+
+
+def extend(change: Change, answer: Message, parts: Sequence[Part], *, deep: bool = True) -> None:
     """Add parts to an answer. A subagent stops as soon as its call has a result, whatever that is."""
     settled = {part["id"] for part in parts if part["type"] == "tool_result"}
-    for call in unanswered(answer.parts):
-        if "child" in call and call["id"] in settled:
-            with suppress(NotFound), changing(call["child"]) as child:
-                cancel_active(child)
+    if children := [c["child"] for c in unanswered(answer.parts) if "child" in c and c["id"] in settled]:
+        if deep:
+            _stop_subagents(change, children)
+        else:
+            _abandon_subagents(children)
     answer.parts += parts
 
 
-def end(change: Change, turn: Turn, outcome: Outcome) -> None:
+def end(change: Change, turn: Turn, outcome: Outcome, *, deep: bool = True) -> None:
     """Finish the active turn and its message, keeping the text so far."""
     answer = streaming_answer(change)
     used = outcome.usage if turn.status == Turn.Status.RUNNING else None
-    extend(change, answer, [_cut_off(call, turn, change.thread) for call in unanswered(answer.parts)])
+    extend(
+        change, answer, [_cut_off(call, turn, change.thread) for call in unanswered(answer.parts)], deep=deep
+    )
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
     failure = outcome.failure
     answer.error = {"code": failure.code, "detail": failure.detail} if failure else None
@@ -127,9 +145,24 @@ def run_turn_ended_hooks(end: TurnEnd) -> None:
         hook(end)
 
 
-def cancel_active(change: Change) -> None:
+def cancel_active(change: Change, *, deep: bool = True) -> None:
+    """Unless it is `deep`, the turn's subagents only lose their claims: see `subagents.stop_abandoned`."""
     if turn := active_turn(change):
-        end(change, turn, Outcome("cancelled"))
+        end(change, turn, Outcome("cancelled"), deep=deep)
+
+
+def _stop_subagents(change: Change, children: Sequence[str]) -> None:
+    active = Turn.objects.active().filter(thread__in=Thread.objects.below(change.thread))
+    deep = active.count() <= STOPPED_AT_ONCE
+    for child_id in children:
+        with suppress(NotFound), changing(child_id) as child:
+            cancel_active(child, deep=deep)
+
+
+def _abandon_subagents(children: Sequence[str]) -> None:
+    """From here on they write nothing, and so call no tool."""
+    Thread.objects.filter(id__in=children).update(generation=F("generation") + 1, written=0)
+    transaction.on_commit(partial(work_left.send, Thread))
 
 
 def _cut_off(call: ToolCallPart, turn: Turn, thread: Thread) -> ToolResultPart:

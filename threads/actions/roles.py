@@ -5,7 +5,7 @@ viewers. A thread stays in a project only while one of its direct owners is in i
 instructions and tools. Locks are taken in one order: project, thread, child.
 """
 
-from contextlib import suppress
+from itertools import product
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import QuerySet
@@ -13,10 +13,11 @@ from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
 from threads.log import events
-from threads.log.change import Change, changing
+from threads.log.broadcast import emit_to_all
+from threads.log.change import Change
 from threads.log.shapes import members_shape
 from threads.models import Member, Role, Thread
-from threads.refusals import Invalid, NotFound
+from threads.refusals import Invalid
 from threads.users import UserId, find_active, name_of
 
 
@@ -30,7 +31,10 @@ def settle(change: Change, *, announce: bool = False) -> None:
     """Bring the rows up to date, here and in every descendant. Doing it twice changes nothing more."""
     if is_stranded(change.thread):
         change.thread.project = None
-    _apply(change, _roles(change.thread), announce=announce)
+    roles = _roles(change.thread)
+    _apply(change, roles, announce=announce)
+    if change.thread.children.exists():
+        _pass_down(change.thread, set(roles))
 
 
 def is_stranded(thread: Thread) -> bool:
@@ -75,7 +79,31 @@ def _apply(change: Change, roles: dict[UserId, str], *, announce: bool = False) 
     if differs or announce:
         change.emit(events.MembersUpdated(members_shape(thread)))
         change.relist = True
-    for child_id in list(thread.children.existing().order_by("id").values_list("id", flat=True)):
-        with suppress(NotFound), changing(child_id) as child:
-            child.thread.project_id = thread.project_id
-            _apply(child, dict.fromkeys(roles, Role.VIEWER))
+
+
+def _pass_down(thread: Thread, user_ids: set[UserId]) -> None:
+    """Make these the viewers of all its subagents' threads, in a fixed number of statements.
+
+    Those all have the same members and project, so they all get the same events.
+    """
+    below = Thread.objects.below(thread).exclude(deleted_at__isnull=False)
+    members = Member.objects.filter(thread__in=below)
+    # A subagent that is starting one of its own holds its lock, and what it adds must be seen here.
+    list(thread.children.select_for_update(no_key=True).order_by("id").values_list("id"))
+    if not (ids := list(below.values_list("id", flat=True))):
+        return
+    news: list[events.ThreadEvent] = []
+    held = set(members.values_list("thread_id", "user_id"))
+    for user_id in {user_id for _thread, user_id in held} - user_ids:
+        news.append(events.MemberRemoved(name_of(members.filter(user_id=user_id)[0].user)))
+    missing = set(product(ids, user_ids)) - held
+    if news or missing:
+        members.exclude(user__in=user_ids).delete()
+        Member.objects.bulk_create(
+            Member(thread_id=id, user_id=user, role=Role.VIEWER) for id, user in missing
+        )
+        news.append(events.MembersUpdated(members_shape(Thread(id=ids[0]))))
+    if below.exclude(project=thread.project_id).update(project=thread.project_id):
+        news.append(events.ThreadUpdated({"project": thread.project_id}))
+    if news:
+        emit_to_all(below, *news)

@@ -1,5 +1,7 @@
 """A subagent is a child thread, which its parent's members may read."""
 
+from contextlib import suppress
+
 from django.utils.text import Truncator
 
 from sessions_core.agent.steps import unanswered
@@ -8,6 +10,7 @@ from threads.actions import queue
 from threads.actions.runs import agent_of
 from threads.log.change import Change, changing
 from threads.models import Member, Message, Role, Thread, Turn
+from threads.refusals import NotFound
 
 MAX_DEPTH = 2
 MAX_PER_ANSWER = 8
@@ -46,3 +49,12 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     call["child"] = str(child.id)
     change.save(answer)
     return str(child.id)
+
+
+def stop_abandoned() -> bool:
+    """Stop one of the subagents that the Stop of a large tree left over. False when there is none."""
+    if (thread_id := Turn.objects.abandoned().values_list("thread_id", flat=True).first()) is None:
+        return False
+    with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
+        queue.cancel_active(change)
+    return True

@@ -1,6 +1,5 @@
-"""A thread's own life: made, named, deleted, purged."""
+"""A thread's own life: made, named, deleted."""
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TypedDict, Unpack
 from uuid import UUID
@@ -13,16 +12,14 @@ from threads.actions.queue import cancel_active
 from threads.actions.texts import clean_text
 from threads.hooks import thread_fields
 from threads.log import events
+from threads.log.broadcast import emit_to_all
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
 from threads.models import Member, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.thread import TITLE_LENGTH
-from threads.refusals import NotFound
 
-KEEP_DELETED = timedelta(minutes=1)
 KEEP_TRASHED = timedelta(days=30)
-PURGE_BATCH = 500
 
 
 class Settings(TypedDict, total=False):
@@ -93,28 +90,11 @@ def mark_deleted(change: Change, moment: datetime | None = None) -> None:
     if link := getattr(change.thread, "link", None):
         link.delete()
     cancel_active(change)
-    for child_id in list(change.thread.children.kept().order_by("id").values_list("id", flat=True)):
-        with suppress(NotFound), changing(child_id, deleted_too=True) as child:
-            mark_deleted(child, moment)
+    if change.thread.children.exists():
+        below = Thread.objects.below(change.thread)
+        emit_to_all(below.exclude(deleted_at__isnull=False), events.ThreadDeleted())
+        below.exclude(deleted_at__lte=moment).update(deleted_at=moment)
     if not change.thread.deleted_at:
         change.emit(events.ThreadDeleted())
     change.thread.deleted_at = min(moment, change.thread.deleted_at or moment)
     change.thread.trashed_at = None
-
-
-def purge_deleted() -> bool:
-    """Remove one short batch of a deleted thread's rows. False when there is nothing to remove."""
-    # Children first: a cascade would take all their rows in one transaction.
-    due = Thread.objects.filter(deleted_at__lt=timezone.now() - KEEP_DELETED, children=None)
-    if (thread := due.order_by("deleted_at").first()) is None:
-        return False
-    with writing():
-        if seqs := list(thread.events.order_by("seq").values_list("seq", flat=True)[:PURGE_BATCH]):
-            thread.events.filter(seq__lte=seqs[-1]).delete()
-            return True
-        for rows in (thread.messages, thread.turns):
-            if ids := list(rows.values_list("id", flat=True)[:PURGE_BATCH]):
-                rows.filter(id__in=ids).delete()
-                return True
-        thread.delete()
-    return True

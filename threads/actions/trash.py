@@ -1,6 +1,5 @@
 """The two ways out of the trash: back, or gone for good."""
 
-from contextlib import suppress
 from datetime import datetime
 from uuid import UUID
 
@@ -11,6 +10,7 @@ from threads.actions.queue import start_next
 from threads.actions.roles import settle
 from threads.actions.threads import mark_deleted
 from threads.log import events
+from threads.log.broadcast import emit_to_all
 from threads.log.change import Change, changing
 from threads.log.transactions import writing
 from threads.models import Member, Role, Thread
@@ -69,7 +69,7 @@ def _revive(change: Change, deleted_at: datetime) -> None:
     """With the subagents that went with it, but none that was deleted before."""
     change.thread.deleted_at = change.thread.trashed_at = None
     change.emit(events.ThreadRestored())
-    children = change.thread.children.filter(deleted_at=deleted_at)
-    for child_id in list(children.order_by("id").values_list("id", flat=True)):
-        with suppress(NotFound), changing(child_id, deleted_too=True) as child:
-            _revive(child, deleted_at)
+    below = Thread.objects.below(change.thread)
+    ids = [id for id, moment in below.values_list("id", "deleted_at") if moment == deleted_at]
+    emit_to_all(Thread.objects.filter(id__in=ids), events.ThreadRestored())
+    Thread.objects.filter(id__in=ids).update(deleted_at=None)

@@ -12,7 +12,7 @@ from threads.log.transactions import reading
 from threads.models import Message, SearchEntry, Thread, Turn
 from threads.search.files import files_in
 from threads.search.indexing import written_text
-from threads.search.lookup import entries_holding
+from threads.search.lookup import messages_holding
 from threads.search.ranking import Ranked, rank
 from threads.search.snippets import Segment, snippet
 from threads.search.words import Query, words_and_numbers_in
@@ -70,10 +70,12 @@ def find_within(thread: Thread, text: str, limit: int, offset: int = 0) -> tuple
     with reading():
         answers = {answer.id: overlay(answer) for answer in thread.messages.streaming()}
         unindexed = {id: set(words_and_numbers_in(written_text(one.parts))) for id, one in answers.items()}
-        for wanted in (queries, [word for query in queries for word in query.each()]):
-            entries = entries_holding(thread, wanted).order_by("-message__created_at", "-id")
+        each = list(dict.fromkeys(word for query in queries for word in query.each()))
+        held = messages_holding(thread, each)
+        for wanted in (queries, each):
+            needed = [set(query.each()) for query in wanted]
             ids = [id for id, words in unindexed.items() if any(query.matches(words) for query in wanted)]
-            ids += entries.values_list("source", flat=True)
+            ids += [id for id, words in held.items() if any(map(words.issuperset, needed))]
             if ids:
                 break
         page = ids[offset : offset + limit]

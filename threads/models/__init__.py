@@ -1,4 +1,5 @@
 from threads.models.agent import Agent
+from threads.models.departure import Departure
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
 from threads.models.member import Member
@@ -15,6 +16,7 @@ from threads.models.turn_rate import TurnRate
 
 __all__ = [
     "Agent",
+    "Departure",
     "Event",
     "Member",
     "Message",

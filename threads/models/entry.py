@@ -7,6 +7,9 @@ from threads.models.thread import Thread
 class SearchEntry(models.Model):
     """The words of one title or finished message, which the database's full-text index covers.
 
+    A long message has further entries, its *pieces*, so that no write to the index is large. A piece that has
+    lost its message is discarded, and waits to be deleted.
+
     On SQLite, triggers feed that index: a migration that remakes this table must make them again.
     """
 

@@ -31,8 +31,15 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
         users = list(Thread.objects.filter(id=thread_id).values_list("members__user_id", flat=True))
         if not users or None in users:
             return self.none()
-        shared = self.existing().filter(members__user_id__in=users).values("id").annotate(n=models.Count("*"))
-        return self.filter(id__in=shared.filter(n=len(users)).values("id"))
+        # Asked of each thread that is found, so that nobody's history is listed.
+        theirs = Thread.objects.filter(id=models.OuterRef("id"), members__user_id__in=users)
+        shared = theirs.values("id").annotate(n=models.Count("*")).filter(n=len(users))
+        return self.exclude(deleted_at__isnull=False).filter(models.Exists(shared))
+
+    def below(self, thread: "Thread") -> Self:
+        """Its subagents' threads and theirs, which have none of their own."""
+        children = Thread.objects.filter(parent=thread).values("id")
+        return self.filter(models.Q(parent=thread) | models.Q(parent__in=children))
 
 
 class Thread(models.Model):

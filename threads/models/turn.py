@@ -21,6 +21,11 @@ class TurnQuerySet(models.QuerySet["Turn"]):
         """Those that count towards a user's concurrency limit."""
         return self.filter(user_id=user_id, status__in=["ready", "running"], thread__parent=None)
 
+    def abandoned(self) -> Self:
+        """Active turns of subagents' subagents, where the one in between has stopped."""
+        between = Thread.objects.filter(id=models.OuterRef("thread__parent"), status=Thread.Status.IDLE)
+        return self.active().filter(models.Exists(between.exclude(parent=None)))
+
     def queued(self) -> Self:
         return self.filter(status=Turn.Status.QUEUED).order_by("number")
 

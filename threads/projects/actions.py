@@ -24,9 +24,10 @@ from threads.log.change import changing
 from threads.log.frames import Commit, committed, frame
 from threads.log.shapes import Shape
 from threads.log.transactions import writing
-from threads.models import Member, Role
+from threads.models import Member, Role, Thread
 from threads.models.ids import parse_id
 from threads.projects.models import Project, ProjectMember
+from threads.projects.revoking import is_large, release, revoke_access
 from threads.refusals import Conflict, Forbidden, NotFound
 from threads.users import UserId, name_of, named
 
@@ -147,9 +148,12 @@ def leave_all_projects(user: AbstractBaseUser, **signal: Any) -> None:
 
 def settle_abandoned() -> bool:
     """Finish a change of members that a crash cut short. False when there is none."""
+    return bool(list(settling_abandoned()))
+
+
+def settling_abandoned() -> Iterator[None]:
     if project := Project.objects.filter(unsettled_since__lt=timezone.now() - ABANDONED_AFTER).first():
-        _settle_threads(project)
-    return project is not None
+        yield from _settling(project)
 
 
 @contextmanager
@@ -157,10 +161,16 @@ def _changing_members(project_id: UUID | str, actor: Actor, role: Role) -> Itera
     with holding(project_id, actor, role) as project:
         before = _user_ids(project)
         yield project
+        if large := is_large(project):
+            revoke_access(project)
         project.unsettled_since = timezone.now()
         project.save()
         _tell(before | _user_ids(project))
-    _settle_threads(project)
+    # The admin's transaction must not take in a large project's threads.
+    if large:
+        transaction.on_commit(partial(_settle_threads, project))
+    else:
+        _settle_threads(project)
 
 
 def _appoint_heir(project: Project, leaver: AbstractBaseUser) -> None:
@@ -177,6 +187,8 @@ def _release_co_owned(project: Project, leaver_id: UserId) -> None:
     owners = Member.objects.filter(thread__project=project, direct_role=Role.OWNER)
     held = owners.filter(user_id__in=_user_ids(project)).values("thread_id")
     begun = owners.filter(user_id=leaver_id, began=True, thread_id__in=held)
+    if is_large(project):
+        release(Thread.objects.filter(id__in=begun.values("thread_id")))
     for thread_id in list(begun.order_by("thread_id").values_list("thread_id", flat=True)):
         with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
             if change.thread.project_id == project.id:
@@ -185,10 +197,16 @@ def _release_co_owned(project: Project, leaver_id: UserId) -> None:
 
 
 def _settle_threads(project: Project) -> None:
-    deleted = not project.members.exists()
+    list(_settling(project))
+
+
+def _settling(project: Project) -> Iterator[None]:
+    # `revoke_access` lowers roles without an event.
+    deleted, announce = not project.members.exists(), is_large(project)
     for thread_id in list(project.threads.kept().filter(parent=None).values_list("id", flat=True)):
         with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
-            settle(change)
+            settle(change, announce=announce)
+        yield
     # A later change has its own mark, which only its own pass may clear.
     settled = Project.objects.filter(id=project.id, unsettled_since=project.unsettled_since)
     with writing():
@@ -196,6 +214,7 @@ def _settle_threads(project: Project) -> None:
             settled.delete()
         else:
             settled.update(unsettled_since=None)
+    yield
 
 
 def _describe(project: Project, name: str | None, instructions: str | None) -> None:

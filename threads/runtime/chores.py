@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 
+from threads import disk
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.signals import work_left
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +21,8 @@ async def attempt(step: Callable[[], Awaitable[None]]) -> None:
     try:
         await step()
     except PASSING_FAULTS as fault:
-        logger.warning("The database is not answering: %s", fault)
+        if not disk.note(fault):
+            logger.warning("The database is not answering: %s", fault)
     except Exception:
         logger.exception("A step of the tick failed")
 
@@ -62,3 +65,33 @@ class Batches(Chore):
         deadline = time.monotonic() + self.seconds / 2
         while await self.lanes.upkeep(self.work) and time.monotonic() < deadline:
             pass
+
+
+class WokenBatches(Batches):
+    """Also begins as soon as a commit of this process leaves work."""
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def wake(**signal: object) -> None:
+            loop.call_soon_threadsafe(self.wake)
+
+        work_left.connect(wake)
+        try:
+            await super().run()
+        finally:
+            work_left.disconnect(wake)
+
+
+def stepwise(job: Callable[[], Iterator[None]]) -> Callable[[], bool]:
+    """Work for `Batches` that takes a job to its next pause, so that other chores pass in between."""
+    running: Iterator[None] = iter(())
+
+    def advance() -> bool:
+        nonlocal running
+        if next(running, False) is None:
+            return True
+        running = job()
+        return next(running, False) is None
+
+    return advance

@@ -12,9 +12,11 @@ from django.utils.module_loading import import_string
 
 from sessions_core.registry import Registry
 from threads import hooks
-from threads.actions.reindexing import complete_entries
+from threads.actions.departures import departing
+from threads.actions.purging import purge_deleted
+from threads.actions.reindexing import completing
 from threads.actions.retention import expire_threads
-from threads.actions.threads import purge_deleted
+from threads.actions.subagents import stop_abandoned
 from threads.actions.turns import take_over
 from threads.conf import conf
 from threads.log.heads import read_heads
@@ -22,7 +24,15 @@ from threads.log.pruning import prune_events
 from threads.log.transactions import checkpoint
 from threads.models import Turn
 from threads.refusals import NotFound
-from threads.runtime.chores import SWEEP_SECONDS, TICK_SECONDS, Batches, Chore, attempt
+from threads.runtime.chores import (
+    SWEEP_SECONDS,
+    TICK_SECONDS,
+    Batches,
+    Chore,
+    WokenBatches,
+    attempt,
+    stepwise,
+)
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.runtime.live_sessions import list_sessions
@@ -109,7 +119,8 @@ class Tick:
 
 def all_chores(lanes: Lanes) -> list[Chore]:
     """The core's own, then the features'."""
-    own = [Batches(work, TICK_SECONDS, lanes) for work in (prune_events, purge_deleted, complete_entries)]
+    own = [Batches(work, TICK_SECONDS, lanes) for work in (prune_events, purge_deleted, stepwise(completing))]
+    own += [WokenBatches(work, TICK_SECONDS, lanes) for work in (stop_abandoned, stepwise(departing))]
     return [*own, Batches(expire_threads, SWEEP_SECONDS, lanes), *(make(lanes) for make in hooks.chores)]
 
 

@@ -1,17 +1,20 @@
 """Keeps the index current. Call these in the transaction that makes the change.
 
+A call does little work however long the text is, and leaves the rest to `actions.reindexing`.
 Entries go with their message or thread, by cascade. Subagents' threads have none.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from threads.models import Member, Message, SearchEntry, Thread
 from threads.models.prepared import Prepared
 from threads.search.terms import Field, as_terms
-from threads.search.words import words_and_numbers_in
+from threads.search.words import stretches, words_and_numbers_in
 from threads.users import number_of
 
 BATCH = 100
+BYTES_AT_ONCE = 8_000
+"""How much text one call indexes."""
 
 _shelf = Prepared(lambda thread: SearchEntry.objects.filter(source=thread).values_list("shelf", flat=True))
 _first_member = Prepared(
@@ -28,8 +31,7 @@ def index_title(thread: Thread) -> None:
 def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
     """Index any number of a thread's stored messages, and its title with the first. It must have its owner.
 
-    One that is streaming is passed over: a search reads it from the log. The text of files is left to
-    `actions.indexing`, since reading it would hold the lock for long.
+    One that is streaming is passed over: a search reads it from the log.
     """
     finished = [message for message in messages if message.status != Message.Status.STREAMING]
     if thread.parent_id or not finished:
@@ -38,9 +40,15 @@ def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
     if (shelf := _shelf.first(thread.id)) is None:
         shelf = _new_shelf(thread)
         entries.append(_title(thread, shelf))
+    room = BYTES_AT_ONCE
     for message in finished:
-        terms = as_terms(shelf, Field.MESSAGE, own_words(message))
-        whole = None if any(file["kind"] == "text" for file in message.attachments) else True
+        words: list[str] = []
+        for stretch in own_text(message):
+            if (room := room - len(stretch.encode(errors="replace"))) < 0:
+                break
+            words += words_and_numbers_in(stretch)
+        terms = as_terms(shelf, Field.MESSAGE, words)
+        whole = None if room < 0 or any(file["kind"] == "text" for file in message.attachments) else True
         entries.append(
             SearchEntry(
                 source=message.id, thread=thread, message=message, shelf=shelf, terms=terms, whole=whole
@@ -49,10 +57,16 @@ def index_messages(thread: Thread, messages: Iterable[Message]) -> None:
     _store(entries)
 
 
-def own_words(message: Message) -> list[str]:
-    """Those of its text and of its files' names."""
+def discard_pieces(message: Message) -> None:
+    """For a message whose text has changed, or that is about to go. From now on no search finds them."""
+    SearchEntry.objects.filter(source=message.id).update(whole=None)
+    SearchEntry.objects.filter(message=message).exclude(source=message.id).update(message=None, whole=None)
+
+
+def own_text(message: Message) -> Iterator[str]:
+    """Its files' names and its text, in stretches."""
     names = [file["name"] for file in message.attachments]
-    return words_and_numbers_in("\n".join([written_text(message.parts), *names]))
+    return stretches("\n".join([*names, written_text(message.parts)]))
 
 
 def written_text(parts: Iterable[dict[str, str]]) -> str:

@@ -2,11 +2,12 @@
 
 import heapq
 from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Case, Exists, Max, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Concat, StrIndex
 from django.db.models.lookups import GreaterThan
 
@@ -22,21 +23,27 @@ SHELVES_AT_ONCE = 50
 ERA_BITS = 13
 """PostgreSQL's index holds each entry's era, `id >> 13`, beside its words."""
 ERAS_AT_ONCE = 128
+FEW_ENTRIES = 3_000
+"""Threads with no more entries than this are read, since the index would list all others' matches too."""
+
+_KEPT = "(e.message_id IS NOT NULL OR e.source = e.thread_id)"
+_kept = Q(message__isnull=False) | Q(source=F("thread_id"))
+"""Not a discarded piece."""
 
 # CROSS JOIN makes SQLite walk the index from its latest row, and stop at the limit.
-_SQLITE = """
+_SQLITE = f"""
     SELECT e.id, e.thread_id
     FROM threads_search CROSS JOIN threads_searchentry e ON e.id = threads_search.rowid
-    WHERE threads_search MATCH %s AND threads_search.rowid < %s AND {within}
+    WHERE threads_search MATCH %s AND threads_search.rowid < %s AND {_KEPT} AND {{within}}
     ORDER BY threads_search.rowid DESC LIMIT %s
 """
 # MATERIALIZED keeps a limit or an order from tempting PostgreSQL into walking the table.
-_POSTGRESQL = """
+_POSTGRESQL = f"""
     WITH e AS MATERIALIZED (
-        SELECT id, thread_id, shelf FROM threads_searchentry
-        WHERE threads_search_vector(terms) @@ %s::tsquery AND {eras}
+        SELECT id, thread_id, shelf FROM threads_searchentry e
+        WHERE threads_search_vector(terms) @@ %s::tsquery AND {_KEPT} AND {{eras}}
     )
-    SELECT id, thread_id::text FROM e WHERE id < %s AND {within} LIMIT %s
+    SELECT id, thread_id::text FROM e WHERE id < %s AND {{within}} LIMIT %s
 """
 _NO_BOUND = 2**63 - 1
 
@@ -55,7 +62,13 @@ class Scope:
 
     def __init__(self, threads: QuerySet[Thread], reader: UserId | None) -> None:
         own, elsewhere = None, cast("QuerySet[Any, Any]", threads.order_by().values("id"))
-        if reader is not None:
+        self._few: list[int] | None = None
+        if reader is None:
+            entries = SearchEntry.objects.filter(thread__in=elsewhere).values_list("id", flat=True)
+            if len(entry_ids := list(entries[: FEW_ENTRIES + 1])) <= FEW_ENTRIES:
+                self._few = entry_ids
+                return
+        else:
             own = number_of(reader)
             elsewhere = Member.objects.filter(user_id=reader, began=False).values("thread_id")
         titles = SearchEntry.objects.filter(source__in=elsewhere)
@@ -69,6 +82,9 @@ class Scope:
 
     def look_up(self, query: Query, *fields: Field) -> Iterator[Hit]:
         """The entries that hold every word, latest first. They are read only as they are asked for."""
+        if self._few is not None:
+            yield from _read_entries(self._few, query, fields)
+            return
         read = self._read_sqlite if connection.vendor == "sqlite" else self._read_postgresql
         groups = [
             self._shelves[n : n + SHELVES_AT_ONCE] for n in range(0, len(self._shelves), SHELVES_AT_ONCE)
@@ -104,7 +120,7 @@ class Scope:
 
 def threads_holding(thread_ids: Collection[UUID], word: Query) -> set[UUID]:
     """Those that have this one word anywhere, by reading their entries."""
-    entries = SearchEntry.objects.filter(_holds(word), thread=OuterRef("id"))
+    entries = SearchEntry.objects.filter(_kept, _holds(word), thread=OuterRef("id"))
     return set(Thread.objects.filter(Exists(entries), id__in=thread_ids).values_list("id", flat=True))
 
 
@@ -115,10 +131,22 @@ def hits_holding(hits: Sequence[Hit], word: Query) -> list[Hit]:
     return [hit for hit in hits if hit.entry_id in ids]
 
 
-def entries_holding(thread: Thread, queries: Sequence[Query]) -> QuerySet[SearchEntry]:
-    """Those of one thread's messages that hold every word of any of the queries, by reading their entries."""
-    wanted = Q(*(Q(*map(_holds, query.each())) for query in queries), _connector=Q.OR)
-    return SearchEntry.objects.filter(wanted, thread=thread).exclude(source=thread.id)
+def messages_holding(thread: Thread, words: Sequence[Query]) -> dict[UUID, set[Query]]:
+    """Which of these words each of a thread's messages holds, the latest first, by reading their entries."""
+    tests = [_holds(word) for word in words]
+    entries = SearchEntry.objects.filter(Q(*tests, _connector=Q.OR), thread=thread, message__isnull=False)
+    held: dict[UUID, set[Query]] = {}
+    for message_id, *found in entries.order_by("-message__created_at", "-id").values_list("message", *tests):
+        held.setdefault(message_id, set()).update(compress(words, found))
+    return held
+
+
+def _read_entries(ids: Sequence[int], query: Query, fields: Sequence[Field]) -> list[Hit]:
+    entries = SearchEntry.objects.filter(_kept, *map(_holds, query.each()), id__in=ids)
+    if len(fields) == 1:
+        # `message=None` would let SQLite start from that index, and visit every title.
+        entries = entries.exclude(message__isnull=fields[0] == Field.MESSAGE)
+    return [Hit(id, str(thread)) for id, thread in entries.order_by("-id").values_list("id", "thread")]
 
 
 def _holds(word: Query) -> GreaterThan:

@@ -28,7 +28,7 @@ def term(shelf: int | str, field: Field, word: str) -> str:
 
 
 def terms_of(shelf: int, field: Field, text: str) -> str:
-    """What migration 0004 stores. `actions.indexing` adds the rest."""
+    """What migration 0004 stores. `actions.reindexing` adds the rest."""
     return as_terms(shelf, field, words_in(text))
 
 

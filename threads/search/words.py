@@ -11,6 +11,7 @@ from sessions_core.text import storable
 WORD_LENGTH = 40
 QUERY_LENGTH = 500
 QUERY_WORDS = 12
+STRETCH = 2_000
 
 MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c).startswith("M"))
 UNSPACED = (
@@ -31,6 +32,10 @@ _GROUPED = [
     for sign in ("[,.'’_]", " ")
 ]
 """`1,250`, `1.250.000`, `1,25,000`. Spaces come apart, so that `3 120,000` isn't read only as `3 120`."""
+_STRETCH = re.compile(
+    rf".{{1,{STRETCH}}}(?:\s(?![0-9])|\Z)|.{{1,{STRETCH}}}(?:\s|([{UNSPACED}]))|.{{1,{STRETCH}}}\W|.{{1,{STRETCH}}}",
+    re.DOTALL,
+)
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
@@ -63,7 +68,22 @@ def numbers_in(folded: str) -> Iterator[tuple[str, tuple[int, int]]]:
 
 def words_and_numbers_in(text: str) -> list[str]:
     """`1,250` is found as `1`, `250` and `1250`."""
-    return list(dict.fromkeys([*words_in(text), *(digits for digits, _ in numbers_in(fold(storable(text))))]))
+    found: dict[str, None] = {}
+    for stretch in stretches(text):
+        numbers = (digits for digits, _ in numbers_in(fold(storable(stretch))))
+        found |= dict.fromkeys([*words_in(stretch), *numbers])
+    return list(found)
+
+
+def stretches(text: str) -> Iterator[str]:
+    """The text, cut between words: a regular expression holds the interpreter until it is done.
+
+    In a script without spaces, two stretches share a character, so that no pair is lost.
+    """
+    start = 0
+    while match := _STRETCH.match(text, start):
+        yield match[0]
+        start = match.end() - bool(match[1])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,16 @@
 """A thread's read-only link. It has at most one, and a revoked key never works again."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 
-from threads.actions.access import SITE, Actor, Authority, acting
+from threads.actions.access import Actor, Authority, acting
 from threads.log import events
-from threads.models import Role
-from threads.refusals import NotFound
+from threads.log.broadcast import emit_to_all
+from threads.log.transactions import writing
+from threads.models import Role, Thread
 from threads.sharing.models import Link
 from threads.users import UserId
 
@@ -34,9 +34,11 @@ def revoke_link(thread_id: UUID | str, actor: Actor) -> None:
 
 
 def revoke_links_made_by(user_ids: Collection[UserId], **signal: Any) -> None:
-    for thread_id in list(Link.objects.filter(made_by__in=user_ids).values_list("thread_id", flat=True)):
-        with suppress(NotFound):
-            revoke_link(thread_id, SITE)
+    links = Link.objects.filter(made_by__in=user_ids)
+    with writing():
+        linked = Thread.objects.filter(id__in=links.values("thread_id"))
+        emit_to_all(linked.exclude(deleted_at__isnull=False), events.LinkUpdated(linked=False))
+        links.delete()
 
 
 def revoke_links_of_leaver(user: AbstractBaseUser, **signal: Any) -> None:

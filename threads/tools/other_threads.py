@@ -6,7 +6,7 @@ from sessions_core.tools import Call, ToolError, from_function
 from threads.log.pages import read_page
 from threads.log.searching import find
 from threads.log.transactions import reading
-from threads.models import Message, Thread
+from threads.models import Member, Message, Thread
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
 from threads.search.indexing import written_text
@@ -23,10 +23,11 @@ def search_threads(query: str, call: Call) -> str:
     Gives each one's id, title and an excerpt. Use read_thread to read one.
     """
     others = Thread.objects.readable_from(call.thread_id).exclude(id=call.thread_id)
+    reader = Member.objects.filter(thread=call.thread_id).values_list("user", flat=True).first()
     results = [
         f"id: {match.thread.id}\ntitle: {match.thread.label}\n"
         f"excerpt: {''.join(segment['text'] for segment in match.snippet)}"
-        for match in find(others, query, RESULTS)
+        for match in find(others, query, RESULTS, reader=reader)
     ]
     return "\n\n".join(results) or "No thread matches."
 

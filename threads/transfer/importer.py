@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from sessions_core.parts import text_of
 from threads.actions.access import membership
+from threads.actions.reindexing import completing
 from threads.attachments.actions import upload
 from threads.models import Role
 from threads.models.thread import TITLE_LENGTH
@@ -121,9 +122,8 @@ def _import_record(
                 uploads[key] = id
         began = time.monotonic()
         added += add_messages(thread.id, user, batch, ids, uploads, conversation.active_at)
-        if connection.vendor == "sqlite":
-            # The server's writers poll for the one lock, and must find it free.
-            time.sleep((time.monotonic() - began) / 2)
+        _give_way(began)
+        _index(thread.id)
     report.messages += added
     if new:
         report.added += 1
@@ -132,6 +132,23 @@ def _import_record(
         report.extended += 1
     else:
         report.unchanged += 1
+
+
+def _index(thread_id: UUID) -> None:
+    """Here, so that the server's processes are spared the reading."""
+    while True:
+        steps, began = 0, time.monotonic()
+        for _step in completing(thread_id):
+            _give_way(began)
+            steps, began = steps + 1, time.monotonic()
+        if not steps:
+            return
+
+
+def _give_way(began: float) -> None:
+    if connection.vendor == "sqlite":
+        # The server's writers poll for the one lock, and must find it free.
+        time.sleep((time.monotonic() - began) / 2)
 
 
 def _owns(user: AbstractBaseUser, thread_id: str) -> bool:

@@ -6,8 +6,8 @@ from tests.support.viewer import look, unchanged
 from threads.actions import forks, steps, turns
 from threads.actions.forks import fork_thread
 from threads.actions.prompts import prompt
+from threads.actions.purging import KEEP_DELETED, purge_deleted
 from threads.actions.summaries import compact_thread
-from threads.actions.threads import KEEP_DELETED, purge_deleted
 from threads.attachments.actions import attachment_shape
 from threads.attachments.models import Attachment
 from threads.log.searching import find_ids

@@ -6,7 +6,8 @@ from tests.support.stored import share
 from tests.support.viewer import look, watching
 from tests.threads.actions.test_members import roles
 from threads.actions.members import remove_member
-from threads.actions.threads import KEEP_DELETED, KEEP_TRASHED, delete_thread, purge_deleted
+from threads.actions.purging import KEEP_DELETED, purge_deleted
+from threads.actions.threads import KEEP_TRASHED, delete_thread
 from threads.log.backlog import Ended
 from threads.models import Member, Role, Thread
 from threads.projects.actions import create_project, delete_project, move_thread, set_project_member

@@ -6,10 +6,11 @@ from django.db.models import F
 from sessions_core.ports import Superseded
 from tests.support.stored import answering, converse, new_thread
 from tests.support.viewer import look, unchanged, watching
-from threads.actions import threads
+from threads.actions import purging, threads
 from threads.actions.prompts import prompt
+from threads.actions.purging import purge_deleted
 from threads.actions.summaries import store_summary
-from threads.actions.threads import delete_thread, offer_title, purge_deleted, rename_thread
+from threads.actions.threads import delete_thread, offer_title, rename_thread
 from threads.log.deltas import Refused
 from threads.models import Event, Member, Message, Summary, Thread, Turn
 from threads.refusals import Invalid, NotFound
@@ -61,14 +62,14 @@ def test_nothing_late_brings_a_deleted_thread_back(thread, owner):
 
 
 def test_purging_removes_a_deleted_threads_rows_in_batches_and_no_others(thread, owner, monkeypatch):
-    monkeypatch.setattr(threads, "PURGE_BATCH", 3)
+    monkeypatch.setattr(purging, "PURGE_BATCH", 3)
     kept = new_thread(owner)
     for id in (thread, kept):
         converse(id, owner, 4)
         store_summary(id, look(id, owner).messages[-1]["id"], "Summary", "m")
     delete_thread(thread, owner)
     assert not purge_deleted()
-    Thread.objects.update(deleted_at=F("deleted_at") - threads.KEEP_TRASHED - threads.KEEP_DELETED * 2)
+    Thread.objects.update(deleted_at=F("deleted_at") - threads.KEEP_TRASHED - purging.KEEP_DELETED * 2)
     tables = (Event, Message, Turn, Summary, Member)
     with unchanged(kept, owner):
         left = [Event.objects.count() + Message.objects.count()]

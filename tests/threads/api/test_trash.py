@@ -10,8 +10,9 @@ from django.utils import timezone
 from tests.threads.api.test_restore import restore
 from threads.actions.access import SITE
 from threads.actions.members import set_member
+from threads.actions.purging import purge_deleted
 from threads.actions.retention import expire_threads
-from threads.actions.threads import create_thread, delete_thread, purge_deleted
+from threads.actions.threads import create_thread, delete_thread
 from threads.api import responses
 from threads.attachments.actions import sweep_uploads
 from threads.attachments.models import Attachment

@@ -11,7 +11,8 @@ from tests.support.stored import Running, answering, new_thread, share
 from threads.actions.branches import regenerate
 from threads.actions.members import remove_member, set_member
 from threads.actions.prompts import prompt
-from threads.actions.threads import delete_thread, purge_deleted
+from threads.actions.purging import purge_deleted
+from threads.actions.threads import delete_thread
 from threads.log.change import changing
 from threads.log.searching import find
 from threads.models import Member, Message, Role, SearchEntry, Thread
