@@ -2,13 +2,15 @@
 
 import os
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "agentsite.settings")
-django_application = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These import models, which needs the set-up above.
 from agentsite.server.application import RootApplication  # noqa: E402
 from threads.asgi import with_threads  # noqa: E402
+from threads.handler import SeatedHandler  # noqa: E402
 
+django_application = SeatedHandler()
 application = RootApplication(with_threads(django_application))

@@ -9,6 +9,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+_NOBODY: Hashable = object()
+
 
 class Asker(NamedTuple):
     person: Hashable = None
@@ -30,10 +32,14 @@ def working_for(person: Hashable, *, urgent: bool = False) -> Iterator[None]:
 
 
 class Line(Generic[T]):
-    """Gives one entry of each person in turn, and all urgent entries before any other."""
+    """Gives one entry of each person in turn, and urgent entries first.
+
+    Nobody passes the others twice in a row, so a flood of urgent entries can't starve them.
+    """
 
     def __init__(self) -> None:
         self._people: dict[bool, dict[Hashable, deque[T]]] = {True: {}, False: {}}
+        self._have_passed: set[Hashable] = set()
 
     def __bool__(self) -> bool:
         return any(self._people.values())
@@ -52,8 +58,15 @@ class Line(Generic[T]):
                 del people[person]
 
     def pop(self) -> T:
-        people = self._people[True] or self._people[False]
-        person = next(iter(people))
+        urgent, ordinary = self._people[True], self._people[False]
+        person = next((person for person in urgent if person not in self._have_passed), _NOBODY)
+        if ordinary and person is not _NOBODY:
+            people = urgent
+            self._have_passed.add(person)
+        else:
+            people = ordinary or urgent
+            person = next(iter(people))
+            self._have_passed.clear()
         entries = people.pop(person)
         entry = entries.popleft()
         if entries:

@@ -4,16 +4,18 @@ import asyncio
 import contextvars
 import logging
 import sys
+from functools import partial
 from typing import Any
 
-from channels.db import database_sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 
 from threads import runtime
 from threads.asgi_types import Application, Message, Receive, Scope, Send
+from threads.callers import callers
 from threads.conf import conf
 from threads.live import handshake
 from threads.live.consumer import TabConsumer
+from threads.runtime.request_seats import request_seats
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +78,10 @@ class ThreadsApplication:
         # Off the loop, since the first look-up imports the project's URLconf.
         if await asyncio.to_thread(handshake.is_ours, scope):
             headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-            if signed_in := await database_sync_to_async(handshake.sign_in)(headers):
+            if signed_in := await request_seats.run(
+                partial(handshake.sign_in, headers), callers.person(scope)
+            ):
+                callers.remember(scope, signed_in.user.pk)
                 await self._consumer({**scope, **vars(signed_in)}, receive, send)
                 return
         elif not isinstance(self.application, ASGIHandler):

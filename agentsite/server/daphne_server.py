@@ -29,6 +29,8 @@ BLOCKED_SECONDS = 30
 # Daphne looks every 2 s, so a half-open link is dropped within 15 + 2 + 12 s.
 PING_INTERVAL, PING_TIMEOUT = 15, 12
 CLOSING_SECONDS = 2
+CLOSE_ANSWER_SECONDS = 5
+"""A client answers a close only once it has sent the rest of its frame."""
 SERVICE_RESTART = 1012
 YOUNG_OBJECTS = 5_000
 """At Python's default, the tokens that wait for one commit would set off a collection."""
@@ -76,6 +78,8 @@ class Server(daphne.Server):  # type: ignore[misc]
     # Start and end
 
     def _begin(self) -> None:
+        # By default, Autobahn meets a frame over the limit by dropping the link without a code.
+        self.ws_factory.setProtocolOptions(failByDrop=False, closeHandshakeTimeout=CLOSE_ANSWER_SECONDS)
         self._serving = loop.create_task(self._serve())
 
     async def _serve(self) -> None:

@@ -6,11 +6,12 @@ that names them. Such a body also needs a valid token or cookie.
 
 import asyncio
 import json
+from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from io import BytesIO
 from typing import IO, Any
 
-from channels.db import database_sync_to_async
 from daphne.http_protocol import WebRequest
 from django.conf import settings
 from django.http import parse_cookie
@@ -19,8 +20,11 @@ from django.utils.translation import gettext as _
 
 from agentsite.accounts import credentials
 from agentsite.accounts.models import Token
+from threads import disk
 from threads.asgi_types import Message
 from threads.credentials import bearer_secret, of_session
+from threads.refusals import DiskFull
+from threads.runtime.request_seats import request_seats
 
 ENVELOPE_BYTES = 2**16
 """Room for what a multipart body puts around its file."""
@@ -48,7 +52,16 @@ class SizeLimitedRequest(WebRequest):  # type: ignore[misc]
         self._received += len(data)
         self._check_size(self._received)
         if not self._refused:
-            super().handleContentChunk(data)
+            try:
+                super().handleContentChunk(data)
+                self.content.flush()
+            except OSError as error:
+                if not disk.note(error):
+                    raise
+                with suppress(OSError):  # Closing tries once more to write what is buffered.
+                    self.content.close()
+                self.content = BytesIO()
+                self._refuse(DiskFull.status, DiskFull.code, DiskFull().detail)
 
     def process(self) -> Any:
         self._complete = True
@@ -70,7 +83,8 @@ class SizeLimitedRequest(WebRequest):  # type: ignore[misc]
 
     async def _require_sign_in(self) -> None:
         headers = (self.getHeader(name) or b"" for name in (b"authorization", b"cookie"))
-        if not await database_sync_to_async(_is_signed_in)(*(value.decode("latin-1") for value in headers)):
+        token, cookie = (value.decode("latin-1") for value in headers)
+        if not await request_seats.run(partial(_is_signed_in, token, cookie), (token, cookie)):
             self._refuse(401, "unauthenticated", _("Sign in, or send a valid token."))
 
     def _refuse(self, status: int, code: str, detail: str) -> None:

@@ -1,7 +1,9 @@
 """Serves the static files, compressed, with no `collectstatic` step."""
 
+import asyncio
 import hashlib
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from wsgiref.headers import Headers
 
@@ -11,9 +13,32 @@ from filelock import FileLock
 from servestatic import ServeStaticASGI
 from servestatic.compress import Compressor
 
-from threads.asgi_types import Application
+from threads.asgi_types import Application, Receive, Scope, Send
 
 KEPT_VERSIONS = 3
+BLOCK_BYTES = 2**17
+
+
+class StaticFiles(ServeStaticASGI):
+    """Reads on the event loop's few threads. ServeStatic would start one for each file that it sends."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # type: ignore[override]
+        if scope["type"] != "http" or (found := self.files.get(scope["path"])) is None:
+            await self.application(scope, receive, send)  # type: ignore[arg-type]
+            return
+        asked = {
+            f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}": value.decode("latin-1")
+            for name, value in scope["headers"]
+        }
+        response = found.get_response(scope["method"], asked)
+        with ExitStack() as opened:
+            if response.file:
+                opened.callback(response.file.close)
+            headers = [(name.lower().encode(), value.encode()) for name, value in response.headers]
+            await send({"type": "http.response.start", "status": int(response.status), "headers": headers})
+            while response.file and (block := await asyncio.to_thread(response.file.read, BLOCK_BYTES)):
+                await send({"type": "http.response.body", "body": block, "more_body": True})
+            await send({"type": "http.response.body"})
 
 
 def with_static_files(application: Application) -> Application:
@@ -26,7 +51,7 @@ def with_static_files(application: Application) -> Application:
         headers["ETag"] = f'W/"{folder.name}"'
         headers["X-Content-Type-Options"] = "nosniff"
 
-    wrapped: Application = ServeStaticASGI(
+    wrapped: Application = StaticFiles(
         application,
         root=folder,
         prefix=f"{settings.FORCE_SCRIPT_NAME or ''}/static/",

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-LANE_CONNECTIONS = 12
+LANE_CONNECTIONS = 15
 """The runtime's lanes keep theirs for good."""
 REQUEST_CONNECTIONS = 12
 
@@ -24,6 +24,8 @@ def sqlite(folder: Path, durability: str) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "agentsite.sqlite3",
+        # A new connection parses the whole schema, which costs more than most requests do.
+        "CONN_MAX_AGE": None,
         "OPTIONS": {
             # The server checkpoints in the background, so a commit should do it only as a last resort.
             "init_command": f"PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=16000; PRAGMA {syncing}",

@@ -37,6 +37,19 @@ _in_line = Prepared(
         .values_list("thread_id", "thread__generation")
     )
 )
+_used_up_since = Prepared(
+    lambda user, limit, moment: TurnRate.objects.filter(
+        user=user, turns__gte=limit, since__gt=moment
+    ).values_list("since", flat=True)
+)
+
+
+def rate_refusal(user_id: UserId) -> RateLimited | None:
+    """What `admit` would say of the rate. This only reads, so a flood is refused without the write lock."""
+    if not conf.AGENTSITE_USER_LIMITS:
+        return None
+    since = _used_up_since.first(user_id, conf.AGENTSITE_TURNS_PER_MINUTE, timezone.now() - MINUTE)
+    return _rate_limited(since) if since else None
 
 
 def admit(user_id: UserId) -> None:
@@ -90,9 +103,13 @@ def _count_towards_rate(user_id: UserId) -> None:
     ):
         rate, _created = TurnRate.objects.get_or_create(user_id=user_id)
         if rate.turns >= limit:
-            seconds = seconds_until(rate.since + MINUTE)
-            detail = _("The rate limit of %(limit)d turns a minute is reached. It lifts in %(seconds)d s.")
-            raise RateLimited(detail % {"limit": limit, "seconds": seconds}, seconds)
+            raise _rate_limited(rate.since)
+
+
+def _rate_limited(since: datetime) -> RateLimited:
+    seconds = seconds_until(since + MINUTE)
+    detail = _("The rate limit of %(limit)d turns a minute is reached. It lifts in %(seconds)d s.")
+    return RateLimited(detail % {"limit": conf.AGENTSITE_TURNS_PER_MINUTE, "seconds": seconds}, seconds)
 
 
 def seconds_until(moment: datetime) -> int:

@@ -10,8 +10,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from sessions_core.ports import Outcome
-from threads.actions import queue, runs, tree
-from threads.actions.access import Actor, acting
+from threads.actions import limits, queue, runs, tree
+from threads.actions.access import Actor, acting, membership, update_access
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
 from threads.conf import conf
@@ -55,9 +55,13 @@ def prompt(
     replaces: UUID | str | None = None,
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
+    text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
+    client_id = clean_text(client_id or "", "client_id", CLIENT_ID_LENGTH, blank=True)
+    if refusal := limits.rate_refusal(user.pk):
+        update_access(thread_id, user.pk)
+        if not _repeated(membership(thread_id, user, Role.EDITOR).thread, user, client_id, text):
+            raise refusal
     with acting(thread_id, user, Role.EDITOR) as change:
-        text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
-        client_id = clean_text(client_id or "", "client_id", CLIENT_ID_LENGTH, blank=True)
         message = _repeated(change.thread, user, client_id, text)
         if message is None:
             message = Message(

@@ -1,20 +1,28 @@
 """What every route shares: JSON in and out, and the membership check that comes before anything else."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, cast
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from typing import Any, ClassVar, TypeVar, cast
 
+from asgiref.sync import async_to_sync
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from sessions_core.seats import Asker, asker, working_for
 from threads.actions.access import membership, update_access
 from threads.api.parsers import JSONRequest
 from threads.api.policies import SelfContainedView
+from threads.api.postponed import MAY_POSTPONE, Postponed
 from threads.api.responses import Error
 from threads.models import Member, Role
+from threads.runtime.request_seats import leave_seat
+
+T = TypeVar("T")
 
 Serializers = Mapping[str, type[Serializer[Any]]]
 
@@ -43,6 +51,8 @@ class Endpoint(SelfContainedView):
     fails_with: ClassVar[type[Serializer[Any]]] = Error
     described: ClassVar[bool] = True
     """Whether the OpenAPI document lists it."""
+    urgent: ClassVar[bool] = False
+    """Whether its writes go ahead of those that wait."""
 
     content_negotiation_class = IgnoreAccept
     http_method_names = ["get", "head", "post", "patch", "delete"]
@@ -67,6 +77,38 @@ class Endpoint(SelfContainedView):
             negotiator=self.get_content_negotiator(),
             parser_context=self.get_parser_context(request),
         )
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with working_for(asker.get().person):
+            return super().dispatch(request, *args, **kwargs)
+
+    def perform_authentication(self, request: Request) -> None:
+        asker.set(Asker(request.user.pk, self.urgent))  # Until `dispatch` ends.
+
+    def answer_after(
+        self, wait: Callable[[], Awaitable[T]], answer: Callable[[T], Response]
+    ) -> HttpResponseBase:
+        """For a long wait, which holds no seat and no database connection."""
+        outcome = Future[T]()
+
+        async def waiting() -> None:
+            try:
+                outcome.set_result(await wait())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        def rendered() -> HttpResponseBase:
+            try:
+                response = answer(outcome.result())
+            except Exception as error:
+                response = self.handle_exception(error)
+            return self.finalize_response(self.request, response).render()
+
+        if MAY_POSTPONE in self.request.META:
+            return Postponed(waiting, rendered)
+        leave_seat()
+        async_to_sync(waiting)()
+        return answer(outcome.result())
 
     def validated(self) -> dict[str, Any]:
         data = self.request.query_params if self.verb == "GET" else self.request.data

@@ -1,6 +1,6 @@
+import asyncio
 from collections.abc import AsyncIterator
 
-from asgiref.sync import sync_to_async
 from django.http import FileResponse
 
 
@@ -11,5 +11,5 @@ class StreamedFile(FileResponse):
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         blocks = iter(self)
-        while block := await sync_to_async(lambda: next(blocks, b""))():
+        while block := await asyncio.to_thread(next, blocks, b""):
             yield block

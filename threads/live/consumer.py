@@ -12,14 +12,15 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.utils.translation import gettext as _
 
 from sessions_core.leases import Closed
+from sessions_core.seats import working_for
 from sessions_core.tasks import Background
-from threads import runtime
+from threads import disk, runtime
 from threads.live.commands import COMMANDS
 from threads.live.feed import Feed
 from threads.live.inbound import optional, parse_json, required
 from threads.log.frames import frame
 from threads.models.ids import parse_id
-from threads.refusals import Busy, Forbidden, Invalid, LimitReached, Refusal, Unavailable
+from threads.refusals import Busy, DiskFull, Forbidden, Invalid, LimitReached, Refusal, Unavailable
 from threads.runtime.hints import user_group
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.layers import hint_layer
@@ -53,6 +54,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     """Channels would start a task for each hint. `_pass_on_hints` and the feeds read the layer themselves."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.scope, self.base_send = scope, send
         self._user = scope["user"]
         self._signed_out = False
         self._opened: dict[str, Opened] = {}
@@ -65,18 +67,23 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         except Unavailable:
             await send({"type": "websocket.close", "code": RESTARTING})
             return
-        # Channels skips `disconnect` when a handler raises, so everything is released here.
         try:
-            with self._runtime.viewers.admitted(scope["credential"], self._sign_out):
-                await super().__call__(scope, receive, send)
+            with (
+                self._runtime.viewers.admitted(scope["credential"], self._sign_out),
+                working_for(self._user.pk),
+            ):
+                await self._listen(receive)
         finally:
             await self._hints.cancel()
             await self._feeds.cancel()
             await self._commands.wait()
 
-    async def dispatch(self, message: Fields) -> None:
-        """As in Channels, without its hop to the shared sync thread: the lanes mind their own connections."""
-        await getattr(self, get_handler_name(message))(message)
+    async def _listen(self, receive: Any) -> None:
+        """Channels' own loop would start a task and hop to the shared sync thread for each frame."""
+        while (message := await receive())["type"] != "websocket.disconnect":
+            await getattr(self, get_handler_name(message))(message)
+            del message  # An idle tab keeps no prompt.
+            await asyncio.sleep(0)  # Sockets take turns, however many frames one has sent.
 
     async def connect(self) -> None:
         self._hints.start(self._pass_on_hints())
@@ -119,24 +126,20 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         elif kind in COMMANDS:
             if self.scope.get("read_only"):
                 raise Forbidden(_("This token may only read."))
-            thread_id = required(fields, "thread", str)
-            if len(self._commands) >= MAX_WAITING_COMMANDS:
-                raise Busy(_("At most %d frames may wait for their answers.") % MAX_WAITING_COMMANDS)
-            work = self._command(kind, thread_id, fields, self._last_command.get(thread_id))
-            self._last_command[thread_id] = self._commands.start(work)
+            self._start_command(kind, required(fields, "thread", str), fields)
         else:
             raise Invalid(_("There is no frame of that type."), "type")
 
     async def _open(self, thread_id: str, fields: Fields) -> None:
-        after = optional(fields, "after", int)
+        after, lean = optional(fields, "after", int), bool(optional(fields, "lean", bool))
         if opened := self._opened.get(thread_id):
-            await opened.feed.restart(after)
+            await opened.feed.restart(after, lean)
             await self._ack(fields)
         elif len(self._opened) >= MAX_OPEN_THREADS:
             raise Invalid(_("A socket holds at most %d open threads.") % MAX_OPEN_THREADS)
         else:
             opened = self._opened[thread_id] = Opened(
-                Feed(self._runtime, thread_id, self._user.pk, after), fields
+                Feed(self._runtime, thread_id, self._user.pk, after, lean), fields
             )
             opened.task = self._feeds.start(self._deliver(opened))
             opened.task.add_done_callback(lambda _task: self._runtime.presence.leave(opened.feed))
@@ -175,6 +178,15 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         if self._opened.get(opened.feed.thread_id) is opened:
             del self._opened[opened.feed.thread_id]
 
+    def _start_command(self, kind: str, thread_id: str, fields: Fields) -> None:
+        waiting, line = self._runtime.viewers.waiting_commands, (self._user.pk, kind == "cancel")
+        if waiting[line] >= MAX_WAITING_COMMANDS:
+            raise Busy(_("At most %d of your frames may wait for their answers.") % MAX_WAITING_COMMANDS)
+        work = self._command(kind, thread_id, fields, self._last_command.get(thread_id))
+        self._last_command[thread_id] = task = self._commands.start(work)
+        waiting[line] += 1
+        task.add_done_callback(lambda _task: waiting.subtract([line]))
+
     async def _command(
         self, kind: str, thread_id: str, fields: Fields, before: asyncio.Task[None] | None
     ) -> None:
@@ -182,12 +194,15 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             if before:
                 await asyncio.wait([before])
-            await self._ack(
-                fields, **await self._runtime.lanes.write(COMMANDS[kind], thread_id, self._user, fields)
-            )
+            with working_for(self._user.pk, urgent=kind == "cancel"):
+                done = await self._runtime.lanes.write(COMMANDS[kind], thread_id, self._user, fields)
+            await self._ack(fields, **done)
         except Refusal as refusal:
             await self._refuse(fields, refusal)
         except Exception as error:
+            if disk.note(error):
+                await self._refuse(fields, DiskFull())
+                return
             logger.warning("A %s failed: %r", kind, error, exc_info=not isinstance(error, PASSING_FAULTS))
             await self._refuse(
                 fields, Unavailable(_("The server could not store that. Try again in a moment."))

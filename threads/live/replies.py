@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
 import orjson
-from asgiref.sync import async_to_sync
 from django.db import connection
 from django.utils.translation import gettext as _
 
@@ -14,6 +13,8 @@ from threads import runtime
 from threads.actions.prompts import Accepted
 from threads.live.feed import Feed
 from threads.live.sse import KEEPALIVE_SECONDS
+from threads.log.events import DELTA, MessageChanged, PlanUpdated, ThreadUpdated
+from threads.log.frames import Frame
 from threads.log.replies import Reply, read_reply
 from threads.refusals import Forbidden, NotFound, Unavailable
 from threads.runtime.lanes import PASSING_FAULTS
@@ -30,15 +31,18 @@ class ReplyFeed:
         if not connection.in_atomic_block:
             connection.close()
 
-    def wait(self, seconds: float | None = None) -> Reply:
-        """Blocks until the reply is finished or needs a person, or the time is up."""
-        async_to_sync(self._wait)(seconds)
+    async def wait(self, seconds: float | None = None) -> Reply:
+        """Until the reply is finished or needs a person, or the time is up."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds), aclosing(self.pieces()) as pieces:
+                async for _piece in pieces:
+                    pass
         return self.reply
 
     async def pieces(self) -> AsyncGenerator[str, None]:
         """Its text as it is stored, until it is finished or needs a person. A piece may be empty."""
         live = runtime.current()
-        feed = Feed(live, str(self._accepted.message.thread_id), self._user_id, self._accepted.seq)
+        feed = Feed(live, str(self._accepted.message.thread_id), self._user_id, self._accepted.seq, lean=True)
         nudges = asyncio.create_task(_nudge(feed, live.drained))
         try:
             with live.viewers.admitted(self._credential, feed.dismiss), suppress(Closed, *PASSING_FAULTS):
@@ -50,14 +54,8 @@ class ReplyFeed:
         finally:
             nudges.cancel()
 
-    async def _wait(self, seconds: float | None) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds), aclosing(self.pieces()) as pieces:
-                async for _piece in pieces:
-                    pass
-
     async def _follow(self, live: runtime.Runtime, feed: Feed) -> AsyncGenerator[str, None]:
-        """Deltas are passed on as they are. After any other event, the log says where the reply stands."""
+        """Deltas are passed on as they are. After an event that may alter it, the log says where the reply stands."""
         sent = 0
         async with aclosing(feed.batches()) as batches:
             async for batch in batches:
@@ -67,11 +65,12 @@ class ReplyFeed:
                     raise Forbidden(_("You may no longer read this thread."))
                 fresh = [frame for frame in batch if frame.seq is not None and frame.seq > self.reply.seq]
                 last = live.drained.is_set()
-                if last or self.reply.seq < 0 or any(frame.type != "message.delta" for frame in fresh):
+                if last or self.reply.seq < 0 or any(map(_may_alter_reply, fresh)):
                     self.reply = await live.lanes.read(read_reply, self._accepted.message.id)
                     piece = self.reply.text[sent:]
                 else:
-                    deltas = [orjson.loads(frame.text) for frame in fresh] if self.reply.answer else []
+                    texts = [frame.text for frame in fresh if frame.type == DELTA and self.reply.answer]
+                    deltas = map(orjson.loads, texts)
                     piece = "".join(delta["text"] for delta in deltas if delta["kind"] == "text")
                 sent += len(piece)
                 yield piece
@@ -79,6 +78,16 @@ class ReplyFeed:
                     return
                 if last:  # A stream that merely ended would pass for a whole answer.
                     raise Unavailable(_("The server is stopping. The answer goes on in the thread."))
+
+
+def _may_alter_reply(frame: Frame) -> bool:
+    """A tool's call or result doesn't, and reading the reply at each would cost as much as all before it."""
+    if frame.type == MessageChanged.type:
+        event = orjson.loads(frame.text)
+        return "fields" in event or any(part["type"] == "text" for part in event.get("added", ()))
+    if frame.type == ThreadUpdated.type:
+        return "question" in orjson.loads(frame.text)
+    return frame.type not in (DELTA, PlanUpdated.type)
 
 
 async def _nudge(feed: Feed, drained: asyncio.Event) -> None:

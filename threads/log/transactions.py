@@ -1,7 +1,6 @@
 """The two kinds of transaction, alike on SQLite and PostgreSQL."""
 
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -9,20 +8,20 @@ from pathlib import Path
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
-# SQLite's writers poll for its one lock, with growing sleeps. Those of one process queue here instead.
-_sqlite_queue = threading.Lock()
-_sqlite_writer = threading.Lock()
+from sessions_core.seats import asker
+from threads.log.writer_lock import WriterLock
+
+_sqlite_writer = WriterLock()
 
 
 @contextmanager
 def writing(*, urgent: bool = False) -> Iterator[None]:
-    """On SQLite, an `urgent` writer waits only for the one that is writing now."""
+    """On SQLite, people write in turn, and an `urgent` writer or a Stop goes first."""
     connection = connections[DEFAULT_DB_ALIAS]
     with ExitStack() as held:
         if isinstance(connection, SQLite) and not connection.in_atomic_block:
-            if not urgent:
-                held.enter_context(_sqlite_queue)
-            held.enter_context(_sqlite_writer)
+            person, stops = asker.get()
+            held.enter_context(_sqlite_writer.held(person, urgent=urgent or stops))
         with transaction.atomic():
             yield
 
@@ -59,7 +58,7 @@ def checkpoint() -> None:
     # Most of the wait for the disk, before anyone waits for us. SQLite keeps no lock on this file.
     with suppress(FileNotFoundError), Path(f"{connection.settings_dict['NAME']}-wal").open("rb") as log:
         os.fsync(log.fileno())
-    with _sqlite_queue, _sqlite_writer, connection.cursor() as cursor:
+    with _sqlite_writer.held(None), connection.cursor() as cursor:
         (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         # FULL keeps other processes' writers out too, but would wait for every reader.
         cursor.execute("PRAGMA busy_timeout = 0")

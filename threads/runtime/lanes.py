@@ -7,13 +7,16 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+
+from sessions_core.seats import Asker, Line, Seats, asker
+from threads.runtime.right_of_way import RightOfWay
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,20 +34,33 @@ IDLE_TURN_SECONDS = 0.0002
 
 
 class Lane:
-    """Each of its threads keeps one connection, and replaces it when the database has dropped it."""
+    """Each of its threads keeps one connection, and replaces it when the database has dropped it.
+
+    People are served in turn. A thread takes its next work from the line itself, without waiting for the loop.
+    """
 
     def __init__(self, name: str, threads: int) -> None:
         self._executor = ThreadPoolExecutor(threads, f"agentsite-{name}", self._adopt_connection)
         self._connections: list[BaseDatabaseWrapper] = []
         self._local = threading.local()
+        self._line = Line[tuple[Asker, Callable[[], Any], Future[Any]]]()
+        self._guard = threading.Lock()
 
     async def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._executor, self._run, partial(work, *args, **kwargs))
+        return await asyncio.wrap_future(self.submit(partial(work, *args, **kwargs)))
+
+    def submit(self, work: Callable[[], T]) -> Future[T]:
+        who, outcome = asker.get(), Future[T]()
+        with self._guard:
+            self._executor.submit(self._serve_next)
+            self._line.add((who, work, outcome), who.person, urgent=who.urgent)
+        return outcome
 
     async def aclose(self, seconds: float) -> None:
         def close() -> None:
             self._executor.shutdown(cancel_futures=True)
+            while self._line:
+                self._line.pop()[2].cancel()
             for connection in self._connections:
                 connection.inc_thread_sharing()
                 _discard(connection)
@@ -56,6 +72,16 @@ class Lane:
         self._local.connection = connections[DEFAULT_DB_ALIAS]
         self._local.good_at = 0.0
         self._connections.append(self._local.connection)
+
+    def _serve_next(self) -> None:
+        with self._guard:
+            who, work, outcome = self._line.pop()
+        if outcome.set_running_or_notify_cancel():
+            asker.set(who)
+            try:
+                outcome.set_result(self._run(work))
+            except BaseException as error:
+                outcome.set_exception(error)
 
     def _run(self, work: Callable[[], T]) -> T:
         local = self._local
@@ -78,23 +104,25 @@ class WriteLane:
     The work is repeated whole, which is safe for one transaction.
 
     SQLite has one writer anyway, so there the loop hands over one piece of work at a time. In between it has
-    the GIL to itself, and a burst of prompts can't starve the answers that are streaming.
+    the GIL to itself, and a burst of prompts can't starve the answers that are streaming. A Stop has a seat of its
+    own, and waits for none of that.
     """
 
     def __init__(self, name: str, threads: int) -> None:
-        self._lane = Lane(name, threads)
+        self._lane = Lane(name, threads + 1)
         self._local = threading.local()
         self._one_repeat = asyncio.Lock()
-        self._seats = asyncio.Semaphore(1 if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else threads)
+        self._seats = Seats(1 if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else threads)
+        self._stop_seat = Seats(1)
+        self._right_of_way = RightOfWay()
 
     async def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         give_up, pause = time.monotonic() + LOCK_PATIENCE_SECONDS, 0.005
         turn: AbstractAsyncContextManager[None] = nullcontext()
         while True:
             try:
-                async with turn, self._seats:
-                    await _loop_has_caught_up()
-                    return await self._lane(self._impatiently, partial(work, *args, **kwargs))
+                async with turn:
+                    return await self._attempt(partial(self._impatiently, partial(work, *args, **kwargs)))
             except OperationalError as fault:
                 locked = getattr(fault.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE
                 if not locked or time.monotonic() > give_up:
@@ -104,6 +132,18 @@ class WriteLane:
 
     async def aclose(self, seconds: float) -> None:
         await self._lane.aclose(seconds)
+
+    async def _attempt(self, work: Callable[[], T]) -> T:
+        person, urgent = asker.get()
+        if not urgent:
+            async with self._seats.taken(person):
+                await _loop_has_caught_up()
+                return await self._lane(work)
+        async with self._stop_seat.taken(person):
+            outcome, done = self._lane.submit(work), threading.Event()
+            outcome.add_done_callback(lambda _outcome: done.set())
+            self._right_of_way.give(done)
+            return await asyncio.wrap_future(outcome)
 
     def _impatiently(self, work: Callable[[], T]) -> T:
         connection = connections[DEFAULT_DB_ALIAS]

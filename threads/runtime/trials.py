@@ -14,6 +14,7 @@ from threads.conf import conf
 from threads.models import Provider
 from threads.refusals import ModelFailed
 from threads.runtime.catalog import configured_spec, is_from_admin, new_providers, provider_spec
+from threads.runtime.request_seats import leave_seat
 
 LISTING_SECONDS = 20
 CHECK_SECONDS = 90
@@ -28,7 +29,9 @@ def offered_by(provider: Provider) -> list[str]:
             return await asyncio.wait_for(providers.list_models(spec), LISTING_SECONDS)
 
     try:
-        return asyncio.run(ask(provider_spec(provider, "*")))
+        spec = provider_spec(provider, "*")
+        leave_seat()
+        return asyncio.run(ask(spec))
     except ModelError as error:
         raise ModelFailed(error.detail.replace(f"{provider}:*", f"“{provider}”")) from None
     except TimeoutError:
@@ -64,7 +67,9 @@ def findings_on(provider: Provider, name: str) -> list[Finding]:
     async def collect(spec: ModelSpec) -> list[Finding]:
         return [finding async for finding in trial_of(spec, CHECK_SECONDS)]
 
-    return asyncio.run(collect(_spec_of(provider, name)))
+    spec = _spec_of(provider, name)
+    leave_seat()
+    return asyncio.run(collect(spec))
 
 
 def _spec_of(provider: Provider, name: str) -> ModelSpec:

@@ -1,8 +1,11 @@
 """Who is watching in this process, so that the tick can tell them what no hint did."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
+
+from threads.users import UserId
 
 Dismissal = Callable[[], Awaitable[None]]
 
@@ -19,6 +22,8 @@ class Viewers:
     def __init__(self) -> None:
         self.followers: set[Follower] = set()
         self.credentials: dict[Dismissal, str] = {}
+        self.waiting_commands = Counter[tuple[UserId, bool]]()
+        """Over all of a person's sockets. Stops count apart, so that a flood can be stopped."""
 
     @contextmanager
     def following(self, follower: Follower) -> Iterator[None]:

@@ -9,6 +9,7 @@ from sessions_core.tools import Policy, ToolError, strictest
 from sessions_core.tools.mcp import discover
 from threads.log.transactions import writing
 from threads.refusals import NotFound, Unavailable
+from threads.runtime.request_seats import leave_seat
 from threads.tools.models import McpServer, McpTool
 
 DISCOVERY_SECONDS = 30
@@ -25,6 +26,7 @@ class Refreshed:
 
 def refresh_tools(server: McpServer) -> Refreshed:
     """Waits for the server, so call it outside any transaction. A failure leaves the tools as they were."""
+    leave_seat()
     try:
         found = asyncio.run(discover(server.spec(), DISCOVERY_SECONDS))
     except ToolError as error:

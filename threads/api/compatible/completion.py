@@ -25,8 +25,7 @@ class Completion:
         self._thread_id = prompt.thread_id
         self._feed = feed
 
-    def whole(self) -> Shape:
-        reply = self._feed.wait()
+    def whole(self, reply: Reply) -> Shape:
         message = {"role": "assistant", "content": reply.text}
         choice = {"index": 0, "message": message, "finish_reason": self._finish_reason(reply)}
         return {**self._head, "object": "chat.completion", "choices": [choice], "usage": _usage(reply)}

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from sessions_core.text import storable
 from threads.actions.completions import complete
+from threads.actions.limits import rate_refusal
 from threads.api.compatible import errors, requests, responses
 from threads.api.compatible.completion import Completion
 from threads.api.endpoints import Endpoint
@@ -56,12 +57,15 @@ class ChatCompletions(CompatibleEndpoint):
         """Runs a turn in a new thread, or in the one that the header X-Thread-Id names."""
         fields = self.validated()
         agent = self.agent(fields["model"]).name
+        if refusal := rate_refusal(self.user.pk):
+            raise refusal
         accepted = complete(self.user, agent, fields["messages"], request.headers.get(THREAD_HEADER) or None)
         # The prompt is stored: a client that sent it again after an error would start a second turn.
         self.headers |= {THREAD_HEADER: str(accepted.message.thread_id), "X-Should-Retry": "false"}
-        completion = Completion(accepted.message, agent, ReplyFeed(accepted, self.user.pk, str(request.auth)))
+        feed = ReplyFeed(accepted, self.user.pk, str(request.auth))
+        completion = Completion(accepted.message, agent, feed)
         if not fields["stream"]:
-            return Response(completion.whole())
+            return self.answer_after(feed.wait, lambda reply: Response(completion.whole(reply)))
         chunks = completion.chunks(
             bool(fields["stream_options"] and fields["stream_options"]["include_usage"])
         )

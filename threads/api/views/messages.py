@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from django.http import HttpResponseBase
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,7 +11,7 @@ from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
 from threads.live.replies import ReplyFeed
-from threads.log.pages import read_page
+from threads.log.pages import read_message, read_page
 from threads.log.shapes import message_shape
 from threads.models import Role
 from threads.refusals import Unavailable
@@ -24,10 +25,11 @@ class Messages(ThreadEndpoint):
     also_gives = {"POST": {200: responses.Answered}}
 
     def get(self, request: Request, thread_id: str) -> Response:
-        found = read_page(self.member.thread, **self.validated())
-        return page(request, map(message_shape, found.messages), "before", found.earlier)
+        query = self.validated()
+        found = read_page(self.member.thread, query.get("before"), query["limit"])
+        return page(request, found.shapes(query["lean"]), "before", found.earlier)
 
-    def post(self, request: Request, thread_id: str) -> Response:
+    def post(self, request: Request, thread_id: str) -> HttpResponseBase:
         """Stores a prompt and answers 202; with `wait`, 200 once its answer is finished."""
         fields, seconds = self.validated(), self.validated_query()["wait"]
         accepted = prompts.prompt(
@@ -41,21 +43,31 @@ class Messages(ThreadEndpoint):
             replaces=fields["replaces"],
         )
         stored = accepted.shape()
-        if seconds:
+        if not seconds:
+            return Response(stored, 202)
+        feed = ReplyFeed(accepted, self.user.pk, str(request.auth))
+
+        async def wait() -> Response:
             with suppress(Unavailable):  # The prompt is stored, which is all that a 202 says.
-                reply = ReplyFeed(accepted, self.user.pk, str(request.auth)).wait(seconds)
+                reply = await feed.wait(seconds)
                 reply.raise_failure()
                 if reply.reason:
                     return Response(
                         stored | {"text": reply.text, "reason": reply.reason, "answer": reply.answer}
                     )
-        return Response(stored, 202)
+            return Response(stored, 202)
+
+        return self.answer_after(wait, lambda response: response)
 
 
 class QueuedPrompt(ThreadEndpoint):
     needs = {"PATCH": Role.EDITOR, "DELETE": Role.EDITOR}
     takes = {"PATCH": requests.QueuedChange}
-    gives = {"PATCH": responses.Message}
+    gives = {"GET": responses.Message, "PATCH": responses.Message}
+
+    def get(self, request: Request, thread_id: str, message_id: str) -> Response:
+        """Any one message of the thread, whole."""
+        return Response(read_message(self.member.thread, message_id))
 
     def patch(self, request: Request, thread_id: str, message_id: str) -> Response:
         return Response(
@@ -70,6 +82,7 @@ class QueuedPrompt(ThreadEndpoint):
 class Cancel(ThreadEndpoint):
     needs = {"POST": Role.EDITOR}
     takes = {"POST": requests.Cancel}
+    urgent = True
 
     def post(self, request: Request, thread_id: str) -> Response:
         prompts.cancel(thread_id, self.user, self.validated()["turn"])

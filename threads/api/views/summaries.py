@@ -1,11 +1,12 @@
+from functools import partial
 from uuid import UUID
 
-from asgiref.sync import async_to_sync
-from django.db import connection
+from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from sessions_core import ports
 from threads import runtime
 from threads.actions.access import membership
 from threads.actions.limits import check_quotas
@@ -23,12 +24,13 @@ class ThreadSummary(ThreadEndpoint):
     def get(self, request: Request, thread_id: str) -> Response:
         return _answer(Summary.objects.filter(thread_id=thread_id).latest_on_branch())
 
-    def post(self, request: Request, thread_id: str) -> Response:
+    def post(self, request: Request, thread_id: str) -> HttpResponseBase:
         check_quotas(self.user.pk)
-        summarize = async_to_sync(runtime.current().summarize)
-        connection.close()  # The model may take minutes.
-        made = summarize(str(self.member.thread_id), self.user.pk)
-        membership(thread_id, self.user)  # The caller may have been removed meanwhile.
+        summarize = partial(runtime.current().summarize, str(self.member.thread_id), self.user.pk)
+        return self.answer_after(summarize, self._made)
+
+    def _made(self, made: ports.Summary) -> Response:
+        membership(self.member.thread_id, self.user)  # The caller may have been removed meanwhile.
         return _answer(Summary.objects.filter(through_id=UUID(made.through)).first())
 
 

@@ -36,6 +36,7 @@
  * @property {Mention[]} mentions
  * @property {Attachment[]} attachments
  * @property {boolean} steers
+ * @property {boolean} [shortened] This is only the beginning of a queued prompt.
  * @property {{code: string, detail: string} | null} error
  * @property {"max_tokens" | "max_steps" | "refusal" | null} ending
  * @property {string | null} model
@@ -105,10 +106,13 @@
 
 // Frames
 
+/** @typedef {{id: string, fields?: Partial<ThreadMessage>, amended?: {id: string}[], added?: Part[]}} MessageChange */
 /** @typedef {{type: "snapshot", thread: string} & ThreadState} Snapshot */
 /**
  * @typedef {{thread: string, seq: number} & (
+ *   | {type: "message.added", message: ThreadMessage}
  *   | {type: "message.saved", message: ThreadMessage}
+ *   | {type: "message.changed"} & MessageChange
  *   | {type: "message.removed", id: string}
  *   | {type: "message.delta", id: string, part: number, kind: "text" | "reasoning", text: string}
  *   | {type: "plan.updated", plan: PlanStep[]}
@@ -127,19 +131,20 @@
  *   | {type: "closed", reason: "deleted" | "forbidden" | "error"}
  *   | {type: "error", code: string, detail: string}
  *   | {type: "sidebar.updated", entry: ThreadEntry}
+ *   | {type: "disk", full: boolean}
  *   | {type: "ack" | "pong" | "sidebar.removed" | "projects.changed"}
  * )} ServerFrame
  */
 /**
  * @typedef {{ref?: string} & (
- *   | {type: "open", thread: string, after?: number}
+ *   | {type: "open", thread: string, after?: number, lean?: boolean}
  *   | {type: "close" | "read", thread: string}
  *   | {type: "prompt", thread: string, text: string, client_id: string, if_busy?: IfBusy, mentions: string[], attachments?: string[]}
  *   | {type: "presence", thread: string, state: "here" | "typing" | "away"}
  *   | {type: "ping"}
  * )} ClientFrame
  */
-/** @typedef {{connected: void, frame: ServerFrame, lost: {failures: number}, signedOut: void}} SocketEvents */
+/** @typedef {{connected: void, frame: ServerFrame, lost: {failures: number, code?: number}, signedOut: void}} SocketEvents */
 
 // The page
 

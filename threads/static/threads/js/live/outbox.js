@@ -5,6 +5,12 @@ import { Observable } from "../base/observable.js";
 /** @import { ClientFrame, PendingPrompt, ServerFrame } from "../types.js" */
 
 const MAX_FRAME_BYTES = 4 * 1024 * 1024;
+const TOO_BIG = 1009;
+// Daphne by itself drops the link at a frame over this size, without a code.
+const DOUBTFUL_BYTES = 1024 * 1024;
+
+const sizeOf = (value) => new Blob([JSON.stringify(value)]).size;
+const tooLongToSend = () => gettext("This message is too long to send.");
 
 // crypto.randomUUID is missing on plain HTTP.
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -32,6 +38,7 @@ export class Outbox extends Observable {
     socket.on("connected", () => {
       for (const prompt of this.#unstored()) if (!prompt.refusal) this.send({ ...prompt, repeated: true });
     });
+    socket.on("lost", ({ code }) => code && this.#refuseOversized(code));
     socket.on("frame", (frame) => this.#receive(frame));
   }
 
@@ -50,8 +57,8 @@ export class Outbox extends Observable {
     const frame = { type: "prompt", thread, text, mentions: mentioned, if_busy: ifBusy, client_id: id, ref: id };
     if (attachments.length > 0) frame.attachments = attachments.map((attachment) => attachment.id);
     // The server would close the socket on such a frame, and again after each reconnect.
-    const tooLong = new Blob([JSON.stringify(frame)]).size > MAX_FRAME_BYTES;
-    const refusal = tooLong ? gettext("This message is too long to send.") : undefined;
+    const tooLong = sizeOf(frame) > MAX_FRAME_BYTES;
+    const refusal = tooLong ? tooLongToSend() : undefined;
     this.#keep({ id, thread, text, mentions, attachments, ifBusy, repeated, refusal });
     if (!tooLong) this.#socket.send(frame);
   }
@@ -65,7 +72,7 @@ export class Outbox extends Observable {
     const prompt = this.#prompts.get(frame.ref);
     if (prompt && frame.type === "error") this.#keep({ ...prompt, refusal: frame.detail || frame.code });
     if (prompt && frame.type === "ack") this.#confirm(prompt);
-    if (frame.type === "message.saved") this.remove(frame.message.client_id);
+    if (frame.type === "message.added" || frame.type === "message.saved") this.remove(frame.message.client_id);
     if (frame.type === "snapshot") {
       const shown = new Set(frame.messages.map((message) => message.client_id));
       for (const { id, stored } of this.pending(frame.thread)) if (stored || shown.has(id)) this.remove(id);
@@ -76,6 +83,15 @@ export class Outbox extends Observable {
   #confirm(prompt) {
     if (prompt.repeated) this.remove(prompt.id);
     else this.#keep({ ...prompt, stored: true });
+  }
+
+  /** A server or a proxy may take less than the site does. The largest prompt on its way is the one it refused. */
+  #refuseOversized(code) {
+    const underWay = this.#unstored().filter((prompt) => !prompt.refusal);
+    const [largest] = underWay.sort((a, b) => sizeOf(b) - sizeOf(a));
+    if (largest && (code === TOO_BIG || (largest.repeated && sizeOf(largest) > DOUBTFUL_BYTES))) {
+      this.#keep({ ...largest, refusal: tooLongToSend() });
+    }
   }
 
   #unstored() {

@@ -15,6 +15,8 @@ export const backoff = (failures) => Math.min(250 * 2 ** failures, 8000) * (0.75
 export class Socket extends Observable {
   /** @type {"connecting" | "open" | "lost"} */
   status = "connecting";
+  /** The open threads whose feeds say that the server's disk is full. */
+  stalled = new Set();
   #url;
   /** @type {WebSocket | null} */
   #link = null;
@@ -44,6 +46,7 @@ export class Socket extends Observable {
 
   /** @param {ClientFrame} frame */
   send(frame) {
+    if (frame.type === "open" || frame.type === "close") this.#stall(frame.thread, false);
     if (this.#link?.readyState === WebSocket.OPEN) this.#link.send(JSON.stringify(frame));
   }
 
@@ -61,9 +64,11 @@ export class Socket extends Observable {
     this.#link.onmessage = ({ data }) => {
       this.#silent = false;
       this.#failures = 0;
-      this.#emit("frame", JSON.parse(data));
+      const frame = JSON.parse(data);
+      if (frame.type === "disk") this.#stall(frame.thread, frame.full);
+      this.#emit("frame", frame);
     };
-    this.#link.onclose = ({ code }) => (code === SIGNED_OUT ? this.#emit("signedOut") : this.#abandon());
+    this.#link.onclose = ({ code }) => (code === SIGNED_OUT ? this.#emit("signedOut") : this.#abandon(code));
   }
 
   /** A half-open link never closes by itself, so one that leaves a ping unanswered is given up. */
@@ -73,14 +78,19 @@ export class Socket extends Observable {
     this.send({ type: "ping" });
   }
 
-  #abandon() {
+  #abandon(code) {
+    const wasOpen = this.status === "open";
     clearInterval(this.#pulse);
     this.#link.onopen = this.#link.onmessage = this.#link.onclose = null;
     this.#link.close();
     this.#link = null;
     this.#become("lost");
-    this.#emit("lost", { failures: this.#failures });
+    this.#emit("lost", { failures: this.#failures, code: wasOpen ? code : undefined });
     this.#retry = setTimeout(() => this.connect(), backoff(this.#failures++));
+  }
+
+  #stall(thread, full) {
+    if (full ? this.stalled.add(thread) : this.stalled.delete(thread)) this.changed();
   }
 
   #become(status) {

@@ -1,0 +1,33 @@
+"""An answer that has to wait for something, such as a model."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBase
+
+MAY_POSTPONE = "threads.may_postpone"
+"""In a request's `META` if its handler knows `Postponed`."""
+
+
+class Postponed(HttpResponse):
+    """Passes through the middleware in place of the answer, so that no Python thread is kept for the wait.
+
+    The handler awaits `wait` on the event loop, and then calls `finish`.
+    """
+
+    def __init__(
+        self, wait: Callable[[], Coroutine[Any, Any, None]], answer: Callable[[], HttpResponseBase]
+    ) -> None:
+        super().__init__()
+        del self["Content-Type"]
+        self.wait, self._answer = wait, answer
+
+    def finish(self) -> HttpResponseBase:
+        response = self._answer()
+        del self["Content-Length"]
+        for name, value in self.items():
+            response[name] = value
+        if isinstance(response, HttpResponse):
+            response["Content-Length"] = len(response.content)
+        response.cookies.update(self.cookies)
+        return response
