@@ -11,7 +11,8 @@ ENVELOPE = ("type", "thread", "seq")
 class Viewer:
     """What a client knows of one thread. A frame that comes out of order fails the test."""
 
-    def __init__(self):
+    def __init__(self, lean=False):
+        self.lean = lean
         self.seq = None
         self.fields = {}
         self.frames = []
@@ -43,7 +44,7 @@ class Viewer:
             self.closed = body["reason"]
         elif kind == "snapshot":
             self.seq, self.closed = frame["seq"], None
-            self._messages = {message["id"]: message for message in body.pop("messages")}
+            self._messages = {message["id"]: self._received(message) for message in body.pop("messages")}
             # A client reads its role from `members`, and keeps the earlier pages that it has.
             self.fields = {name: body[name] for name in body if name not in ("role", "ratings", "earlier")}
         elif "seq" in frame:
@@ -60,7 +61,14 @@ class Viewer:
         if kind in ("thread.updated", "plan.updated"):
             self.fields |= body
         elif kind == "message.saved":
+            assert not self.lean, "a lean feed sent a whole message"
             self._messages[body["message"]["id"]] = body["message"]
+        elif kind in ("message.added", "message.changed"):
+            assert self.lean, f"{kind} came without being asked for"
+            if kind == "message.added":
+                self._messages[body["message"]["id"]] = self._received(body["message"])
+            elif message := self._messages.get(body["id"]):
+                self._change(message, body)
         elif kind == "message.removed":
             del self._messages[body["id"]]
         elif kind == "message.delta":
@@ -69,22 +77,47 @@ class Viewer:
             if body["part"] == len(message["parts"]):
                 message["parts"].append({"type": body["kind"], "text": ""})
             message["parts"][body["part"]]["text"] += body["text"]
-            message["text"] = "".join(part["text"] for part in message["parts"] if part["type"] == "text")
+            with_text(message)
+
+    def _received(self, message):
+        assert ("text" in message) != self.lean
+        return with_text(message) if self.lean else message
+
+    def _change(self, message, body):
+        message.update(body.get("fields", {}))
+        for values in body.get("amended", ()):
+            *_, call = (p for p in message["parts"] if p["type"] == "tool_call" and p["id"] == values["id"])
+            call.update(values)
+            for name in [name for name in values if values[name] is None]:
+                del call[name]
+        message["parts"] += body.get("added", ())
+        with_text(message)
 
 
-def look(thread, user):
+def with_text(message):
+    message["text"] = "".join(part["text"] for part in message["parts"] if part["type"] == "text")
+    return message
+
+
+def look(thread, user, lean=False):
     """A viewer who opens the thread now."""
-    return Viewer().read(read_backlog(thread, user.pk, None))
+    return Viewer(lean).read(read_backlog(thread, user.pk, None, lean))
 
 
 @contextmanager
 def watching(thread, user):
-    """After the block, the viewer has folded its events alone, and agrees with a fresh snapshot."""
-    viewer = look(thread, user)
+    """After the block, the viewer has folded its events alone, and agrees with a fresh snapshot.
+
+    So has a second one, on a lean feed.
+    """
+    viewer, lean = look(thread, user), look(thread, user, lean=True)
     viewer.frames.clear()
     yield viewer
     viewer.read(read_backlog(thread, user.pk, viewer.seq))
-    viewer.assert_equals(look(thread, user))
+    lean.read(read_backlog(thread, user.pk, lean.seq, lean=True))
+    later = look(thread, user)
+    viewer.assert_equals(later)
+    lean.assert_equals(later)
 
 
 @contextmanager

@@ -1,17 +1,26 @@
 """What a running turn writes between its tokens. Each of these runs inside `turns.claimed`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import takewhile
 
 from sessions_core.model import Usage
-from sessions_core.parts import Mention, Part, PlanEntry, ToolCallPart, result_files
+from sessions_core.parts import Mention, Part, PlanEntry, result_files
 from sessions_core.ports import Bookmark, Outcome
 from threads.actions import queue, runs
 from threads.hooks import file_stores
 from threads.log.change import Change
 from threads.models import Message, Thread, Turn
+from threads.models.prepared import Prepared
 from threads.refusals import Refusal
+
+_busy_child = Prepared(
+    lambda thread: (
+        Thread.objects.filter(parent=thread)
+        .exclude(status=Thread.Status.IDLE)
+        .values_list("id", flat=True)[:1]
+    )
+)
 
 
 def set_notice(change: Change, text: str) -> None:
@@ -24,21 +33,21 @@ def set_plan(change: Change, entries: list[PlanEntry]) -> None:
     change.thread.messages.streaming().update(plan=entries)
 
 
-def add_parts(change: Change, parts: Sequence[Part]) -> Message:
-    answer = queue.streaming_answer(change)
-    queue.extend(change, answer, parts)
+def add_parts(change: Change, parts: Sequence[Part]) -> None:
+    """The answer so far is read only where a result may have to stop a subagent."""
     if files := result_files(parts):
         file_stores[-1].hand_over(change.thread, files)
-    change.save(answer)
-    return answer
+    if any(part["type"] == "tool_result" for part in parts) and _busy_child.first(change.thread.id):
+        answer = queue.streaming_answer(change)
+        queue.extend(change, answer, parts)
+        change.save(answer)
+    else:
+        change.save_parts(queue.streaming_id(change), {"added": list(parts)})
 
 
-def amend_call(change: Change, call: ToolCallPart) -> None:
-    answer = queue.streaming_answer(change)
-    for part in answer.parts:
-        if part["type"] == "tool_call" and part["id"] == call["id"]:
-            part.update(call)
-    change.save(answer)
+def amend_call(change: Change, values: Mapping[str, object]) -> None:
+    """Give new values to the call with that `id`."""
+    change.save_parts(queue.streaming_id(change), {"amended": [dict(values)]})
 
 
 def set_bookmark(change: Change, bookmark: Bookmark | None) -> None:

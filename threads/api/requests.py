@@ -61,6 +61,7 @@ class MatchQuery(ListQuery):
 class MessageQuery(serializers.Serializer[Any]):
     limit = serializers.IntegerField(min_value=1, max_value=MAX_LIMIT, default=PAGE_MESSAGES)
     before = serializers.IntegerField(min_value=0, required=False)
+    lean = serializers.BooleanField(default=False, help_text="Leave out each message's `text`.")
 
 
 class NewThread(serializers.Serializer[Any]):
@@ -102,6 +103,7 @@ class Removal(serializers.Serializer[Any]):
 
 class EventQuery(serializers.Serializer[Any]):
     after = serializers.IntegerField(required=False, help_text="The last seq that you have.")
+    lean = serializers.BooleanField(default=False, help_text="Send what changed, in place of whole messages.")
 
 
 class Upload(serializers.Serializer[Any]):

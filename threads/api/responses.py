@@ -82,6 +82,10 @@ class Message(serializers.Serializer[Any]):
     mentions = serializers.ListField(child=serializers.DictField())
     attachments = Attachment(many=True)
     steers = serializers.BooleanField()
+    shortened = serializers.BooleanField(
+        required=False,
+        help_text="In a page: this is only the beginning of a queued prompt. GET it for the rest.",
+    )
     error = serializers.DictField(allow_null=True)
     ending = serializers.ChoiceField(
         models.Message.Ending.values, allow_null=True, help_text="What cut a complete answer short."

@@ -55,7 +55,7 @@ class ReplyFeed:
             nudges.cancel()
 
     async def _follow(self, live: runtime.Runtime, feed: Feed) -> AsyncGenerator[str, None]:
-        """Deltas are passed on as they are. After an event that may alter it, the log says where the reply stands."""
+        """Deltas are passed on as they are. After an event that may alter the reply, the log is read."""
         sent = 0
         async with aclosing(feed.batches()) as batches:
             async for batch in batches:

@@ -19,19 +19,24 @@ KEEPALIVE_SECONDS = 15
 
 
 def event_stream(
-    thread_id: str, user_id: UserId, credential: str, after: int | None
+    thread_id: str, user_id: UserId, credential: str, after: int | None, lean: bool = False
 ) -> StreamingHttpResponse:
     if not connection.in_atomic_block:
         connection.close()  # The request would otherwise hold it for as long as the client listens.
-    events = _events(runtime.current(), thread_id, user_id, credential, after)
+    events = _events(runtime.current(), thread_id, user_id, credential, after, lean)
     headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
     return StreamingHttpResponse(events, content_type="text/event-stream", headers=headers)
 
 
 async def _events(
-    live: runtime.Runtime, thread_id: str, user_id: UserId, credential: str, after: int | None
+    live: runtime.Runtime,
+    thread_id: str,
+    user_id: UserId,
+    credential: str,
+    after: int | None,
+    lean: bool = False,
 ) -> AsyncIterator[str]:
-    feed = Feed(live, thread_id, user_id, after)
+    feed = Feed(live, thread_id, user_id, after, lean)
     keepalive = asyncio.create_task(_keep_alive(feed))
     try:
         # The response has begun, so a refusal can only end it. The client's next attempt is told why.

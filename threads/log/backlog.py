@@ -2,17 +2,19 @@
 
 from uuid import UUID
 
-from threads.log.events import BranchChanged, ThreadRestored
-from threads.log.frames import Frame, frame
+from threads.log.events import BranchChanged, MessageSaved, ThreadRestored, without_signatures
+from threads.log.frames import Frame, encode, frame
 from threads.log.pages import read_page
-from threads.log.shapes import link_shape, members_shape, message_shape, ratings_shape, shown_fields
+from threads.log.shapes import link_shape, members_shape, ratings_shape, shown_fields
 from threads.log.transactions import reading
+from threads.log.whole import Untraceable, whole_frames
 from threads.models import Member, Thread
 from threads.refusals import NotFound
 from threads.users import UserId
 
 REPLAY_EVENTS = 5_000
 REPLAY_CHARACTERS = 2_000_000
+READ_EVENTS = 100
 
 
 class Ended(NotFound):
@@ -23,41 +25,72 @@ class Ended(NotFound):
         self.reason = reason
 
 
-def read_backlog(thread_id: UUID | str, user_id: UserId, after: int | None) -> list[Frame]:
+class Backlog(list[Frame]):
+    partial = False
+    """More events are stored than these."""
+
+
+def read_backlog(
+    thread_id: UUID | str, user_id: UserId, after: int | None, lean: bool = False, in_pieces: bool = False
+) -> Backlog:
+    """With `in_pieces`, events that are too large only as whole messages are given a part at a time."""
     with reading():
         members = Member.objects.filter(thread_id=thread_id, user_id=user_id, thread__deleted_at=None)
         if (member := members.select_related("thread").first()) is None:
             raise Ended("forbidden" if Thread.objects.existing().filter(id=thread_id).exists() else "deleted")
         frames = None if after is None else _replay(member.thread, after)
-        return [snapshot(member)] if frames is None else frames
+        if frames is not None:
+            frames = _lean(frames) if lean else _whole(member.thread, frames, in_pieces)
+        return Backlog([snapshot(member, lean)]) if frames is None else frames
 
 
-def snapshot(member: Member) -> Frame:
+def snapshot(member: Member, lean: bool = False) -> Frame:
     thread = member.thread
-    page = read_page(thread)
-    return frame(
-        "snapshot",
-        thread.id,
-        thread.seq,
+    fields = {
         **shown_fields(thread),
         **link_shape(thread),
-        role=member.role,
-        ratings=ratings_shape(member),
-        members=members_shape(thread),
-        messages=[message_shape(message) for message in page.messages],
-        earlier=page.earlier,
+        "role": member.role,
+        "ratings": ratings_shape(member),
+        "members": members_shape(thread),
+    }
+    page = read_page(thread, taken=len(encode(fields)))
+    return frame(
+        "snapshot", thread.id, thread.seq, **fields, messages=page.shapes(lean), earlier=page.earlier
     )
 
 
-def _replay(thread: Thread, after: int) -> list[Frame] | None:
+def _replay(thread: Thread, after: int) -> Backlog | None:
     """The events after a cursor, unless some are pruned or a snapshot would serve better."""
     if not 0 <= thread.seq - after <= REPLAY_EVENTS:
         return None
+    if after == thread.seq:
+        return Backlog()
     events = thread.events.filter(seq__gt=after).order_by("seq").values_list("seq", "type", "frame")
-    frames, size = [], 0
-    for seq, type, text in events:
+    frames, size = Backlog(), 0
+    for seq, type, text in events.iterator(READ_EVENTS):
         size += len(text)
         if type in (BranchChanged.type, ThreadRestored.type) or size > REPLAY_CHARACTERS:
             return None
         frames.append(Frame(seq, type, text))
     return frames if len(frames) == thread.seq - after else None
+
+
+def _lean(frames: Backlog) -> Backlog | None:
+    """A snapshot stands in for the whole messages that an earlier version stored."""
+    if any(frame.type == MessageSaved.type for frame in frames):
+        return None
+    return Backlog(map(without_signatures, frames))
+
+
+def _whole(thread: Thread, frames: Backlog, in_pieces: bool) -> Backlog | None:
+    whole, size = Backlog(), 0
+    try:
+        for each in whole_frames(thread.id, frames):
+            size += len(each.text)
+            if size > REPLAY_CHARACTERS:
+                whole.partial = True
+                return whole if whole and in_pieces else None
+            whole.append(each)
+    except Untraceable:
+        return None
+    return whole

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -10,8 +11,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from threads.log import events
+from threads.log.differences import Difference, difference
 from threads.log.frames import Commit, Frame, committed, frame
-from threads.log.shapes import SHOWN_FIELDS, message_shape, thread_shape
+from threads.log.overlay import overlay
+from threads.log.pages import characters
+from threads.log.shapes import SHOWN_FIELDS, lean_shape, message_shape, thread_shape
 from threads.log.transactions import writing
 from threads.models import Event, Member, Message, Thread
 from threads.models.ids import parse_id
@@ -21,6 +25,8 @@ from threads.search.indexing import index_messages, index_title
 from threads.users import UserId
 
 LISTED_FIELDS = {"title", "preview", "status", "agent", "project", "active_at", "deleted_at"}
+WHOLE_CHARACTERS = 25_000
+"""A message up to this size also travels whole in its hint, which spares other than lean feeds a read."""
 
 _locked = Prepared(lambda id: Thread.objects.select_for_update(no_key=True).filter(id=id))
 _locked_at_once = Prepared(
@@ -41,6 +47,9 @@ class Change:
         self.relist = False
         self._before = self._fields()
         self._frames: list[Frame] = []
+        self._stored = 0
+        self._whole: list[Frame] = []
+        self._tracked: dict[UUID, Message] = {}
         self._sidebar: list[tuple[UserId, Frame]] = []
 
     def emit(self, event: events.ThreadEvent) -> None:
@@ -48,11 +57,35 @@ class Change:
         self._frames.append(event.frame(self.thread.id, self.thread.seq))
 
     def save(self, message: Message) -> None:
-        """Store a new or changed message and show it whole. A streaming one must have its overlay."""
-        self.emit(events.MessageSaved(message_shape(message)))
+        """Store a message, and show what is new in it. A streaming one must have its overlay."""
+        if message._state.adding:
+            self.emit(events.MessageAdded(lean_shape(message)))
+            in_row = True
+        else:
+            stored = self._tracked.pop(message.id, None) or overlay(Message.objects.get(id=message.id))
+            changes = difference(stored, message)
+            self.emit(events.MessageChanged(message.id, changes))
+            in_row = "fields" in changes
         message.seq = self.thread.seq
+        if characters(message) <= WHOLE_CHARACTERS:
+            self._whole.append(events.MessageSaved(message_shape(message)).frame(self.thread.id, message.seq))
+        if not in_row:
+            self._store_events()
+            return
         message.save()
         index_messages(self.thread, [message])
+
+    def track(self, message: Message) -> Message:
+        """Remember a message as it is stored, so that `save` need not read it again."""
+        stored = self._tracked[message.id] = copy(message)
+        stored.parts = [dict(part) for part in message.parts]
+        return message
+
+    def save_parts(self, answer_id: UUID, changes: Difference) -> None:
+        """Add to a streaming answer, or amend its calls, without reading what it has."""
+        self._tracked.pop(answer_id, None)
+        self.emit(events.MessageChanged(answer_id, changes))
+        self._store_events()
 
     def list_for(self, member: Member) -> None:
         if member.active_at:
@@ -79,17 +112,24 @@ class Change:
         thread.save(update_fields=changed)
         if "title" in changed:
             index_title(thread)
-        now = timezone.now()
-        Event.objects.bulk_create(
-            Event(thread=thread, seq=seq or 0, type=type, frame=text, created_at=now)
-            for seq, type, text in self._frames
-        )
+        self._store_events()
         if "active_at" in changed and not thread.parent_id:
             thread.members.update(active_at=thread.active_at)
         if self.relist or LISTED_FIELDS & changed.keys():
             self._list()
-        commit = Commit(str(thread.id), thread.generation, self._frames, self._sidebar, self.turn_ready)
+        frames = list(map(events.without_signatures, self._frames))
+        commit = Commit(
+            str(thread.id), thread.generation, frames, self._sidebar, self.turn_ready, self._whole
+        )
         transaction.on_commit(partial(committed.send, Change, commit=commit))
+
+    def _store_events(self) -> None:
+        now = timezone.now()
+        Event.objects.bulk_create(
+            Event(thread=self.thread, seq=seq or 0, type=type, frame=text, created_at=now)
+            for seq, type, text in self._frames[self._stored :]
+        )
+        self._stored = len(self._frames)
 
     def _list(self) -> None:
         for member in _listing_members(self.thread.id):

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 from uuid import UUID
 
+import orjson
+
 from sessions_core.parts import DeltaKind, PlanEntry
 from sessions_core.ports import Reason
 from threads.log.frames import Frame, encode
-from threads.log.shape_types import MemberShape, MessageShape
+from threads.log.shape_types import MemberShape
 from threads.models.json_types import MessageError
+
+DELTA = "message.delta"
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,40 @@ def delta_frame(thread_id: str, seq: int, id: str, part: int, kind: DeltaKind, t
 
 @dataclass(frozen=True)
 class MessageSaved(ThreadEvent):
+    """What a feed that isn't lean gets for the next two. Only earlier versions stored it."""
+
     type = "message.saved"
-    message: MessageShape
+    message: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class MessageAdded(ThreadEvent):
+    type = "message.added"
+    message: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class MessageChanged(ThreadEvent):
+    type = "message.changed"
+    id: UUID
+    difference: Mapping[str, object]
+
+    def fields(self) -> Mapping[str, object]:
+        return {"id": self.id, **self.difference}
+
+
+def without_signatures(frame: Frame) -> Frame:
+    """The log keeps a call's signature, which is for its provider alone."""
+    if frame.type != MessageChanged.type or '"signature":' not in frame.text:
+        return frame
+    event = orjson.loads(frame.text)
+    for part in (
+        *event.get("added", ()),
+        *event.get("amended", ()),
+        *event.get("fields", {}).get("parts", ()),
+    ):
+        part.pop("signature", None)
+    return frame._replace(text=encode(event))
 
 
 @dataclass(frozen=True)

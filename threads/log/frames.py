@@ -36,6 +36,8 @@ class Commit:
     sidebar: Sequence[tuple[UserId, Frame]] = ()
     """Unstored hints, each for one user."""
     turn_ready: bool = False
+    whole: Sequence[Frame] = ()
+    """A `message.saved` for those of `frames` whose message was small and at hand."""
 
 
 committed = Signal()

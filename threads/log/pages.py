@@ -1,15 +1,25 @@
 """Reads a thread a page at a time, at a cost that doesn't grow with its length."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.utils.translation import gettext as _
+
 from threads.log.overlay import overlay
+from threads.log.shape_types import MessageShape
+from threads.log.shapes import lean_shape, message_shape
 from threads.log.transactions import reading
 from threads.models import Message, Thread
+from threads.models.ids import parse_id
+from threads.refusals import NotFound
 
 PAGE_MESSAGES = 50
 PAGE_CHARACTERS = 500_000
+QUEUE_CHARACTERS = 250_000
+"""The share of a page that whole queued prompts may take."""
+BEGINNING_CHARACTERS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,16 +28,52 @@ class Page:
     """Oldest first; on the latest page, queued prompts follow."""
     earlier: int | None
     """The `before` of the page that precedes this one."""
+    shortened: Container[UUID] = ()
+    """The queued prompts of which `shapes` gives only the beginning."""
+
+    def shapes(self, lean: bool = False) -> list[Mapping[str, object]]:
+        shape = lean_shape if lean else message_shape
+        return [
+            {**shape(_beginning(message)), "shortened": True}
+            if message.id in self.shortened
+            else shape(message)
+            for message in self.messages
+        ]
 
 
-def read_page(thread: Thread, before: int | None = None, limit: int = PAGE_MESSAGES) -> Page:
-    """A page ends early once it is large, but holds at least the last prompt and its answer."""
+def characters(message: Message) -> int:
+    return characters_in([message.parts, message.mentions, message.attachments])
+
+
+def characters_in(value: object) -> int:
+    """Those of the strings among the values of some JSON."""
+    if isinstance(value, dict):
+        return sum(map(characters_in, value.values()))
+    if isinstance(value, list):
+        return sum(map(characters_in, value))
+    return len(value) if isinstance(value, str) else 0
+
+
+def read_page(thread: Thread, before: int | None = None, limit: int = PAGE_MESSAGES, taken: int = 0) -> Page:
+    """A page ends early once it is large, but holds at least the last prompt and its answer.
+
+    `taken` is how many characters of its room go to what is sent with it.
+    """
     messages = thread.messages.select_related("author")
     branch = messages.branch() if before is None else messages.branch().filter(position__lt=before)
     with reading():
-        page = _fill(branch.reverse()[:limit])
         queued = list(messages.queued().select_related("turn")) if before is None else []
-    return Page([*page.messages, *queued], page.earlier)
+        shortened, size = _fit(queued)
+        page = _fill(branch.reverse()[:limit], taken + size)
+    return Page([*page.messages, *queued], page.earlier, shortened)
+
+
+def read_message(thread: Thread, id: str) -> MessageShape:
+    missing = _("There is no such message.")
+    with reading():
+        if (message := thread.messages.filter(id=parse_id(id, missing)).first()) is None:
+            raise NotFound(missing)
+        return message_shape(overlay(message))
 
 
 def read_other_page(
@@ -48,12 +94,27 @@ def read_other_page(
         return _fill([*(own[id] for id in reversed(positions)), *above])
 
 
-def _fill(latest_first: Iterable[Message]) -> Page:
+def _fit(queued: Iterable[Message]) -> tuple[set[UUID], int]:
+    """Which prompts have no room to be whole, and the size of all as they are shown."""
+    shortened, size = set(), 0
+    for message in queued:
+        if size + characters(message) > QUEUE_CHARACTERS and len(message.text) > BEGINNING_CHARACTERS:
+            shortened.add(message.id)
+        size += characters(_beginning(message) if message.id in shortened else message)
+    return shortened, size
+
+
+def _beginning(prompt: Message) -> Message:
+    short = copy(prompt)
+    short.parts = [{"type": "text", "text": f"{prompt.text[:BEGINNING_CHARACTERS]}…"}]
+    return short
+
+
+def _fill(latest_first: Iterable[Message], size: int = 0) -> Page:
     page: list[Message] = []
-    size = 0
     for message in latest_first:
         page.append(overlay(message))
-        size += sum(len(value) for part in message.parts for value in part.values() if type(value) is str)
+        size += characters(message)
         if size > PAGE_CHARACTERS and len(page) >= 2:
             break
     return Page(page[::-1], (page[-1].position or None) if page else None)

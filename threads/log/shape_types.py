@@ -45,7 +45,9 @@ class LinkShape(TypedDict):
     linked: bool
 
 
-class MessageShape(TypedDict):
+class MessageHead(TypedDict):
+    """All of a message but what it says."""
+
     id: str
     parent: str | None
     position: int | None
@@ -55,8 +57,6 @@ class MessageShape(TypedDict):
     role: str
     author: str | None
     status: str
-    text: str
-    parts: list[Part]
     mentions: list[Mention]
     attachments: list[AttachmentShape]
     steers: bool
@@ -65,6 +65,11 @@ class MessageShape(TypedDict):
     model: str | None
     client_id: str | None
     created_at: str | None
+
+
+class MessageShape(MessageHead):
+    text: str
+    parts: list[Part]
 
 
 class SummaryShape(TypedDict):

@@ -7,6 +7,7 @@ from sessions_core.parts import Part
 from threads.log.shape_types import (
     LinkShape,
     MemberShape,
+    MessageHead,
     MessageShape,
     ShownFields,
     SummaryShape,
@@ -87,6 +88,15 @@ def part_shape(part: Part) -> Part:
 
 
 def message_shape(message: Message) -> MessageShape:
+    return {**message_head(message), "text": message.text, "parts": list(map(part_shape, message.parts))}
+
+
+def lean_shape(message: Message) -> Shape:
+    """Without `text`, which its parts hold too."""
+    return {**message_head(message), "parts": list(map(part_shape, message.parts))}
+
+
+def message_head(message: Message) -> MessageHead:
     return {
         "id": str(message.id),
         "parent": str(message.parent_id) if message.parent_id else None,
@@ -97,8 +107,6 @@ def message_shape(message: Message) -> MessageShape:
         "role": message.role,
         "author": name_of(message.author) if message.author else None,
         "status": message.status,
-        "text": message.text,
-        "parts": [part_shape(part) for part in message.parts],
         "mentions": message.mentions,
         "attachments": message.attachments,
         "steers": message.status == Message.Status.QUEUED and bool(message.turn and message.turn.steers),

@@ -4,7 +4,7 @@ from threads.models.thread import Thread
 
 
 class Event(models.Model):
-    """One numbered change to a thread, stored as the frame that viewers get."""
+    """One numbered change to a thread, stored as the frame that lean feeds get."""
 
     pk = models.CompositePrimaryKey("thread_id", "seq")
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="events", db_index=False)

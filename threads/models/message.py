@@ -27,7 +27,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
 
 class Message(models.Model):
-    """A node of a thread's tree. While it streams, its latest text is in the log: see `log.overlay`."""
+    """A node of a thread's tree. While it streams, its latest parts are in the log: see `log.overlay`."""
 
     class Role(models.TextChoices):
         USER = "user", _("user")

@@ -36,9 +36,8 @@ class Hints:
     def publish(self, commit: Commit) -> None:
         if frames := commit.frames:
             small = sum([len(frame.text) for frame in frames]) <= HINT_CHARACTERS
-            self._post(
-                thread_group(commit.thread_id), {"type": "events", "frames": frames if small else None}
-            )
+            carried = {"frames": frames, "whole": commit.whole} if small else {"frames": None}
+            self._post(thread_group(commit.thread_id), {"type": "events", **carried})
         for user_id, frame in commit.sidebar:
             self._entries.setdefault(user_id, []).append(frame.text)
             self._listed.set()

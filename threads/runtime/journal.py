@@ -13,6 +13,7 @@ from sessions_core.model import Delta
 from sessions_core.ports import Superseded
 from sessions_core.session import Session
 from sessions_core.text import storable
+from threads import disk
 from threads.actions.turns import Claim, claimed
 from threads.log.change import Change
 from threads.log.deltas import Append, Piece, Refused, append_deltas
@@ -49,6 +50,10 @@ class TurnWriter:
     def move_to(self, message_id: str, parts: int) -> None:
         """Later deltas start a new part of this message, after the parts that it has."""
         self._message_id, self._part, self._kind = message_id, parts - 1, ""
+
+    def skip(self, parts: int) -> None:
+        """The message has got this many more parts. Later deltas start a new one after them."""
+        self._part, self._kind = self._part + parts, ""
 
     def write(self, delta: Delta) -> None:
         if self._failure:
@@ -181,7 +186,8 @@ class Journal:
             with metrics.commit_time.time():
                 results = await self.lanes.journal(append_deltas, [writer.take() for writer in writers])
         except PASSING_FAULTS as fault:
-            logger.warning("Tokens wait for the database: %s", fault)
+            if not disk.note(fault):
+                logger.warning("Tokens wait for the database: %s", fault)
             await asyncio.sleep(0.5)
         except Exception as error:
             if len(writers) == 1:

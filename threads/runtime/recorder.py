@@ -1,19 +1,22 @@
 """A running turn's way to the database."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+from django.db import DatabaseError
 
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer, fold_entries
 from sessions_core.model import Delta, Model, ModelError, Usage
 from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, ToolCallPart
 from sessions_core.ports import Answer, Bookmark, Entry, Question, Summary, Superseded
 from sessions_core.tools import ToolError
+from threads import disk
 from threads.actions import questions, steps
 from threads.actions.summaries import compact
 from threads.hooks import file_stores
 from threads.log.change import Change
 from threads.models import Role, Thread
-from threads.refusals import Refusal
+from threads.refusals import DiskFull, Refusal
 from threads.runtime.jobs import Job
 from threads.runtime.journal import TurnWriter
 from threads.runtime.lanes import Lanes
@@ -35,6 +38,8 @@ class TurnRecorder:
     lanes: Lanes
     summarizer: Summarizer
     storage: Storage
+    _calls: dict[str, dict[str, object]] = field(default_factory=dict, init=False)
+    """As they were last stored, so that an amendment holds only what is new."""
 
     def write(self, delta: Delta) -> None:
         self.writer.write(delta)
@@ -44,19 +49,27 @@ class TurnRecorder:
 
     async def add(self, parts: Sequence[Part]) -> None:
         await self.writer.confirm()
-        answer = await self.writer.apply(steps.add_parts, parts)
-        self.writer.move_to(str(answer.id), len(answer.parts))
+        await self.writer.apply(steps.add_parts, parts)
+        self.writer.skip(len(parts))
+        self._calls.update({part["id"]: dict(part) for part in parts if part["type"] == "tool_call"})
 
     async def store_file(self, name: str, content: bytes) -> AttachmentShape:
         if not file_stores:
             raise ToolError("This site keeps no files.")
         try:
-            return await self.lanes.files(file_stores[-1].save, name, content)
+            return await file_stores[-1].save(self.lanes, self.job.user_id, name, content)
         except Refusal as refusal:
             raise ToolError(refusal.detail) from None
+        except (OSError, DatabaseError) as error:
+            if disk.note(error):
+                raise ToolError(DiskFull().detail) from None
+            raise
 
     async def amend(self, call: ToolCallPart) -> None:
-        await self.writer.apply(steps.amend_call, call)
+        known = self._calls.setdefault(call["id"], {})
+        values = {key: value for key, value in call.items() if key == "id" or known.get(key) != value}
+        await self.writer.apply(steps.amend_call, values)
+        known.update(values)
 
     async def plan(self, entries: list[PlanEntry]) -> None:
         await self.writer.apply(steps.set_plan, entries)

@@ -46,9 +46,9 @@ def uncompacted(thread: Thread) -> tuple[ports.Summary | None, list[ports.Entry]
     """The active branch as the model gets it: the summary of its older part, and the messages after that."""
     messages = thread.messages.branch().select_related("author")
     if (compaction := thread.compaction) is None:
-        return None, entries(thread, messages)
+        return None, entries(thread, map(overlay, messages))
     later = messages.filter(position__gt=compaction["position"])
-    return ports.Summary(compaction["text"], compaction["through"]), entries(thread, later)
+    return ports.Summary(compaction["text"], compaction["through"]), entries(thread, map(overlay, later))
 
 
 def existing(thread_id: str) -> Thread:

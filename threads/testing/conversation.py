@@ -9,6 +9,7 @@ from django.db.models import Model
 from threads import public
 from threads.actions import questions
 from threads.actions.threads import create_thread
+from threads.log.overlay import overlay
 from threads.models import Agent, Message
 from threads.models.agent import DEFAULT_AGENT
 from threads.testing.running import run_turns
@@ -87,7 +88,7 @@ class Conversation:
             raise AssertionError("The turn could not run. The log has the cause.")
         if left:
             raise AssertionError(f"The turn ended before these steps: {left}")
-        results = [part for part in answer.parts if part["type"] == "tool_result"]
+        results = [part for part in overlay(answer).parts if part["type"] == "tool_result"]
         return Reply(
             answer.text,
             [Result(part["name"], part["content"], part["is_error"]) for part in results],

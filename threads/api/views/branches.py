@@ -12,7 +12,7 @@ from threads.actions.versions import look_at, while_idle
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
-from threads.log.shapes import message_shape, thread_shape
+from threads.log.shapes import thread_shape
 from threads.models import Role
 
 
@@ -29,8 +29,10 @@ class Branch(BranchingEndpoint):
 
     def get(self, request: Request, thread_id: str) -> Response:
         """Reads the branch through a message, or through another version of it, and changes nothing."""
-        look = look_at(self.member.thread, **self.validated())
-        response = page(request, map(message_shape, look.page.messages), "before", look.page.earlier)
+        query = dict(self.validated())
+        lean = query.pop("lean")
+        look = look_at(self.member.thread, **query)
+        response = page(request, look.page.shapes(lean), "before", look.page.earlier)
         leaf = str(look.leaf) if look.leaf else None
         response.data |= {"message": str(look.message), "position": look.position, "leaf": leaf}
         return response

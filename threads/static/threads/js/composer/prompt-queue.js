@@ -1,10 +1,13 @@
 import { gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
-import { EditQueued, Queued } from "./queued-prompt.js";
+import { onDemand } from "../ui/on-demand.js";
 
 /** @import { View } from "../live/view.js" */
 /** @import { PendingPrompt } from "../types.js" */
+
+const Queued = onDemand(() => import("./queued-prompt.js"), "Queued");
+const EditQueued = onDemand(() => import("./queued-prompt.js"), "EditQueued", { opens: true });
 
 /**
  * The prompts that wait above the composer: queued on the server, not sent yet, or refused.
@@ -18,7 +21,7 @@ export function Queue({ view, unsent, onTakeBack }) {
   const list = html`
     <ul class="queue" aria-label=${gettext("Waiting messages")}>
       ${refused.map((prompt) => html`<${Refused} key=${prompt.id} prompt=${prompt} onTakeBack=${onTakeBack} />`)}
-      ${queued.map((message) => html`<${Queued} key=${message.id} view=${view} message=${message} onEdit=${() => setEditing(message)} />`)}
+      ${queued.map((message) => html`<${Queued} key=${message.id} view=${view} message=${message} onEdit=${setEditing} />`)}
       ${unsent.filter((prompt) => !prompt.refusal).map(
         (prompt) => html`<li key=${prompt.id}>
           <span class="text clipped" dir="auto">${prompt.text}</span>

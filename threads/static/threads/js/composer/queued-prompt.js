@@ -1,7 +1,8 @@
 import { request, threadPath } from "../base/api.js";
 import { gettext } from "../base/i18n.js";
-import { html, useState } from "../base/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
+import { highlightMatch } from "../transcript/highlight-match.js";
 import { Dialog } from "../ui/dialog.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Menu } from "../ui/menu.js";
@@ -15,7 +16,7 @@ const pathOf = (view, message) => threadPath(view.id, `messages/${encodeURICompo
 
 /**
  * A prompt that waits on the server. Its author or an owner can change it until it starts.
- * @param {{view: View, message: ThreadMessage, onEdit: () => void}} props
+ * @param {{view: View, message: ThreadMessage, onEdit: (whole: ThreadMessage) => void}} props
  */
 export function Queued({ view, message, onEdit }) {
   const { username } = useTab();
@@ -23,8 +24,22 @@ export function Queued({ view, message, onEdit }) {
   const { text, author, steers } = message;
   const changeable = view.role === "owner" || (view.role === "editor" && author === username);
   const sendNow = (mode) => run(() => request("PATCH", pathOf(view, message), { if_busy: mode }));
+  const row = useRef(null);
+  const found = view.found?.id === message.id ? view.found : null;
+  useLayoutEffect(() => {
+    if (!found) return;
+    row.current.scrollIntoView({ block: "nearest" });
+    // The row has one line, so that is moved to the match.
+    const line = row.current.querySelector(".text");
+    const { box, unmark } = highlightMatch(line, found.words);
+    line.scrollLeft += box.left - line.getBoundingClientRect().left - line.clientWidth / 3;
+    return () => {
+      line.scrollLeft = 0;
+      unmark();
+    };
+  }, [found, text]);
   return html`
-    <li>
+    <li ref=${row}>
       ${view.state.members.length > 1 && html`<bdi class="muted">${author}</bdi>`}
       <span class="text clipped" dir="auto">${text}</span>
       <span class="muted">${steers ? gettext("Joins at the next step") : gettext("Queued")}</span>
@@ -34,7 +49,7 @@ export function Queued({ view, message, onEdit }) {
           ${!steers && html`<button onClick=${() => sendNow("steer")}><${Icon} name="steer" />${gettext("Steer the answer")}</button>`}
           <button onClick=${() => sendNow("interrupt")}><${Icon} name="stop" />${gettext("Interrupt the answer")}</button>
         <//>
-        <${IconButton} icon="rename" label=${gettext("Edit")} onClick=${onEdit} />
+        <${IconButton} icon="rename" label=${gettext("Edit")} onClick=${() => run(async () => onEdit(await view.whole(message)))} />
         <${IconButton} icon="trash" label=${gettext("Remove")} disabled=${working}
           onClick=${() => run(() => request("DELETE", pathOf(view, message)))} />
       </div>`}

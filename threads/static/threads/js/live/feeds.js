@@ -46,7 +46,7 @@ export class Feeds {
   #open(thread) {
     const cursors = [...this.#views.get(thread)].map((view) => view.cursor);
     const after = cursors.includes(null) ? undefined : Math.min(...cursors);
-    this.#socket.send({ type: "open", thread, after, ref: OPEN_REF });
+    this.#socket.send({ type: "open", thread, after, lean: true, ref: OPEN_REF });
   }
 }
 

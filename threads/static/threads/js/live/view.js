@@ -4,7 +4,7 @@ import { Observable } from "../base/observable.js";
 import { locate, readExcerpt, readPage } from "./excerpt.js";
 import { OPEN_REF } from "./feeds.js";
 import { backoff } from "./socket.js";
-import { reduce, UNLOADED, withEarlier } from "./thread-state.js";
+import { reduce, UNLOADED, withChange, withEarlier } from "./thread-state.js";
 
 /** @import { Feeds } from "./feeds.js" */
 /** @import { Excerpt, ServerFrame, Snapshot, ThreadEvent, ThreadMessage, Thumb } from "../types.js" */
@@ -178,6 +178,15 @@ export class View extends Observable {
     this.changed();
   }
 
+  /**
+   * Of a long queue, a snapshot has only the prompts' beginnings.
+   * @param {ThreadMessage} message
+   * @returns {Promise<ThreadMessage>}
+   */
+  async whole(message) {
+    return message.shortened ? request("GET", threadPath(this.id, `messages/${message.id}/`)) : message;
+  }
+
   showLatest() {
     this.#looks += 1;
     if (this.aside) this.scroll.following = true;
@@ -240,10 +249,21 @@ export class View extends Observable {
     if (event.seq > this.state.seq + 1) return this.#reset();
     this.#failures = 0;
     this.state = reduce(this.state, event);
-    if (this.excerpt && event.type === "message.saved") {
-      const messages = this.excerpt.messages.map((held) => (held.id === event.message.id ? event.message : held));
-      this.excerpt = { ...this.excerpt, messages };
+    if (event.type !== "message.changed") return;
+    if (this.excerpt) this.excerpt = { ...this.excerpt, messages: withChange(this.excerpt.messages, event) };
+    const held = this.state.messages.findLast(({ id }) => id === event.id);
+    if (held?.shortened && held.status !== "queued") this.#complete(held);
+  }
+
+  /** A prompt that was shortened in the queue has left it, so its words are final. */
+  async #complete(message) {
+    try {
+      const { id, parts } = await this.whole(message);
+      this.state = { ...this.state, messages: withChange(this.state.messages, { id, fields: { parts } }) };
+    } catch {
+      if (this.phase === "live") this.#reset();
     }
+    this.changed();
   }
 
   #end(reason, final) {
