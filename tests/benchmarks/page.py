@@ -1,4 +1,4 @@
-"""The chat page in Chromium: the size of its first load, and its longest task while a long answer streams."""
+"""The chat page in Chromium: its first load, and its longest task as long threads stream and open."""
 
 import itertools
 import json
@@ -36,11 +36,34 @@ SHAPES = {
     "one paragraph": ("", SENTENCE, ""),
     "one quotation": ("", f"> {SENTENCE * 3}\n>\n", ""),
 }
+PROMPTS = {
+    "prose": (SENTENCE.replace("`", "") * 3000)[:200_000],
+    "code": ("```\n" + "total = sum(step(n) for n in range(10))\n" * 5000)[:200_000],
+    "Chinese": ("一个线程不会打扰另一个线程。" * 15_000)[:200_000],
+}
+ADD_CALLS = """
+from threads.models import Message
+answer = Message.objects.get(thread="{0}", role="assistant")
+result = "A line of what the tool found, fifty bytes long.\\n " * 1000
+steps = [
+    part
+    for id in map(str, range(150))
+    for part in (
+        dict(type="tool_call", id=id, name="read", arguments='{{"page": "one"}}'),
+        dict(type="tool_result", id=id, content=result, is_error=False),
+    )
+]
+answer.parts = [*steps, *answer.parts]
+answer.save()
+"""
+GO = """(path) => { history.pushState(null, "", path); dispatchEvent(new PopStateEvent("popstate")); }"""
 
 # Playwright's own waiting searches the whole page again and again, which would be measured too.
 SHOWN = """(end) => new Promise((resolve) => setInterval(() => {
   const text = document.querySelector(".answer[data-status=complete] > .markdown");
-  if (text?.lastElementChild?.textContent === end) setTimeout(resolve, 500);
+  if (text?.lastElementChild?.textContent === end && !document.querySelector("[data-filling]")) {
+    setTimeout(resolve, 500);
+  }
 }, 100))"""
 LOADED = """() => performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)"""
 
@@ -62,16 +85,53 @@ def page(options):
         for name, shape in SHAPES.items():
             thread = user.new_thread(title=name)
             tab.visit(thread)
-            browser.start_tracing(page=tab.page, categories=["disabled-by-default-devtools.timeline"])
+            trace(browser, tab)
             reply = model.expect(name)
             user.prompt(thread, name)
             stream(reply.wait_asked(), answer(*shape))
             tab.page.evaluate(SHOWN, END)
-            tasks = main_thread_tasks(json.loads(browser.stop_tracing())["traceEvents"])
-            # The clock also counts the time that the server and the model take from the page's core.
-            for measure, field in (("by the clock", "dur"), ("in CPU time", "tdur")):
-                longest = max(task.get(field, 0) for task in tasks) / 1000
-                yield Figure(f"page: longest task {measure}, 100 KB as {name}", longest, "ms", limit=50)
+            yield from longest_task(browser, f"100 KB as {name}")
+            yield from opening(browser, tab, thread, f"100 KB as {name}")
+
+        for name, prompt in PROMPTS.items():
+            thread = user.new_thread(title=name)
+            model.expect(prompt[:20]).send(END).finish()
+            user.prompt(thread, prompt)
+            user.wait_idle(thread)
+            yield from opening(browser, tab, thread, f"a prompt of 200,000 characters of {name}")
+
+        yield from opening(browser, tab, many_calls(site, user, model), "150 tool calls of 50 KB")
+
+
+def many_calls(site, user, model):
+    thread = user.new_thread(title="Calls")
+    model.expect("Call them").send(END).finish()
+    user.prompt(thread, "Call them")
+    user.wait_idle(thread)
+    added = site.run("shell", "--no-imports", "-c", ADD_CALLS.format(thread))
+    assert added.returncode == 0, added.stderr
+    return thread
+
+
+def opening(browser, tab, thread, what):
+    tab.visit()
+    trace(browser, tab)
+    # As the Back button does, and without Playwright's search for a link.
+    tab.page.evaluate(GO, f"/t/{thread}/")
+    tab.page.evaluate(SHOWN, END)
+    yield from longest_task(browser, f"opening {what}")
+
+
+def trace(browser, tab):
+    browser.start_tracing(page=tab.page, categories=["disabled-by-default-devtools.timeline"])
+
+
+def longest_task(browser, what):
+    tasks = main_thread_tasks(json.loads(browser.stop_tracing())["traceEvents"])
+    # The clock also counts the time that the server and the model take from the page's core.
+    for measure, field in (("by the clock", "dur"), ("in CPU time", "tdur")):
+        longest = max(task.get(field, 0) for task in tasks) / 1000
+        yield Figure(f"page: longest task {measure}, {what}", longest, "ms", limit=50)
 
 
 def answer(start, part, end):

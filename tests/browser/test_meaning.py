@@ -43,7 +43,8 @@ MEANT = [
 ]
 
 FIND = """async ([cases, step]) => {
-  await import("/static/threads/vendor/katex/katex.min.js");
+  const { typesetWithin } = await import("/static/threads/js/markdown/maths.js");
+  await typesetWithin(new Range().createContextualFragment("<code class=maths>x</code>"));
   const { GrowingMarkdown } = await import("/static/threads/js/markdown/growing.js");
   return cases.map(([text, selector]) => {
     const root = document.createElement("div");

@@ -1,15 +1,17 @@
 import { gettext } from "../base/i18n.js";
 import { html, useWatch } from "../base/preact.js";
-import { Commands } from "../search/palette.js";
+import { Commands } from "../search/openers.js";
 import { Sidebar } from "../sidebar/sidebar.js";
 import { Connection } from "../ui/connection.js";
 import { IconButton } from "../ui/icon.js";
+import { onDemand } from "../ui/on-demand.js";
 import { Toasts } from "../ui/toast.js";
 import { NewChat } from "./new-chat.js";
-import { Project } from "./project-screen.js";
 import { router } from "./tab.js";
 import { Thread } from "./thread.js";
 import { useDrawer } from "./use-drawer.js";
+
+const Project = onDemand(() => import("./project-screen.js"), "Project", { styles: ["project-screen"] });
 
 export function App() {
   const { view, project } = useWatch(router);

@@ -3,11 +3,14 @@ import { gettext } from "../base/i18n.js";
 import { html, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { Dock } from "../composer/dock.js";
-import { OtherVersion, StopWarning } from "../transcript/branching.js";
+import { StopWarning } from "../transcript/branching.js";
 import { Transcript } from "../transcript/transcript.js";
 import { useAnnouncements } from "../transcript/use-announcements.js";
+import { onDemand } from "../ui/on-demand.js";
 
 /** @import { View } from "../live/view.js" */
+
+const OtherVersion = onDemand(() => import("../transcript/other-version.js"), "OtherVersion");
 
 /** @param {{view: View}} props */
 export function Conversation({ view }) {

@@ -1,5 +1,5 @@
 import { gettext } from "../base/i18n.js";
-import { html, useState, useWatch } from "../base/preact.js";
+import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
 import { projectUrl, threadUrl } from "../base/urls.js";
 import { AgentPicker } from "../composer/agent-picker.js";
 import { Composer, useDraft } from "../composer/composer.js";
@@ -9,7 +9,7 @@ import { startThread } from "../live/first-prompts.js";
 import { Problem } from "../ui/problem.js";
 import { toast } from "../ui/toast.js";
 import { useAction } from "../ui/use-action.js";
-import { agentList, draftFiles, draftMentions, router } from "./tab.js";
+import { agentList, draftFiles, draftMentions, router, socket } from "./tab.js";
 import { useTitle } from "./use-title.js";
 
 /** A chat that has no thread yet. The first prompt makes one. */
@@ -29,6 +29,7 @@ export function FirstPrompt({ project = null }) {
   const [draft, setDraft] = useDraft(project);
   const { run, working, problem, forget } = useAction();
   const [picked, setPicked] = useState(DEFAULT_AGENT);
+  const [waiting, setWaiting] = useState(false);
   const agent = (useWatch(agentList).named(picked) ?? agentList.entries[0])?.name;
 
   const inView = () => router.view === null && router.project === project;
@@ -36,6 +37,7 @@ export function FirstPrompt({ project = null }) {
   /** The draft stays until the server has it: no list shows a thread without a prompt, so none leads back there. */
   async function start(text) {
     const attachments = draftFiles.stored(project);
+    setWaiting(false);
     try {
       const thread = await startThread({ project, agent, text, mentions: draftMentions.of(project), attachments });
       draftMentions.take(project);
@@ -45,12 +47,31 @@ export function FirstPrompt({ project = null }) {
     } catch (error) {
       const open = () => router.visit(project ? projectUrl(project) : threadUrl(null));
       if (!inView()) toast(`${gettext("Not sent.")} ${error.message}`, { action: { label: gettext("Open"), run: open } });
-      throw error;
+      if (error.status || (socket.status === "open" && navigator.onLine)) throw error;
+      setWaiting(true);
+      throw new Error(gettext("The server can’t be reached. This will be sent when the connection is back, unless you change it or leave."));
     }
   }
 
+  useLayoutEffect(() => {
+    if (!waiting) return;
+    const send = () => {
+      stop();
+      run(() => start(draft));
+    };
+    const unlisten = socket.on("connected", send);
+    // A socket can outlast a short time offline.
+    addEventListener("online", send);
+    function stop() {
+      unlisten();
+      removeEventListener("online", send);
+    }
+    return stop;
+  }, [waiting, agent]);
+
   function type(text) {
     setDraft(text);
+    setWaiting(false);
     forget();
   }
 

@@ -1,5 +1,5 @@
 import { projectUrl } from "../base/urls.js";
-import { mentionOf } from "../transcript/mentions.js";
+import { mentionOf } from "../ui/thread-link.js";
 import { draftMentions, projectList, router } from "./tab.js";
 
 /**

@@ -1,16 +1,18 @@
 import { gettext } from "../base/i18n.js";
 import { html, useState, useWatch } from "../base/preact.js";
-import { ShareDialog } from "../dialogs/share-dialog.js";
-import { SummaryDialog } from "../dialogs/summary-dialog.js";
-import { Matches } from "../search/matches.js";
 import { ThreadMenu } from "../sidebar/thread-menu.js";
 import { Present } from "../transcript/presence.js";
 import { Icon } from "../ui/icon.js";
+import { onDemand } from "../ui/on-demand.js";
 import { nameOf, ThreadLink } from "../ui/thread-link.js";
 import { Conversation, Gone } from "./conversation.js";
 import { useTitle } from "./use-title.js";
 
 /** @import { View } from "../live/view.js" */
+
+const ShareDialog = onDemand(() => import("../dialogs/share-dialog.js"), "ShareDialog", { opens: true });
+const SummaryDialog = onDemand(() => import("../dialogs/summary-dialog.js"), "SummaryDialog", { opens: true });
+const Matches = onDemand(() => import("../search/matches.js"), "Matches");
 
 /** @param {{view: View, drawerButton: unknown}} props */
 export function Thread({ view, drawerButton }) {

@@ -2,11 +2,14 @@ import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useRef, useState, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { MAX_MENTIONS } from "../live/draft-mentions.js";
-import { DraftAttachments } from "../transcript/attachments.js";
-import { mentionOf, RemovableMentions } from "../transcript/mentions.js";
 import { Icon, IconButton } from "../ui/icon.js";
+import { onDemand } from "../ui/on-demand.js";
+import { mentionOf } from "../ui/thread-link.js";
 import { queryAt, useMentionPicker } from "./mention-picker.js";
 import { useFileDrop } from "./use-file-drop.js";
+
+const DraftAttachments = onDemand(() => import("../transcript/attachments.js"), "DraftAttachments", { styles: ["attachments"] });
+const RemovableMentions = onDemand(() => import("../transcript/mentions.js"), "RemovableMentions");
 
 // Safari ends a composition before the keydown of the Enter that confirmed it, and leaves only this mark.
 const IME_KEY_CODE = 229;
@@ -133,8 +136,8 @@ export function Composer({ draft, text, onInput, onSend, onStop, asked = false, 
     <form class="composer" onSubmit=${send}>
       ${picker.list}
       ${dragging && html`<p class="drop-hint">${gettext("Drop files to attach them")}</p>`}
-      <${DraftAttachments} files=${files} onRemove=${detach} />
-      <${RemovableMentions} mentions=${mentions} onRemove=${unmention} />
+      ${files.length > 0 && html`<${DraftAttachments} files=${files} onRemove=${detach} />`}
+      ${mentions.length > 0 && html`<${RemovableMentions} mentions=${mentions} onRemove=${unmention} />`}
       ${answering && files.length + mentions.length > 0 &&
       html`<p class="note muted">${gettext("An answer is words only. Files and chats stay here for your next prompt.")}</p>`}
       <textarea ref=${box} rows="1" dir="auto" value=${text} readonly=${locked} aria-label=${gettext("Message")}

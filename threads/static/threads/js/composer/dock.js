@@ -3,6 +3,7 @@ import { gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { noteTyping, Typing } from "../transcript/presence.js";
+import { onDemand } from "../ui/on-demand.js";
 import { Problem } from "../ui/problem.js";
 import { ThreadLink } from "../ui/thread-link.js";
 import { useAction } from "../ui/use-action.js";
@@ -10,12 +11,13 @@ import { AgentPicker } from "./agent-picker.js";
 import { Composer, useDraft } from "./composer.js";
 import { ContextGauge } from "./context-gauge.js";
 import { ModelNote } from "./model-note.js";
-import { Plan } from "./plan.js";
 import { Queue } from "./prompt-queue.js";
-import { Question, sendAnswer } from "./question.js";
 
 /** @import { View } from "../live/view.js" */
 /** @import { PendingPrompt } from "../types.js" */
+
+const Plan = onDemand(() => import("./plan.js"), "Plan", { styles: ["cards", "dock"] });
+const Question = onDemand(() => import("./question.js"), "Question", { styles: ["cards", "dock"] });
 
 /**
  * All that stays under the transcript: the plan, the agent's question, waiting prompts and the composer.
@@ -32,7 +34,7 @@ export function Dock({ view, unsent }) {
 
   /** The words stay in the box until they are taken: someone else may have answered first. */
   async function answer(text) {
-    if (await answering.run(() => sendAnswer(view, question, text))) type("");
+    if (await answering.run(() => request("POST", threadPath(view.id, "answer/"), { question: question.id, text }))) type("");
   }
 
   function send(text, ifBusy) {
@@ -59,7 +61,7 @@ export function Dock({ view, unsent }) {
 
   return html`
     <div class="dock column">
-      <${Plan} thread=${view.id} entries=${plan} aside=${embedded || isCramped(question)} />
+      ${plan.length > 0 && html`<${Plan} thread=${view.id} entries=${plan} aside=${embedded || isCramped(question)} />`}
       ${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}
       <${Problem} text=${stopping.problem} />
       <${Problem} text=${answering.problem} />

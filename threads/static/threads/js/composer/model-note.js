@@ -1,14 +1,9 @@
 import { gettext } from "../base/i18n.js";
 import { html, useState, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
-import { Dialog } from "../ui/dialog.js";
+import { onDemand } from "../ui/on-demand.js";
 
-const EXAMPLES = [
-  ["Anthropic", "AGENTSITE_MODEL=anthropic:NAME\nANTHROPIC_API_KEY=…"],
-  ["OpenAI", "AGENTSITE_MODEL=openai:NAME\nOPENAI_API_KEY=…"],
-  ["Gemini", "AGENTSITE_MODEL=gemini:NAME\nGEMINI_API_KEY=…"],
-  ["Ollama, llama.cpp, vLLM", "AGENTSITE_MODEL=openai:NAME\nOPENAI_BASE_URL=http://localhost:11434/v1"],
-];
+const BetterModel = onDemand(() => import("./better-model.js"), "BetterModel", { opens: true });
 
 /** Says so when the agent runs on the small local model, and how to connect a better one. */
 export function ModelNote({ agent }) {
@@ -20,12 +15,6 @@ export function ModelNote({ agent }) {
       ${gettext("This is a small local model, and it often gets things wrong.")}${" "}
       <button onClick=${() => setOpen(true)}>${gettext("Connect a better one")}</button>
     </p>
-    ${open &&
-    html`<${Dialog} title=${gettext("Connect a better model")} onClose=${() => setOpen(false)}>
-      <p class="muted">${gettext("Put one of these in the server’s .env file, with the model’s name, and restart it. Your chats stay.")}</p>
-      <dl class="examples">
-        ${EXAMPLES.map(([provider, lines]) => html`<dt>${provider}</dt><dd><pre dir="ltr">${lines}</pre></dd>`)}
-      </dl>
-    <//>`}
+    ${open && html`<${BetterModel} onClose=${() => setOpen(false)} />`}
   `;
 }

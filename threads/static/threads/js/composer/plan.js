@@ -20,7 +20,7 @@ export function Plan({ thread, entries, aside }) {
   const { dismissedPlans } = useTab();
   const [dismissed, setDismissed] = useState(dismissedPlans.get(thread));
   const steps = entries.map(({ content }) => content).join("\n");
-  if (entries.length === 0 || steps === dismissed) return null;
+  if (steps === dismissed) return null;
 
   function keep(hidden) {
     dismissedPlans.set(thread, hidden);

@@ -23,7 +23,7 @@ function answersTo({ kind, options, choices = [] }) {
   return ordered.at(-1).kind.startsWith("reject") ? ordered : [...ordered, verdict("reject")];
 }
 
-export const sendAnswer = (view, question, text) => request("POST", threadPath(view.id, "answer/"), { question: question.id, text });
+const sendAnswer = (view, question, text) => request("POST", threadPath(view.id, "answer/"), { question: question.id, text });
 
 /**
  * What the agent waits for: leave to run a tool, or an answer. The first editor to respond decides.

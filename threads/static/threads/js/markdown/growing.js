@@ -19,8 +19,9 @@ export class GrowingMarkdown {
     this.#root = root;
   }
 
-  update(text, finished) {
-    this.#grew ||= !finished;
+  /** A text that is merely drawn in steps has not `streamed`, so its long code is folded. */
+  update(text, finished, streamed = !finished) {
+    this.#grew ||= streamed;
     const source = text.replace(/\r\n?/g, "\n");
     // A link's definition may stand far from its use, so such a text is read once more as a whole.
     if (!source.startsWith(this.#settled) || (finished && this.#definesLinks)) this.#clear();
@@ -91,7 +92,7 @@ export class GrowingMarkdown {
 
   #startOver(text, finished) {
     this.#clear();
-    this.update(text, finished);
+    this.update(text, finished, this.#grew);
   }
 
   #clear() {

@@ -51,6 +51,7 @@ function presses(event, keys) {
   );
 }
 
+/** Returns true if the key was a shortcut. */
 export function runShortcut(event) {
   // Autofill sends a keydown without a key. Alt and an arrow move the caret in text, and open a select.
   if (!event.key || event.isComposing || (event.altKey && event.target.value)) return;
@@ -60,4 +61,5 @@ export function runShortcut(event) {
   event.preventDefault();
   if (command !== COMMANDS[0]) overlay.show(null);
   command.run();
+  return true;
 }

@@ -1,38 +1,20 @@
 import { threadList } from "../app/tab.js";
 import { gettext } from "../base/i18n.js";
-import { html, useId, useLayoutEffect, useRef, useState, useWatch } from "../base/preact.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "../base/preact.js";
 import { Dialog } from "../ui/dialog.js";
 import { Icon } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { nameOf } from "../ui/thread-link.js";
-import { COMMANDS, overlay, runShortcut } from "./commands.js";
+import { COMMANDS } from "./commands.js";
 import { openMatch } from "./open-match.js";
-import { Keys, Shortcuts } from "./shortcuts.js";
+import { Keys } from "./openers.js";
 import { useSearch } from "./use-search.js";
 
 const RECENT = 6;
 const IME_KEY_CODE = 229;
 const DAY = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium" });
 
-export const SearchButton = () => html`
-  <button class="quiet search-button" aria-haspopup="dialog" onClick=${() => overlay.show("palette")}>
-    <${Icon} name="search" />${gettext("Search")}<span aria-hidden="true"><${Keys} keys=${COMMANDS[0].keys} /></span>
-  </button>
-`;
-
-/** Listens for shortcuts, and shows the palette or the list of them. */
-export function Commands() {
-  const { shown } = useWatch(overlay);
-  useLayoutEffect(() => {
-    addEventListener("keydown", runShortcut);
-    return () => removeEventListener("keydown", runShortcut);
-  }, []);
-  const closer = (name) => () => overlay.shown === name && overlay.show(null);
-  if (shown === "shortcuts") return html`<${Shortcuts} onClose=${closer(shown)} />`;
-  return shown === "palette" && html`<${Palette} onClose=${closer(shown)} />`;
-}
-
-function Palette({ onClose }) {
+export function Palette({ onClose }) {
   const [typed, setTyped] = useState("");
   const [index, setIndex] = useState(0);
   const list = useRef(null);

@@ -1,17 +1,14 @@
 import { gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 import { Dialog } from "../ui/dialog.js";
-import { COMMANDS, signOf } from "./commands.js";
+import { COMMANDS } from "./commands.js";
+import { Keys } from "./openers.js";
 
 const IN_THE_COMPOSER = [
   { label: gettext("Send"), keys: ["Enter"] },
   { label: gettext("New line"), keys: ["Shift", "Enter"] },
   { label: gettext("Mention a chat"), keys: ["@"] },
 ];
-
-export const Keys = ({ keys }) => html`
-  <span class="keys" dir="ltr">${keys.map((key) => html`<kbd>${signOf(key)}</kbd>`)}</span>
-`;
 
 export const Shortcuts = ({ onClose }) => html`
   <${Dialog} title=${gettext("Keyboard shortcuts")} onClose=${onClose}>

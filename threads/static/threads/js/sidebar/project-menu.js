@@ -2,10 +2,12 @@ import { projectList, router } from "../app/tab.js";
 import { projectPath, request } from "../base/api.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
-import { DeleteDialog } from "../dialogs/delete-dialog.js";
-import { NameDialog } from "../dialogs/name-dialog.js";
 import { Icon } from "../ui/icon.js";
 import { Menu } from "../ui/menu.js";
+import { onDemand } from "../ui/on-demand.js";
+
+const DeleteDialog = onDemand(() => import("../dialogs/delete-dialog.js"), "DeleteDialog", { opens: true });
+const NameDialog = onDemand(() => import("../dialogs/name-dialog.js"), "NameDialog", { opens: true });
 
 export async function changeProject(project, fields) {
   await request("PATCH", projectPath(project.id), fields);

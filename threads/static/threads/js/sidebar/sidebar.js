@@ -2,7 +2,7 @@ import { projectList, router, threadList } from "../app/tab.js";
 import { config } from "../base/config.js";
 import { gettext } from "../base/i18n.js";
 import { html, useWatch } from "../base/preact.js";
-import { SearchButton } from "../search/palette.js";
+import { SearchButton } from "../search/openers.js";
 import { Avatar, Icon, IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { ThreadLink } from "../ui/thread-link.js";

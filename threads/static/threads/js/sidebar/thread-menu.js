@@ -1,18 +1,18 @@
 import { startFromSummary } from "../app/start-from-summary.js";
-import { router, threadList } from "../app/tab.js";
-import { apiUrl, request, threadPath } from "../base/api.js";
-import { fill, gettext } from "../base/i18n.js";
+import { router } from "../app/tab.js";
+import { apiUrl, threadPath } from "../base/api.js";
+import { gettext } from "../base/i18n.js";
 import { html, useState } from "../base/preact.js";
-import { AllowedToolsDialog } from "../dialogs/allowed-tools-dialog.js";
-import { DeleteDialog } from "../dialogs/delete-dialog.js";
-import { MoveDialog } from "../dialogs/move-dialog.js";
-import { NameDialog } from "../dialogs/name-dialog.js";
 import { fork } from "../transcript/fork.js";
 import { Icon } from "../ui/icon.js";
 import { Menu } from "../ui/menu.js";
-import { nameOf } from "../ui/thread-link.js";
-import { toast } from "../ui/toast.js";
+import { onDemand } from "../ui/on-demand.js";
 import { MarkButtons } from "./mark-buttons.js";
+
+const AllowedToolsDialog = onDemand(() => import("../dialogs/allowed-tools-dialog.js"), "AllowedToolsDialog", { styles: ["cards"], opens: true });
+const MoveDialog = onDemand(() => import("../dialogs/move-dialog.js"), "MoveDialog", { opens: true });
+const RenameDialog = onDemand(() => import("../dialogs/thread-dialogs.js"), "RenameDialog", { opens: true });
+const DeleteThreadDialog = onDemand(() => import("../dialogs/thread-dialogs.js"), "DeleteThreadDialog", { opens: true });
 
 /** Marks for anyone; rename, move, export and delete, as far as `thread.role` allows. */
 export function ThreadMenu({ thread }) {
@@ -42,31 +42,5 @@ export function ThreadMenu({ thread }) {
     ${dialog === "allowed" && html`<${AllowedToolsDialog} thread=${thread} onClose=${close} />`}
     ${dialog === "move" && html`<${MoveDialog} thread=${thread} onClose=${close} />`}
     ${dialog === "delete" && html`<${DeleteThreadDialog} thread=${thread} onClose=${close} />`}
-  `;
-}
-
-const RenameDialog = ({ thread, onClose }) => html`
-  <${NameDialog} title=${gettext("Rename chat")} label=${gettext("Title")} initial=${nameOf(thread)} onClose=${onClose}
-    onSave=${(title) => request("PATCH", threadPath(thread.id), { title })} />
-`;
-
-function DeleteThreadDialog({ thread, onClose }) {
-  async function remove() {
-    await request("DELETE", threadPath(thread.id));
-    threadList.hint(thread.id, null);
-    const shown = router.view?.id === thread.id;
-    if (shown) router.go(null);
-    toast(gettext("Chat deleted"), { action: { label: gettext("Undo"), run: () => restore(shown) } });
-  }
-
-  async function restore(show) {
-    threadList.hint(thread.id, await request("POST", threadPath(thread.id, "restore/")));
-    if (show) router.go(thread.id);
-  }
-
-  return html`
-    <${DeleteDialog} title=${gettext("Delete chat?")} onDelete=${remove} onClose=${onClose}>
-      ${fill(gettext("“%(title)s” will be deleted for everyone in it. An owner can restore it from the trash for up to 30 days."), { title: nameOf(thread) })}
-    <//>
   `;
 }

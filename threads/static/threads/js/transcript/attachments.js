@@ -39,7 +39,6 @@ export function Attachments({ attachments }) {
 
 /** A draft's files, each with how far it has come, or why the model can't use it. */
 export function DraftAttachments({ files, onRemove }) {
-  if (files.length === 0) return null;
   return html`
     <ul class="attachments" aria-label=${gettext("Files to send")}>
       ${files.map((file) => html`<${DraftAttachment} key=${file.key} file=${file} onRemove=${onRemove} />`)}

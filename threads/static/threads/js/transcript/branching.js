@@ -4,12 +4,13 @@ import { Observable } from "../base/observable.js";
 import { html, useEffect, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { Dialog } from "../ui/dialog.js";
-import { Problem } from "../ui/problem.js";
-import { useAction } from "../ui/use-action.js";
 
 /** @import { View } from "../live/view.js" */
 
 const BUSY = 409;
+
+/** Unsent edits by message id. They outlive the editor, which goes when someone else changes the branch. */
+export const edits = new Map();
 
 /** `settle` takes the person's decision, while the warning is open over `view`. */
 const warning = Object.assign(new Observable(), { settle: null, view: null });
@@ -62,27 +63,5 @@ export function StopWarning({ view }) {
         <button class="destructive" onClick=${() => settle(true)}>${gettext("Stop it and go on")}</button>
       </footer>
     <//>
-  `;
-}
-
-/**
- * Stands in for the composer while this tab looks at another branch, where a prompt would not go.
- * @param {{view: View}} props
- */
-export function OtherVersion({ view }) {
-  const { run, working, problem } = useAction();
-  const goOn = () => run(() => changeBranch(view, "branch/", { message: view.aside }));
-  return html`
-    <div class="dock column">
-      <${Problem} text=${problem} />
-      <div class="other-version">
-        <p role="status">
-          ${gettext("You’re looking at another version. Nothing changes for anyone else.")}${" "}
-          ${view.state.question ? gettext("The agent has a question in the current one.") : view.busy && gettext("The agent is answering in the current one.")}
-        </p>
-        <button onClick=${() => view.showLatest()}>${gettext("Back to the current version")}</button>
-        ${view.role !== "viewer" && html`<button class="primary" disabled=${working} onClick=${goOn}>${gettext("Go on from here")}</button>`}
-      </div>
-    </div>
   `;
 }

@@ -7,8 +7,6 @@ import { nameOf, ThreadLink } from "../ui/thread-link.js";
 
 /** @import { Mention } from "../types.js" */
 
-export const mentionOf = (thread) => ({ thread: thread.id, title: nameOf(thread) });
-
 const Chips = ({ mentions, chip }) =>
   mentions.length > 0 &&
   html`<ul class="mentions" aria-label=${gettext("Mentioned chats")}>

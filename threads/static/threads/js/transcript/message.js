@@ -3,19 +3,22 @@ import { Component, html, useRef, useState } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { CopyButton } from "../ui/copy-button.js";
 import { IconButton } from "../ui/icon.js";
+import { onDemand } from "../ui/on-demand.js";
 import { AnswerActions } from "./answer-actions.js";
 import { answerText } from "./answer-text.js";
-import { Attachments } from "./attachments.js";
+import { edits } from "./branching.js";
 import { CUT_SHORT, isEmpty } from "./endings.js";
-import { Mentions } from "./mentions.js";
 import { Parts } from "./parts.js";
-import { edits, PromptEditor } from "./prompt-editor.js";
 import { PromptText } from "./prompt-text.js";
 import { SentAt } from "./sent-at.js";
-import { Versions } from "./versions.js";
 
 /** @import { View } from "../live/view.js" */
 /** @import { ThreadMessage, Thumb } from "../types.js" */
+
+const Attachments = onDemand(() => import("./attachments.js"), "Attachments", { styles: ["attachments"] });
+const Mentions = onDemand(() => import("./mentions.js"), "Mentions");
+const PromptEditor = onDemand(() => import("./prompt-editor.js"), "PromptEditor", { opens: true });
+const Versions = onDemand(() => import("./versions.js"), "Versions");
 
 /** A message renders again only when one of its own properties changes, however long the thread is. */
 export class Message extends Component {
@@ -56,7 +59,7 @@ function Prompt({ view, message, shared, writes }) {
         ${status && !editing && html`<${CopyButton} text=${text} label=${gettext("Copy prompt")} />`}
         ${status && !editing && writes &&
         html`<${IconButton} icon="rename" class="quiet edit" label=${gettext("Edit prompt")} onClick=${() => setEditing(true)} />`}
-        <${Versions} view=${view} message=${message} />
+        ${message.versions > 1 && html`<${Versions} view=${view} message=${message} />`}
         <${SentAt} message=${message} />
       </footer>
     </article>
@@ -76,7 +79,7 @@ function Answer({ view, message, notice, asking, writes, rating }) {
       html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
       ${ending && html`<p class="remark">${CUT_SHORT[ending]}</p>`}
       <footer>
-        <${Versions} view=${view} message=${message} />
+        ${message.versions > 1 && html`<${Versions} view=${view} message=${message} />`}
         ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
         ${!streaming && text && html`<${CopyButton} text=${answerText(parts)} />`}
         ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}

@@ -2,13 +2,10 @@ import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../base/preact.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
-import { changeBranch } from "./branching.js";
+import { changeBranch, edits } from "./branching.js";
 
 /** @import { View } from "../live/view.js" */
 /** @import { ThreadMessage } from "../types.js" */
-
-/** Unsent edits by message id. They outlive the editor, which goes when someone else changes the branch. */
-export const edits = new Map();
 
 const newClientId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 

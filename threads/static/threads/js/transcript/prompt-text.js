@@ -1,11 +1,9 @@
-import { html, useLayoutEffect, useRef } from "../base/preact.js";
-import { renderPrompt } from "../markdown/prompt.js";
+import { html } from "../base/preact.js";
+import { onDemand } from "../ui/on-demand.js";
+
+const RichPrompt = onDemand(() => import("./rich-prompt.js"), "RichPrompt");
+
+const LONG = 8000;
 
 export const PromptText = ({ text }) =>
-  text.includes("`") ? html`<${WithCode} text=${text} />` : html`<p class="bubble" dir="auto">${text}</p>`;
-
-function WithCode({ text }) {
-  const bubble = useRef(null);
-  useLayoutEffect(() => bubble.current.replaceChildren(renderPrompt(text)), [text]);
-  return html`<div class="bubble" dir="auto" ref=${bubble}></div>`;
-}
+  text.length > LONG || text.includes("`") ? html`<${RichPrompt} text=${text} />` : html`<p class="bubble" dir="auto">${text}</p>`;

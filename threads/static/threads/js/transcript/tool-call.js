@@ -6,6 +6,8 @@ import { ToolArguments, useArguments } from "./tool-arguments.js";
 /** @import { CallState, ToolCallPart, ToolResultPart } from "../types.js" */
 
 const GIST_LENGTH = 200;
+/** How the server closes the calls that a turn leaves open. The model reads it as an error, but no tool has failed. */
+const LEFT_OPEN = /^The turn (?:was stopped before this call ran|ended during this call)\./;
 const STATES = {
   running: { label: gettext("Running") },
   waiting: { icon: "waiting", label: gettext("Waiting") },
@@ -21,6 +23,7 @@ const STATES = {
  * @returns {CallState}
  */
 export function stateOf(result, streaming, asking) {
+  if (result?.is_error && LEFT_OPEN.test(result.content)) return "unfinished";
   if (result?.is_error) return result.answered_by ? "rejected" : "failed";
   if (result) return "done";
   if (!streaming) return "unfinished";

@@ -2,16 +2,18 @@ import { gettext } from "../base/i18n.js";
 import { html, useEffect, useLayoutEffect, useRef } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { IconButton } from "../ui/icon.js";
+import { onDemand } from "../ui/on-demand.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
-import { Compaction } from "./compaction.js";
 import { highlightMatch } from "./highlight-match.js";
 import { Message } from "./message.js";
-import { NextStep } from "./next-step.js";
 import { useScroll } from "./use-scroll.js";
 
 /** @import { View } from "../live/view.js" */
 /** @import { PendingPrompt, ThreadMessage } from "../types.js" */
+
+const Compaction = onDemand(() => import("./compaction.js"), "Compaction", { styles: ["cards"] });
+const NextStep = onDemand(() => import("./next-step.js"), "NextStep");
 
 /**
  * The messages of the branch that is shown, then `sending`: prompts that are about to join them.
@@ -22,7 +24,7 @@ export function Transcript({ view, sending }) {
   const { members, notice, question, compaction } = view.state;
   const { excerpt, found } = view;
   const { messages, earlier } = excerpt ?? view.state;
-  const { scroller, onScroll, following, follow, bringUp } = useScroll(view);
+  const { scroller, onScroll, following, follow, bringUp, hold } = useScroll(view);
   const shared = members.length > 1;
   const latest = sending.at(-1)?.id;
   useLayoutEffect(() => void (latest && follow()), [latest]);
@@ -30,11 +32,19 @@ export function Transcript({ view, sending }) {
   const foundRow = useRef(null);
   useLayoutEffect(() => {
     if (!found || !foundRow.current) return;
-    const { box, unmark } = highlightMatch(foundRow.current.base, found.words);
     // Coming back to the thread keeps the place where the person left it.
-    if (!found.visited) bringUp(box);
+    const jumps = !found.visited;
     found.visited = true;
-    return unmark;
+    let marked = null;
+    const release = hold((untouched) => {
+      if (!foundRow.current) return;
+      marked = highlightMatch(foundRow.current.base, found.words);
+      if (jumps && untouched) bringUp(marked.box);
+    });
+    return () => {
+      release();
+      marked?.unmark();
+    };
   }, [found]);
 
   const placed = messages.filter((message) => message.position !== null);
@@ -59,13 +69,15 @@ export function Transcript({ view, sending }) {
           ${rows.length === 0 && html`<${Blank} loading=${view.state.seq === null} />`}
           ${excerpt && placed.at(-1).id !== view.aside &&
           html`<${More} key=${`after ${placed.at(-1).id}`} label=${gettext("Show later messages")} onNear=${() => view.loadLater()} scroller=${scroller} />`}
-          ${last && html`<${NextStep} key=${`next ${last.id}`} thread=${view.id} answer=${last} />`}
+          ${last && fellShort(last) && html`<${NextStep} key=${`next ${last.id}`} thread=${view.id} answer=${last} />`}
         </div>
       </section>
       ${!following && !view.aside && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
     </div>
   `;
 }
+
+const fellShort = ({ status, ending }) => status === "failed" || status === "interrupted" || Boolean(ending);
 
 const Blank = ({ loading }) => html`
   <p class="blank">

@@ -14,6 +14,7 @@ export function useScroll(view) {
   const memory = view.scroll;
   const scroller = useRef(null);
   const anchor = useRef(null);
+  const moves = useRef(0);
   const [following, setFollowing] = useState(memory.following);
 
   function moveTo(top) {
@@ -25,10 +26,35 @@ export function useScroll(view) {
   function onScroll() {
     const { scrollTop, scrollHeight, clientHeight } = scroller.current;
     if (scrollTop === memory.top) return;
+    // The browser also moves it, when what is shown gets shorter.
+    if (scrollHeight - clientHeight >= memory.top - 1) moves.current += 1;
     const atBottom = scrollHeight - scrollTop - clientHeight < AT_BOTTOM_PX;
     memory.following = !view.excerpt && (atBottom || (memory.following && scrollTop > memory.top));
     memory.top = scrollTop;
     setFollowing(memory.following);
+  }
+
+  /** Runs `step` now, and in each frame for as long as text or a component is still on its way in. */
+  function whileFilling(step) {
+    let frame;
+    function run() {
+      if (!scroller.current) return;
+      step();
+      if (scroller.current.querySelector("[data-filling]")) frame = requestAnimationFrame(run);
+    }
+    run();
+    return () => cancelAnimationFrame(frame);
+  }
+
+  /** Like `whileFilling`, and tells `step` whether the person has left the place alone so far. */
+  function hold(step) {
+    const before = moves.current;
+    let first = true;
+    return whileFilling(() => {
+      if (!first) onScroll();
+      first = false;
+      step(moves.current === before);
+    });
   }
 
   /** Brings a box of the viewport to the upper part of the transcript, and stays there. */
@@ -42,6 +68,7 @@ export function useScroll(view) {
 
   function follow() {
     view.showLatest();
+    moves.current += 1;
     memory.following = true;
     setFollowing(true);
     moveTo(scroller.current.scrollHeight);
@@ -49,7 +76,9 @@ export function useScroll(view) {
 
   useLayoutEffect(() => {
     const element = scroller.current;
-    moveTo(memory.following ? element.scrollHeight : memory.top);
+    const { top } = memory;
+    if (memory.following) moveTo(element.scrollHeight);
+    else if (!view.found || view.found.visited) hold((untouched) => untouched && moveTo(top));
     const observer = new ResizeObserver(() => {
       onScroll();
       if (memory.following) moveTo(element.scrollHeight);
@@ -67,10 +96,17 @@ export function useScroll(view) {
 
   useLayoutEffect(() => {
     const first = scroller.current.querySelector("article");
-    const { element, top } = anchor.current ?? {};
-    if (element?.isConnected && element !== first) moveTo(scroller.current.scrollTop + element.offsetTop - top);
-    anchor.current = { element: first, top: first?.offsetTop };
+    let { element, top, release } = anchor.current ?? {};
+    if (element?.isConnected && element !== first) {
+      release?.();
+      release = whileFilling(() => {
+        if (!element.isConnected || element.offsetTop === top) return;
+        moveTo(scroller.current.scrollTop + element.offsetTop - top);
+        top = element.offsetTop;
+      });
+    }
+    anchor.current = { element: first, top: first?.offsetTop, release };
   });
 
-  return { scroller, onScroll, following, follow, bringUp };
+  return { scroller, onScroll, following, follow, bringUp, hold };
 }

@@ -7,3 +7,5 @@ export const nameOf = (thread) => thread.title || thread.preview || gettext("New
 
 /** A link to a thread, or without one to a new chat. */
 export const ThreadLink = ({ thread = null, ...rest }) => html`<${Link} href=${threadUrl(thread)} ...${rest} />`;
+
+export const mentionOf = (thread) => ({ thread: thread.id, title: nameOf(thread) });
