@@ -1,7 +1,6 @@
 """`/metrics`: the sum over all workers behind one port, whichever of them is asked."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from prometheus_client.exposition import choose_encoder
 from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 
+from agentsite.scratch import scratch_folder
 from threads.api.policies import SelfContainedView
 from threads.runtime.metrics import REGISTRY
 
@@ -35,8 +35,8 @@ class Metrics(SelfContainedView):
 @contextmanager
 def shared_between_workers() -> Iterator[None]:
     """Processes that are started inside keep their numbers in one folder."""
-    with tempfile.TemporaryDirectory(prefix="agentsite-metrics-") as folder:
-        os.environ[SHARED_FOLDER] = folder
+    with scratch_folder("agentsite-metrics-") as folder:
+        os.environ[SHARED_FOLDER] = str(folder)
         try:
             yield
         finally:

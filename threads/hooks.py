@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from threads.models import Agent, Message, Thread, Turn
     from threads.runtime.chores import Chore
     from threads.runtime.lanes import Lanes
+    from threads.users import UserId
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,8 @@ class TurnEnd:
 
 @dataclass(frozen=True, slots=True)
 class FileStore:
-    save: Callable[[str, bytes], AttachmentShape]
-    """Stores a name and its bytes, outside any transaction. It may raise a `Refusal`."""
+    save: Callable[[Lanes, UserId | None, str, bytes], Awaitable[AttachmentShape]]
+    """Stores a name and its bytes, for the person whose turn it is. It may raise a `Refusal`."""
     hand_over: Callable[[Thread, Sequence[AttachmentShape]], None]
     """Gives saved files to a thread, in the transaction that stores the result that names them."""
 

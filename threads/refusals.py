@@ -65,5 +65,10 @@ class Unavailable(Refusal):
     code, status = "unavailable", 503
 
 
+class DiskFull(Unavailable):
+    def __init__(self) -> None:
+        super().__init__(_("The server’s disk is full, so that was not saved. Try again when it has room."))
+
+
 class ModelFailed(Refusal):
     code, status = "model_failed", 502

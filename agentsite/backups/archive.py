@@ -1,11 +1,12 @@
 """The backup file: a zip whose names are those of the data folder."""
 
 import os
-import tempfile
 import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
+
+from agentsite.scratch import scratch_folder
 
 DATABASE, SECRET_KEY, UPLOADS = "agentsite.sqlite3", "secret_key", "uploads"
 
@@ -24,10 +25,10 @@ def is_backup(path: Path) -> bool:
 
 def pack(target: Path, database: Path, secret_key: str, uploads: Path) -> None:
     """`target` appears whole or not at all, and only its owner can read it."""
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".agentsite-")
-    unfinished = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
+    with scratch_folder(".agentsite-", target.parent) as folder:
+        unfinished = folder / target.name
+        unfinished.touch(mode=0o600)
+        with unfinished.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.write(database, DATABASE)
                 archive.writestr(SECRET_KEY, secret_key)
@@ -37,8 +38,6 @@ def pack(target: Path, database: Path, secret_key: str, uploads: Path) -> None:
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(target)
-    finally:
-        unfinished.unlink(missing_ok=True)
     sync(target.parent)
 
 

@@ -5,15 +5,16 @@ import secrets
 import signal
 import subprocess
 import sys
-import tempfile
 
 import django
 
+from agentsite.scratch import scratch_folder
+
 
 def main() -> int:
-    with tempfile.TemporaryDirectory(prefix="agentsite-demo-") as folder:
+    with scratch_folder("agentsite-demo-") as folder:
         # A blank value wins over .env, so the demo can't reach a real site's database.
-        os.environ.update(AGENTSITE_DATA_DIR=folder, DATABASE_URL="", REDIS_URL="", AGENTSITE_URL="")
+        os.environ.update(AGENTSITE_DATA_DIR=str(folder), DATABASE_URL="", REDIS_URL="", AGENTSITE_URL="")
         os.environ["DJANGO_SETTINGS_MODULE"] = "agentsite.settings"
         password = secrets.token_urlsafe(9)
         _prepare(password)

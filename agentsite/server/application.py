@@ -1,13 +1,17 @@
 """The outermost ASGI application: health, the public address, and which way a connection goes."""
 
+import json
 from urllib.parse import urlsplit
 
 from django.conf import settings
 
 from agentsite.server.static_files import with_static_files
+from threads import disk
 from threads.asgi import ThreadsApplication
 from threads.asgi_types import Receive, Scope, Send
 from threads.conf import conf
+from threads.refusals import DiskFull
+from threads.runtime import disk_shortage
 
 
 class RootApplication:
@@ -34,7 +38,19 @@ class RootApplication:
         elif route == "/healthz":
             await self._report_health(send)
         else:
+            await self._serve(scope, receive, send)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Django puts a large body into a file before any view could answer."""
+        try:
             await self._http(scope, receive, send)
+        except OSError as error:
+            if not disk.note(error):
+                raise
+            body = json.dumps({"code": DiskFull.code, "detail": DiskFull().detail}).encode()
+            headers = [(b"content-type", b"application/json")]
+            await send({"type": "http.response.start", "status": DiskFull.status, "headers": headers})
+            await send({"type": "http.response.body", "body": body})
 
     def _at_public_address(self, scope: Scope) -> tuple[Scope, str]:
         """The scope as the browser meant it, and its path below the site's root.
@@ -53,7 +69,8 @@ class RootApplication:
 
     async def _report_health(self, send: Send) -> None:
         await self.start()
-        status, body = (503, b"draining\n") if self._threads.draining else (200, b"ok\n")
+        trouble = b"draining\n" if self._threads.draining else b"disk full\n" if disk_shortage() else b""
+        status, body = (503, trouble) if trouble else (200, b"ok\n")
         headers = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})

@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "agentsite.full_disk.FullDiskMiddleware",
 ]
 ROOT_URLCONF = "agentsite.urls"
 ASGI_APPLICATION = "agentsite.asgi.application"
@@ -148,6 +149,7 @@ else:
     DATABASES = {"default": database.sqlite(AGENTSITE_DATA_DIR, _env["AGENTSITE_DURABILITY"])}
 # No address serves this folder: a file leaves it only through the API, which checks membership.
 MEDIA_ROOT = AGENTSITE_DATA_DIR / "uploads"
+FILE_UPLOAD_HANDLERS = ["threads.api.uploads.NamelessFileHandler"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CHANNEL_LAYERS = {"default": conf.own_channel_layer(_env["REDIS_URL"], DATABASES["default"]["NAME"])}
 

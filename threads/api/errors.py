@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
 from rest_framework.settings import api_settings
 
-from threads.refusals import Invalid, LimitReached, Refusal
+from threads import disk
+from threads.refusals import DiskFull, Invalid, LimitReached, Refusal
 from threads.runtime.lanes import PASSING_FAULTS
 
 logger = logging.getLogger(__name__)
@@ -20,6 +21,8 @@ CODES = {401: "unauthenticated", 403: "forbidden"}
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response:
+    if disk.note(error):
+        error = DiskFull()
     if isinstance(error, Invalid):
         return _invalid(error.detail, {error.field: [error.detail]} if error.field else {})
     if isinstance(error, LimitReached):

@@ -1,35 +1,28 @@
 """Files: uploading one, fetching it, and taking it back."""
 
-from typing import Any
-
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse
 from django.utils.translation import gettext as _
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint, ThreadEndpoint
 from threads.api.streaming import StreamedFile
+from threads.api.uploads import UploadEndpoint
 from threads.attachments import actions
 from threads.attachments.actions import attachment_shape
 from threads.attachments.models import Attachment
+from threads.attachments.storing import upload_limit
 from threads.models import Role
 from threads.refusals import NotFound
 
 INERT = {"X-Content-Type-Options": "nosniff", "Content-Security-Policy": "sandbox; default-src 'none'"}
 
 
-class Upload(Endpoint):
+class Upload(UploadEndpoint):
     takes = {"POST": requests.Upload}
     gives = {"POST": responses.Attachment}
-    parser_classes = [MultiPartParser]
-    body_limit = staticmethod(actions.upload_limit)
-
-    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
-        upload = super().initialize_request(request, *args, **kwargs)
-        upload.buffered = False  # type: ignore[attr-defined]
-        return upload
+    body_limit = staticmethod(upload_limit)
 
     def post(self, request: Request, **path: str) -> Response:
         return Response(attachment_shape(actions.upload(self.user, self.validated()["file"])), 201)

@@ -44,10 +44,12 @@ class Feed:
         self._behind = False
         self._restart: list[tuple[int | None, bool]] = []
         self._dismissed = False
+        self._told_disk_full = False
 
     async def restart(self, after: int | None, lean: bool = False) -> None:
         """Begin again from this cursor, on the same lease."""
         self._restart = [(after, lean)]
+        self._told_disk_full = False
         await self.catch_up()
 
     async def catch_up(self) -> None:
@@ -79,6 +81,10 @@ class Feed:
             del first
             try:
                 while not self._dismissed:
+                    if self._told_disk_full != self._runtime.disk.full:
+                        self._told_disk_full = self._runtime.disk.full
+                        yield [frame("disk", self.thread_id, full=self._told_disk_full)]
+                        continue
                     if self._behind:
                         # While the database is away the feed stays behind, where the tick finds it.
                         with suppress(*PASSING_FAULTS):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
 from sessions_core.seats import asker
+from threads import disk
 from threads.log.writer_lock import WriterLock
 
 _sqlite_writer = WriterLock()
@@ -22,8 +23,12 @@ def writing(*, urgent: bool = False) -> Iterator[None]:
         if isinstance(connection, SQLite) and not connection.in_atomic_block:
             person, stops = asker.get()
             held.enter_context(_sqlite_writer.held(person, urgent=urgent or stops))
-        with transaction.atomic():
-            yield
+        try:
+            with transaction.atomic():
+                yield
+        except OperationalError as fault:
+            disk.note(fault)
+            raise
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from threads.runtime.catalog import ModelCatalog
 from threads.runtime.chores import Chore
 from threads.runtime.core import Runtime
 
-__all__ = ["Runtime", "current", "start", "stop", "wake_on_commit"]
+__all__ = ["Runtime", "current", "disk_shortage", "start", "stop", "wake_on_commit"]
 
 _current: Runtime | None = None
 
@@ -33,6 +33,11 @@ def current() -> Runtime:
     if _current is None:
         raise Unavailable(_("The server is starting or stopping. Try again in a moment."))
     return _current
+
+
+def disk_shortage() -> str:
+    """What has no room, in words for the operator. Empty if all is well, or no runtime runs here."""
+    return _current.disk.cause if _current else ""
 
 
 def wake_on_commit(kind: type[Chore]) -> None:

@@ -27,6 +27,7 @@ from threads.runtime import metrics
 from threads.runtime.catalog import ModelCatalog
 from threads.runtime.chores import Chore
 from threads.runtime.compaction import IdleCompaction
+from threads.runtime.disk_watch import DiskWatch
 from threads.runtime.heartbeat import Heartbeat
 from threads.runtime.hints import Hints
 from threads.runtime.jobs import Jobs
@@ -76,7 +77,8 @@ class Runtime:
         self.bus.subscribe(self.compaction)
         jobs = Jobs(self.heartbeat.id, models)
         self.runner = Runner(jobs, self.registry, self.journal, self._summarizer, storage, self.acp)
-        self.chores = all_chores(self.lanes)
+        self.disk = DiskWatch(self.lanes, self.viewers)
+        self.chores = [self.disk, *all_chores(self.lanes)]
         self.tick = Tick(self.lanes, self.heartbeat, self.runner, self.viewers, self.registry, self.chores)
 
     async def start(self) -> None:

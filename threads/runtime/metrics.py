@@ -24,6 +24,7 @@ def _histogram(name: str, meaning: str, buckets: tuple[float, ...]) -> Histogram
 sessions = _gauge("sessions", "Live sessions.")
 leases = _gauge("leases", "Holds on live sessions.")
 turns_running = _gauge("turns_running", "Turns that are running.")
+disk_full = _gauge("disk_full", "Workers that have no room to store anything.")
 turns_finished = Counter("agentsite_turns_finished", "Turns that ended.", ["reason"], registry=REGISTRY)
 queue_wait = _histogram("queue_wait", "From a turn's creation until a process claims it.", WAITS)
 first_token = _histogram("first_token", "From a turn's claim until its first token is stored.", WAITS)

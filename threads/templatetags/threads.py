@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 from django.urls import reverse
 
+from threads import runtime
 from threads.actions.access import membership
 from threads.models import Thread
 from threads.refusals import NotFound
@@ -41,6 +42,12 @@ def chat_script(context: template.Context, nonce: str = "") -> dict[str, Any]:
     # A lazy nonce is false until it is read as text, which is also what puts it into the policy.
     offered = (nonce, context.get("csp_nonce", ""), getattr(_request(context), "csp_nonce", ""))
     return {"nonce": next(filter(None, (str(value) for value in offered if value is not None)), "")}
+
+
+@register.simple_tag
+def disk_shortage() -> str:
+    """For staff: it names the server's folders."""
+    return runtime.disk_shortage()
 
 
 def _request(context: template.Context) -> HttpRequest | None:

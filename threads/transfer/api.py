@@ -5,21 +5,22 @@ from typing import Any
 from uuid import UUID
 
 from asgiref.sync import sync_to_async
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api import requests
 from threads.api.endpoints import Endpoint, ThreadEndpoint
 from threads.api.paging import cursor_page, read_cursor
+from threads.api.uploads import UploadEndpoint
 from threads.log.shapes import Shape, time_shape
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
+from threads.runtime.request_seats import leave_seat
 from threads.transfer import models
 from threads.transfer.everything import zip_of
 from threads.transfer.exports import download
@@ -51,16 +52,10 @@ class ImportPage(serializers.Serializer[Any]):
     results = Import(many=True)
 
 
-class ImportList(Endpoint):
+class ImportList(UploadEndpoint):
     takes = {"GET": requests.ListQuery, "POST": requests.Upload}
     gives = {"GET": ImportPage, "POST": Import}
-    parser_classes = [MultiPartParser]
     body_limit = staticmethod(import_limit)
-
-    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
-        upload = super().initialize_request(request, *args, **kwargs)
-        upload.buffered = False  # type: ignore[attr-defined]
-        return upload
 
     def get(self, request: Request) -> Response:
         """Your imports, latest first."""
@@ -72,6 +67,7 @@ class ImportList(Endpoint):
 
     def post(self, request: Request) -> Response:
         """Start importing an export."""
+        leave_seat()  # Unpacking gigabytes from the body takes long.
         return Response(_shape(start_import(self.user, self.validated()["file"])), 202)
 
 

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import OperationalError, connection
 
+from threads import disk
 from threads.refusals import Refusal
 from threads.transfer.importer import import_file
 from threads.transfer.models import Import
@@ -15,6 +16,7 @@ from threads.transfer.progress import update_import
 from threads.transfer.report import Report
 
 BEAT_SECONDS = 1
+DISK_FULL_STATUS = 28
 
 
 class Abandoned(Exception):
@@ -46,5 +48,9 @@ def run_import(import_id: UUID, file: IO[bytes]) -> None:
         update_import(import_id, status=Import.Status.FAILED, error=refusal.detail)
     except Abandoned:
         pass
+    except Exception as error:
+        if disk.is_full(error):  # The server records it, once it can.
+            raise SystemExit(DISK_FULL_STATUS) from None
+        raise
     finally:
         over.set()

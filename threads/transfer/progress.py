@@ -14,15 +14,20 @@ from threads.log.transactions import writing
 from threads.refusals import Busy
 from threads.transfer.models import Import
 
-DEAD_AFTER = timedelta(minutes=1)
+DEAD_AFTER = timedelta(seconds=15)
 
 
 def imports_of(user: AbstractBaseUser) -> QuerySet[Import]:
     """Latest first. One whose process has gone silent is failed here, so nobody waits for it."""
     imports = Import.objects.filter(user_id=user.pk).order_by("-id")
+    fail_silent_imports(imports)
+    return imports
+
+
+def fail_silent_imports(among: QuerySet[Import] | None = None) -> None:
+    imports = Import.objects.all() if among is None else among
     for silent in imports.filter(status=Import.Status.RUNNING, alive_at__lt=timezone.now() - DEAD_AFTER):
         mark_dead(silent.id)
-    return imports
 
 
 def begin_import(user: AbstractBaseUser, report: dict[str, Any]) -> Import:
@@ -41,6 +46,6 @@ def update_import(import_id: UUID, **fields: Any) -> bool:
         return bool(running.update(alive_at=timezone.now(), **fields))
 
 
-def mark_dead(import_id: UUID) -> None:
-    error = _("The import stopped before its end. Import the file again to add the rest.")
+def mark_dead(import_id: UUID, error: str = "") -> None:
+    error = error or _("The import stopped before its end. Import the file again to add the rest.")
     update_import(import_id, status=Import.Status.FAILED, error=error)

@@ -1,4 +1,6 @@
 import pytest
+from django.conf import global_settings
+from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
@@ -6,6 +8,7 @@ from tests.support.files import picture
 from threads.actions.forks import carry_attachments
 from threads.actions.threads import create_thread
 from threads.attachments import actions as uploads
+from threads.attachments import storing
 from threads.attachments.models import Attachment
 from threads.models import Message
 
@@ -82,4 +85,27 @@ def test_a_file_is_removed_once_nothing_needs_it(team, stored):
     assert team.viewer.send("GET", f"attachments/{sent}/").getvalue() == b"Notes"
 
     fork.delete()
+    assert (uploads.sweep_uploads(), stored()) == (True, [])
+
+
+def test_a_file_that_is_being_received_has_no_name(team, settings, tmp_path, stored, monkeypatch):
+    settings.FILE_UPLOAD_TEMP_DIR, settings.FILE_UPLOAD_MAX_MEMORY_SIZE = tmp_path, 1
+    settings.FILE_UPLOAD_HANDLERS = global_settings.FILE_UPLOAD_HANDLERS
+    seen = []
+    monkeypatch.setattr(storing, "leave_seat", lambda: seen.append(stored()))
+    assert (upload(team).status_code, seen) == (201, [[]])
+
+
+def test_the_files_of_an_upload_that_was_cut_short_are_swept(team, stored, monkeypatch):
+    save = FileSystemStorage.save
+
+    def save_and_die(*arguments):
+        save(*arguments)
+        raise SystemExit
+
+    monkeypatch.setattr(FileSystemStorage, "save", save_and_die)
+    with pytest.raises(SystemExit):
+        storing.upload(team.editor.user, SimpleUploadedFile("notes.txt", b"Notes"))
+    assert len(stored()) == 1
+    Attachment.objects.update(created_at=timezone.now() - uploads.KEEP_UNSENT)
     assert (uploads.sweep_uploads(), stored()) == (True, [])

@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.support.files import pdf, picture, saved
 from threads.attachments.extraction.extract import MAX_CHARACTERS
-from threads.attachments.extraction.isolation import extract_from
+from threads.attachments.extraction.isolation import extract_of, start_reading
 from threads.attachments.extraction.readers import read
 
 WESTERN = [
@@ -88,6 +88,10 @@ def test_an_unusable_file_names_its_flaw(flaw):
     assert (extract.kind, extract.flaw, extract.content) == ("unusable", flaw, b"")
 
 
+def extract_from(file, **limits):
+    return extract_of(start_reading("ann", file.getvalue(), **limits).result())
+
+
 def test_a_broken_file_is_called_damaged():
     assert extract_from(BytesIO(picture()[:50])).flaw == "damaged"
 
@@ -102,3 +106,15 @@ def test_a_file_that_needs_too_much_memory_is_given_up():
 
 def test_a_file_that_needs_too_much_time_is_given_up():
     assert extract_from(BytesIO(pdf("", repeat=2_000_000)), seconds=1).flaw == "costly"
+
+
+@pytest.mark.parametrize(("kind", "size"), [("JPEG", (16320, 12240)), ("PNG", (9000, 7000))])
+def test_a_large_image_is_read_in_little_memory(kind, size):
+    extract = extract_from(BytesIO(picture(kind, size, "L", 128)), memory_bytes=200 * 2**20)
+    seen = Image.open(BytesIO(extract.content))
+    assert (seen.width, seen.getextrema()) == (1568, ((128, 128),) * 3)
+
+
+def test_an_image_with_too_many_pixels_is_refused_by_its_header():
+    extract = read(picture("PNG", (12000, 9000), "1", 0)[:100])
+    assert (extract.kind, extract.flaw) == ("unusable", "too_many_pixels")

@@ -10,7 +10,6 @@ from threads.attachments.extraction.readers import read
 
 
 def main(seconds: int, memory_bytes: int) -> None:
-    # The limit on time holds even if the server is killed meanwhile.
     limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: memory_bytes, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
         with suppress(ValueError):  # It is lower already, or this system doesn't have it.

@@ -3,7 +3,12 @@ from typing import Literal
 
 MAX_CHARACTERS = 1_000_000
 
-Flaw = Literal["binary", "empty", "encrypted", "scanned", "damaged", "costly", "cut", "partly_scanned"]
+MAX_MEGAPIXELS = {"jpeg": 500, "webp": 20, "other": 64}
+"""Each keeps a child near 400 MB at most. A progressive JPEG counts as "other"."""
+
+Flaw = Literal[
+    "binary", "empty", "encrypted", "scanned", "damaged", "costly", "cut", "partly_scanned", "too_many_pixels"
+]
 
 
 @dataclass(frozen=True, slots=True)

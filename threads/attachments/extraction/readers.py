@@ -19,8 +19,6 @@ IMAGES = {
 }
 ENCODINGS = ["utf-8", "windows-1252"]
 """Tried in this order, unless there is a byte order mark. Statistical detection misreads short files."""
-IMAGE_SIDE = 1568
-"""Every provider takes this size, and some scale anything larger down to it."""
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 WORD_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 WORD_MARKS = {f"{WORD}tab": "\t", f"{WORD}br": "\n", f"{WORD}cr": "\n", f"{WORD}noBreakHyphen": "-"}
@@ -29,7 +27,9 @@ WORD_MARKS = {f"{WORD}tab": "\t", f"{WORD}br": "\n", f"{WORD}cr": "\n", f"{WORD}
 def read(data: bytes) -> Extract:
     for media_type, signature in IMAGES.items():
         if re.match(signature, data, re.DOTALL):
-            return _image(data, media_type)
+            from threads.attachments.extraction.images import read_image
+
+            return read_image(data, media_type)
     if re.match(rb"(\xef\xbb\xbf)?\s*%PDF-\d", data):
         return _pdf(data)
     if data.startswith(b"PK\x03\x04"):
@@ -59,24 +59,6 @@ def _is_binary(sample: str) -> bool:
     """Exports and logs hold stray NULs and control characters too, but few."""
     controls = re.findall(r"[\x01-\x08\x0e-\x19]", sample)
     return sample.count("\0") > len(sample) / 3 or len(controls) > len(sample) / 25
-
-
-def _image(data: bytes, media_type: str) -> Extract:
-    from PIL import Image, ImageOps
-
-    try:
-        image: Image.Image = Image.open(BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"])
-    except Image.DecompressionBombError:
-        return Extract(flaw="costly")
-    image.draft(None, (IMAGE_SIDE, IMAGE_SIDE))
-    if image.mode == "I;16":  # Converting would clip it to white.
-        image = image.point(lambda value: value / 256)
-    image = ImageOps.exif_transpose(image).convert("RGBA")
-    image.thumbnail((IMAGE_SIDE, IMAGE_SIDE))
-    paper, jpeg = Image.new("RGB", image.size, "white"), BytesIO()
-    paper.paste(image, mask=image)
-    paper.save(jpeg, "JPEG", quality=85)
-    return Extract("image", media_type, None, jpeg.getvalue())
 
 
 def _pdf(data: bytes) -> Extract:

@@ -2,9 +2,9 @@ import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 
-/** Says so while the socket is lost. */
+/** Says so while the socket is lost, or the server's disk is full. */
 export function Connection({ inThread }) {
-  const { status } = useWatch(useTab().socket);
+  const { status, stalled } = useWatch(useTab().socket);
   const [online, setOnline] = useState(navigator.onLine);
   useLayoutEffect(() => {
     const listening = new AbortController();
@@ -18,6 +18,7 @@ export function Connection({ inThread }) {
   return html`
     <div role="status" class="connection">
       ${status === "lost" && html`<p><span class="spinner"></span>${note}</p>`}
+      ${status === "open" && stalled.size > 0 && html`<p>${gettext("The server’s disk is full. Answers go on once it has room.")}</p>`}
     </div>
   `;
 }

@@ -1,0 +1,135 @@
+"""Takes a file in: has a child process read it, and stores it with what a model can take of it."""
+
+import re
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import PurePath
+from typing import IO
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.core.files.base import ContentFile, File
+from django.core.files.uploadedfile import UploadedFile
+from django.db import DatabaseError, connection
+from django.utils.translation import gettext as _
+
+from sessions_core.pool import MOST_WAITING, Job, LineFull
+from threads.attachments.extraction.extract import MAX_CHARACTERS, MAX_MEGAPIXELS, Extract, Flaw
+from threads.attachments.extraction.isolation import extract_of, start_reading
+from threads.attachments.models import NAME_LENGTH, Attachment
+from threads.conf import conf
+from threads.log.transactions import writing
+from threads.refusals import RateLimited, TooLarge
+from threads.runtime.lanes import Lanes
+from threads.runtime.request_seats import leave_seat
+from threads.users import UserId
+
+# Separators, controls, lone surrogates, and the marks that reverse a name to disguise its ending.
+UNSAFE_IN_NAMES = re.compile('[/\\\\"\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]')
+
+
+def upload_limit() -> tuple[int, str]:
+    """The most bytes that a file may hold, and the sentence that says so."""
+    megabytes = conf.AGENTSITE_UPLOAD_MEGABYTES
+    return megabytes * 2**20, _("A file holds at most %d MB.") % megabytes
+
+
+def upload(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Attachment:
+    _check_size(file.size or 0)
+    leave_seat()
+    with tempfile.TemporaryFile() as copy:
+        file.seek(0)
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        extract = extract_of(_start(user.pk, copy).result())
+    return _store(user.pk, file.name or "", file, extract)
+
+
+async def save_tool_file(lanes: Lanes, person: UserId | None, name: str, content: bytes) -> Attachment:
+    """Nobody can read it before `hand_over`. If its turn ends first, it is swept like an unsent upload."""
+    _check_size(len(content))
+    extract = extract_of(await _start(person, content))
+
+    def store() -> Attachment:
+        try:
+            return _store(None, name, ContentFile(content), extract)
+        finally:
+            connection.close()
+
+    return await lanes.files(store)
+
+
+def remove(attachment: Attachment) -> None:
+    """The row goes last, as it came first: after a kill, every file still has a row for the sweep to find."""
+    attachment.file.delete(save=False)
+    attachment.extract.delete(save=False)
+    with writing():
+        attachment.delete()
+
+
+def _check_size(size: int) -> None:
+    limit, refusal = upload_limit()
+    if size > limit:
+        raise TooLarge(refusal)
+
+
+def _start(person: UserId | None, content: bytes | IO[bytes]) -> Job:
+    try:
+        return start_reading(person, content)
+    except LineFull:
+        raise RateLimited(_("At most %d of your files may wait to be read.") % MOST_WAITING, 5) from None
+
+
+def _store(author_id: UserId | None, name: str, file: "File[bytes]", extract: Extract) -> Attachment:
+    attachment = Attachment(
+        author_id=author_id,
+        name=_safe_name(name),
+        size=file.size or 0,
+        kind=extract.kind,
+        media_type=extract.media_type,
+        note=_explain(extract.flaw) if extract.flaw else "",
+    )
+    contents = [(attachment.file, str(attachment.id), file)]
+    if extract.content:
+        contents.append((attachment.extract, f"{attachment.id}.extract", ContentFile(extract.content)))
+    for stored, file_name, _content in contents:
+        stored.name = stored.field.generate_filename(attachment, file_name)
+    with writing():
+        attachment.save(force_insert=True)
+    try:
+        for stored, _name, content in contents:
+            if (given := stored.storage.save(stored.name, content)) != stored.name:
+                stored.name = given  # A project's storage may choose its own names.
+                with writing():
+                    attachment.save()
+    except Exception:
+        with suppress(DatabaseError):
+            remove(attachment)
+        raise
+    return attachment
+
+
+def _safe_name(name: str) -> str:
+    name = UNSAFE_IN_NAMES.sub("_", name).strip() or "file"
+    ending = PurePath(name).suffix[:20] if len(name) > NAME_LENGTH else ""
+    return name[: NAME_LENGTH - len(ending)] + ending
+
+
+def _explain(flaw: Flaw) -> str:
+    return {
+        "binary": _("The model can’t read this format. It takes PNG, JPEG, GIF, WebP, PDF, DOCX and text."),
+        "empty": _("The model gets nothing from this file: it holds no text."),
+        "encrypted": _("The model can’t read this file: it is encrypted. Attach a copy without a password."),
+        "scanned": _(
+            "The model can’t read this PDF: it has no text, like a scan. Attach images of its pages."
+        ),
+        "damaged": _("The model can’t read this file: it seems to be damaged."),
+        "costly": _("The model can’t read this file: opening it takes too much time or memory."),
+        "too_many_pixels": _(
+            "The model can’t read an image this large. It takes %(jpeg)d megapixels as an ordinary JPEG, "
+            "%(other)d as a PNG, GIF or progressive JPEG, and %(webp)d as WebP. Attach a smaller copy."
+        )
+        % MAX_MEGAPIXELS,
+        "cut": _("The model gets at most the first %s characters.") % f"{MAX_CHARACTERS:,}",
+        "partly_scanned": _("Some pages are only pictures. The model gets the text of the others."),
+    }[flaw]
