@@ -16,6 +16,9 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.log.transactions import writing
+from threads.models.prepared import Prepared
+
 from threads.actions.departures import begin_departure
 from threads.users import namesakes
 
@@ -150,9 +153,13 @@ class Token(models.Model):
         return cls.objects.filter(user__is_active=True).exclude(expires_at__lte=timezone.now())
 
     @classmethod
-    def find(cls, secret: str) -> Self | None:
+    def find(cls, secret: str) -> "Token | None":
         """The token with this secret, if it signs its user in."""
-        return cls.valid().select_related("user").filter(digest=_digest(secret)).first()
+        token = _token_by_digest.first(_digest(secret))
+        if token is None or token.has_expired() or (user := _active_user.first(token.user_id)) is None:
+            return None
+        token.user = user
+        return token
 
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
@@ -161,8 +168,13 @@ class Token(models.Model):
         """Seldom a write, and never the reason why a request fails."""
         now = timezone.now()
         if self.last_used_at is None or now - self.last_used_at > self.USE_PRECISION:
-            with suppress(DatabaseError):
+            with suppress(DatabaseError), writing():
                 Token.objects.filter(pk=self.pk).update(last_used_at=now)
+
+
+# Each request that has a token makes these two.
+_token_by_digest = Prepared(lambda digest: Token.objects.filter(digest=digest))
+_active_user = Prepared(lambda pk: User.objects.filter(pk=pk, is_active=True))
 
 
 def in_a_week() -> datetime:

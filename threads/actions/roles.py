@@ -5,6 +5,7 @@ viewers. A thread stays in a project only while one of its direct owners is in i
 instructions and tools. Locks are taken in one order: project, thread, child.
 """
 
+from collections.abc import Sequence
 from itertools import product
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -34,7 +35,7 @@ def settle(change: Change, *, announce: bool = False) -> None:
     roles = _roles(change.thread)
     _apply(change, roles, announce=announce)
     if change.thread.children.exists():
-        _pass_down(change.thread, set(roles))
+        _pass_down(change.thread, list(roles))
 
 
 def is_stranded(thread: Thread) -> bool:
@@ -81,7 +82,7 @@ def _apply(change: Change, roles: dict[UserId, str], *, announce: bool = False) 
         change.relist = True
 
 
-def _pass_down(thread: Thread, user_ids: set[UserId]) -> None:
+def _pass_down(thread: Thread, user_ids: Sequence[UserId]) -> None:
     """Make these the viewers of all its subagents' threads, in a fixed number of statements.
 
     Those all have the same members and project, so they all get the same events.
@@ -94,15 +95,15 @@ def _pass_down(thread: Thread, user_ids: set[UserId]) -> None:
         return
     news: list[events.ThreadEvent] = []
     held = set(members.values_list("thread_id", "user_id"))
-    for user_id in {user_id for _thread, user_id in held} - user_ids:
+    for user_id in {user_id for _thread, user_id in held} - set(user_ids):
         news.append(events.MemberRemoved(name_of(members.filter(user_id=user_id)[0].user)))
-    missing = set(product(ids, user_ids)) - held
+    missing = [place for place in product(ids, user_ids) if place not in held]
     if news or missing:
         members.exclude(user__in=user_ids).delete()
         Member.objects.bulk_create(
             Member(thread_id=id, user_id=user, role=Role.VIEWER) for id, user in missing
         )
-        news.append(events.MembersUpdated(members_shape(Thread(id=ids[0]))))
+        news.append(events.MembersUpdated(members_shape(below[0])))
     if below.exclude(project=thread.project_id).update(project=thread.project_id):
         news.append(events.ThreadUpdated({"project": thread.project_id}))
     if news:

@@ -39,7 +39,7 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     )
     Member.objects.bulk_create(
         Member(thread=child, user_id=user_id, role=Role.VIEWER)
-        for user_id in parent.members.values_list("user_id", flat=True)
+        for user_id in parent.members.order_by("id").values_list("user_id", flat=True)
     )
     with changing(child.id) as born:
         born.thread.title = Truncator(" ".join(task.split())).chars(TITLE_LENGTH)

@@ -8,6 +8,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.utils import quote
+from django.contrib.auth import get_user_model
 from django.core.exceptions import PermissionDenied
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -28,7 +29,7 @@ from threads.admin.lists import LongListAdmin
 from threads.admin.read_log import admit, reader_of, with_id
 from threads.admin.sessions import live_sessions
 from threads.log.pages import read_page
-from threads.log.searching import find_ids
+from threads.log.searching import find_ids, find_ids_by_title
 from threads.models import Agent, Member, Message, Reading, Thread
 from threads.models.read_log import READ_OTHERS
 from threads.refusals import NotFound
@@ -85,11 +86,12 @@ class ThreadAdmin(LongListAdmin[Thread]):
     ) -> tuple[QuerySet[Thread], bool]:
         if not (term := search_term.strip()):
             return queryset, False
-        by_member = Member.objects.filter(Q((username_at("user") + "__icontains", term))).values("thread_id")
-        found = Q(title__icontains=term) | Q(id__in=by_member) | with_id("id", term)
+        people = get_user_model()._default_manager.filter(Q((username_at() + "__icontains", term)))
+        by_member = Member.objects.filter(user__in=people).values("thread_id")
+        found = Q(id__in=find_ids_by_title(term)) | Q(id__in=by_member) | with_id("id", term)
         if request.user.has_perm(READ_OTHERS):
             log_search(reader_of(request), term)
-            found |= Q(id__in=find_ids(Thread.objects.all(), term))
+            found |= Q(id__in=find_ids(term))
         return queryset.filter(found), False
 
     @admin.display(description=_("title"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,9 +13,10 @@ from threads.log.transactions import reading
 from threads.models import Message, SearchEntry, Thread, Turn
 from threads.search.files import files_in
 from threads.search.indexing import written_text
-from threads.search.lookup import messages_holding
+from threads.search.lookup import Scope, messages_holding
 from threads.search.ranking import Ranked, rank
 from threads.search.snippets import Segment, snippet
+from threads.search.terms import Field
 from threads.search.words import Query, words_and_numbers_in
 from threads.users import UserId
 
@@ -48,7 +50,7 @@ def find(
     """
     queries = Query.readings(text)
     with reading():
-        ranked, streaming = _search(threads, reader, queries, offset + limit)
+        ranked, streaming = _search(threads, Scope(threads, reader), queries, offset + limit)
         page = ranked[offset:]
         entries = SearchEntry.objects.select_related("thread", "message").defer("terms")
         shown = entries.in_bulk([entry_id for _, entry_id in page if entry_id])
@@ -83,9 +85,22 @@ def find_within(thread: Thread, text: str, limit: int, offset: int = 0) -> tuple
     return [_match(thread, messages[id], queries) for id in page], len(ids)
 
 
-def find_ids(threads: QuerySet[Thread], text: str) -> list[UUID]:
+def find_ids(text: str) -> list[UUID]:
+    """The best of all the site's threads."""
     with reading():
-        return [thread_id for thread_id, _ in _search(threads, None, Query.readings(text), MAX_IDS)[0]]
+        ranked, _ = _search(Thread.objects.all(), Scope(None), Query.readings(text), MAX_IDS)
+        return [thread_id for thread_id, _ in ranked]
+
+
+def find_ids_by_title(text: str) -> list[UUID]:
+    """Of all the site's threads: by its title's words, and for the latest threads by any part of it."""
+    with reading():
+        latest = Thread.objects.order_by("-created_at").values("id")[:MAX_IDS]
+        ids = list(Thread.objects.filter(id__in=latest, title__icontains=text).values_list("id", flat=True))
+        scope = Scope(None)
+        for query in Query.readings(text):
+            ids += [UUID(hit.thread) for hit in islice(scope.look_up(query, Field.TITLE), MAX_IDS)]
+        return ids
 
 
 def _match(thread: Thread, message: Message | None, queries: Sequence[Query]) -> Match:
@@ -107,7 +122,7 @@ def _match(thread: Thread, message: Message | None, queries: Sequence[Query]) ->
 
 
 def _search(
-    threads: QuerySet[Thread], reader: UserId | None, queries: Sequence[Query], count: int
+    threads: QuerySet[Thread], scope: Scope, queries: Sequence[Query], count: int
 ) -> tuple[list[Ranked], dict[UUID, Message]]:
     if not queries:
         return [], {}
@@ -122,6 +137,6 @@ def _search(
     best: dict[UUID, Ranked] = {}
     for query in queries:
         if len(best) < count:
-            for ranked in rank(threads, reader, query, texts, count):
+            for ranked in rank(threads, scope, query, texts, count):
                 best.setdefault(ranked.thread_id, ranked)
     return list(best.values())[:count], streaming

@@ -22,7 +22,12 @@ class SearchEntry(models.Model):
     whole = models.BooleanField(null=True, help_text="Empty while `actions.indexing` has words to add.")
 
     class Meta:
-        indexes = [models.Index(fields=["id"], condition=models.Q(whole=None), name="entry_incomplete")]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(whole=None), name="entry_incomplete"),
+            models.Index(
+                fields=["shelf"], condition=models.Q(source=models.F("thread")), name="entry_shelves"
+            ),
+        ]
 
     def __str__(self) -> str:
         return str(self.source)

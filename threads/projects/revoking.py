@@ -3,12 +3,15 @@
 It takes a fixed number of statements, and only ever removes or lowers. `settle` follows for each thread.
 """
 
+from functools import partial
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from threads.log import events
 from threads.log.broadcast import emit_to_all
+from threads.log.frames import Commit, committed, frame
 from threads.models import Member, Role, Thread
 from threads.projects.models import Project
 
@@ -37,7 +40,7 @@ def release(roots: QuerySet[Thread]) -> None:
     ids = list(roots.values_list("id", flat=True))
     emit_to_all(_trees(ids), events.BranchChanged())
     members = Member.objects.filter(thread__in=ids)
-    members.filter(direct_role="").delete()
+    _delete(members.filter(direct_role=""))
     members.update(role=F("direct_role"))
     _follow_roots(ids)
     _trees(ids).update(project=None)
@@ -47,8 +50,16 @@ def _remove(members: QuerySet[Member]) -> None:
     ids = list(members.values_list("thread_id", flat=True).distinct())
     # A feed that meets this event reads its thread anew, and ends if it may not.
     emit_to_all(_trees(ids), events.BranchChanged())
-    members.delete()
+    _delete(members)
     _follow_roots(ids)
+
+
+def _delete(members: QuerySet[Member]) -> None:
+    listed = members.exclude(active_at=None).values_list("user_id", "thread_id")
+    hints = [(user_id, frame("sidebar.removed", thread_id)) for user_id, thread_id in listed]
+    members.delete()
+    commit = Commit(thread_id="", generation=0, frames=[], sidebar=hints)
+    transaction.on_commit(partial(committed.send, Project, commit=commit))
 
 
 def _follow_roots(ids: list[UUID]) -> None:

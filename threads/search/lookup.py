@@ -45,6 +45,16 @@ _POSTGRESQL = f"""
     )
     SELECT id, thread_id::text FROM e WHERE id < %s AND {{within}} LIMIT %s
 """
+# One step into an index for each shelf, where DISTINCT would visit every title.
+_SHELVES = """
+    WITH RECURSIVE shelves (number) AS (
+        SELECT min(shelf) FROM threads_searchentry WHERE source = thread_id
+        UNION ALL
+        SELECT (SELECT min(shelf) FROM threads_searchentry WHERE source = thread_id AND shelf > number)
+        FROM shelves WHERE number IS NOT NULL
+    )
+    SELECT number FROM shelves WHERE number IS NOT NULL
+"""
 _NO_BOUND = 2**63 - 1
 
 
@@ -60,9 +70,14 @@ class Scope:
     With a `reader`, who must be a member of them all, the threads on their own shelf are never listed.
     """
 
-    def __init__(self, threads: QuerySet[Thread], reader: UserId | None) -> None:
-        own, elsewhere = None, cast("QuerySet[Any, Any]", threads.order_by().values("id"))
+    def __init__(self, threads: QuerySet[Thread] | None, reader: UserId | None = None) -> None:
+        """With None for `threads`, the whole index."""
         self._few: list[int] | None = None
+        self._within, self._parameters = "TRUE", list[Any]()
+        if threads is None:
+            self._shelves = _all_shelves()
+            return
+        own, elsewhere = None, cast("QuerySet[Any, Any]", threads.order_by().values("id"))
         if reader is None:
             entries = SearchEntry.objects.filter(thread__in=elsewhere).values_list("id", flat=True)
             if len(entry_ids := list(entries[: FEW_ENTRIES + 1])) <= FEW_ENTRIES:
@@ -74,7 +89,6 @@ class Scope:
         titles = SearchEntry.objects.filter(source__in=elsewhere)
         shelves = set(titles.values_list("shelf", flat=True).distinct())
         self._shelves = sorted(shelves if own is None else shelves | {own})
-        self._within, self._parameters = "TRUE", list[Any]()
         if shelves - {own}:
             ids, parameters = elsewhere.query.sql_with_params()
             self._within = f"(e.shelf = %s OR e.thread_id IN ({ids}))"
@@ -139,6 +153,12 @@ def messages_holding(thread: Thread, words: Sequence[Query]) -> dict[UUID, set[Q
     for message_id, *found in entries.order_by("-message__created_at", "-id").values_list("message", *tests):
         held.setdefault(message_id, set()).update(compress(words, found))
     return held
+
+
+def _all_shelves() -> list[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(_SHELVES)
+        return [shelf for (shelf,) in cursor.fetchall()]
 
 
 def _read_entries(ids: Sequence[int], query: Query, fields: Sequence[Field]) -> list[Hit]:

@@ -12,7 +12,6 @@ from threads.models import Thread
 from threads.search.lookup import Hit, Scope, hits_holding, threads_holding
 from threads.search.terms import Field
 from threads.search.words import Query, words_and_numbers_in
-from threads.users import UserId
 
 T = TypeVar("T")
 
@@ -29,11 +28,11 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    threads: QuerySet[Thread], reader: UserId | None, query: Query, streaming: Mapping[UUID, str], count: int
+    threads: QuerySet[Thread], scope: Scope, query: Query, streaming: Mapping[UUID, str], count: int
 ) -> list[Ranked]:
     """The best `count` of `threads`."""
     unindexed = {thread_id: set(words_and_numbers_in(text)) for thread_id, text in streaming.items()}
-    candidates = _candidates(Scope(threads, reader), query, unindexed)
+    candidates = _candidates(scope, query, unindexed)
     best: list[Ranked] = []
     size = count
     while len(best) < count and (batch := list(islice(candidates, min(size, WINDOW)))):

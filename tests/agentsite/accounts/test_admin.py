@@ -34,6 +34,7 @@ def test_an_admin_revokes_a_token_without_seeing_it(admin_client, ann):
     assert Token.find(secret) is None
 
 
+@pytest.mark.django_db(transaction=True)
 def test_an_admin_deletes_a_person_who_has_tokens_and_threads(admin_client, client, ann):
     headers = {"Authorization": f"Bearer {Token.issue(ann)}"}
     assert client.post("/api/v1/threads/", {}, "application/json", headers=headers).status_code == 201

@@ -75,6 +75,7 @@ async def test_the_next_tick_closes_the_socket(live, ann, end):
     assert await tab.socket.receive_output() == {"type": "websocket.close", "code": SIGNED_OUT}
 
 
+@pytest.mark.django_db(transaction=True)
 def test_deleting_needs_a_fresh_password_and_the_username(client, ann):
     create_thread(ann)
     Token.issue(ann)

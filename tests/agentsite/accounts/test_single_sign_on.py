@@ -46,6 +46,7 @@ def test_a_connected_account_signs_in_and_still_needs_its_second_factor(provider
     assert arrive(Client()).request["PATH_INFO"] == "/accounts/inactive/"
 
 
+@pytest.mark.django_db(transaction=True)
 def test_open_sign_up_waits_for_the_first_admin_and_never_takes_over_a_name(provider, client, settings):
     settings.AGENTSITE_OIDC_SIGN_UP = True
     assert "No account yet" in arrive(client).text

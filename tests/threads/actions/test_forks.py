@@ -26,7 +26,7 @@ def test_a_viewer_forks_unfinished_text_once_and_finds_it(thread, owner, ann):
     assert seen.said == [("Hi", "complete"), ("The aardvark", "interrupted")]
     assert seen.fields["members"] == [{"username": "ann", "role": "owner"}]
     assert [m["parent"] for m in seen.messages] == [None, seen.messages[0]["id"]]
-    assert find_ids(Thread.objects.filter(id=fork.id), "aardvark") == [fork.id]
+    assert fork.id in find_ids("aardvark")
     assert Member.objects.listed_for(ann.pk).first().thread == fork
     prompt(fork.id, ann, "Mine")
     assert look(fork.id, ann).said[2:] == [("Mine", "complete"), ("", "streaming")]

@@ -113,7 +113,7 @@ def test_one_bad_field_changes_no_other(project, thread, owner):
 def test_a_thread_added_in_the_middle_of_a_removal_has_the_new_members(project, owner, ann, monkeypatch):
     added = []
 
-    def add_one(change):
+    def add_one(change, announce):
         monkeypatch.undo()
         added.append(create_thread(owner, project=project).thread_id)
 
@@ -124,7 +124,7 @@ def test_a_thread_added_in_the_middle_of_a_removal_has_the_new_members(project, 
 
 def test_a_removal_that_a_crash_cut_short_is_finished_later(project, thread, owner, ann, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(projects, "settle", lambda change: 1 / 0)
+        patch.setattr(projects, "settle", lambda change, announce: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             remove_project_member(project, owner, "ann")
     assert not settle_abandoned()
