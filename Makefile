@@ -6,7 +6,7 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run demo helpdesk test test-real chaos bench lint lint-python lint-page format vendor pin
+.PHONY: help run demo helpdesk test test-real chaos chaos-full bench lint lint-python lint-page format vendor pin
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,10 @@ test-real: $(VENV)/.dev ## Test against real model and MCP servers, which it dow
 
 chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is lost; ARGS="--kills 100 --seed 1 --cluster"
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
+
+chaos-full: $(VENV)/.dev ## The same with 1,000 kills on SQLite, and then 1,000 on PostgreSQL
+	$(BIN)/python -m tests.faults.chaos --kills 1000 --sites 4 $(ARGS)
+	$(BIN)/python -m tests.faults.chaos --kills 1000 --sites 4 --postgresql $(ARGS)
 
 bench: $(VENV)/.dev ## Measure speed and size against their limits; ARGS="streams --streams 50", or ARGS=--help
 	$(SCRATCH) $(BIN)/python -m tests.benchmarks $(ARGS)

@@ -1,144 +1,152 @@
-"""One run. The seed fixes the faults and their delays; what each one hits is up to the scheduler."""
+"""One site's run. The seed fixes the faults and their delays; what each one hits is up to the scheduler."""
 
 import random
 import signal
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from tests.faults.chaos.audit import Report
-from tests.faults.chaos.load import Prompter, StreamingModel, Watcher
+from tests.faults.chaos.model import KINDS, BusyModel
 from tests.faults.chaos.node import Node
-from tests.support.client import Client, wait_for
+from tests.faults.chaos.rounds import Round, eventually
+from tests.support.client import Client
 from tests.support.server import Site
-from tests.support.services import Postgres, Redis
 from threads.runtime.heartbeat import SILENCE
 
-THREADS = 4
-SETTLE_SECONDS = 60
-FAULTS = {"kill -9 streaming": 11, "kill -9 recovering": 4, "kill -9 starting": 5, "SIGTERM": 1, "freeze": 2}
+ROUND_KILLS = 25
+SPARE_KILLS = 20
+"""For the kinds of work that no kill has met by the end."""
+FAULTS = {"kill -9 streaming": 24, "kill -9 recovering": 7, "kill -9 starting": 9, "SIGTERM": 1, "freeze": 1}
+COLD_STARTS = 0.02
+CREATE_OWNER = """
+import json
+from agentsite.accounts.models import Token, User
+print(json.dumps(Token.issue(User.objects.create(username="owner"))))
+"""
 
 
-def run(folder, kills, seed, cluster=False, say=lambda line: None):
-    report, chance = Report(), random.Random(seed)
-    with ExitStack() as stack:
-        nodes = _start_nodes(stack, Path(folder), cluster)
-        user = nodes[0].site.create_user()
-        clients = [Client(node.site.port, user.username, user.password, user.token) for node in nodes]
-        threads = [user.new_thread(title="Chaos") for _ in range(THREADS)]
-        watchers = [Watcher(clients, seed + n, threads, resumes=bool(n)) for n in range(3)]
-        prompters = [Prompter(clients, seed + n, thread, watchers[0]) for n, thread in enumerate(threads)]
-        for worker in (*watchers, *prompters):
-            worker.start()
-            stack.callback(_stop, [worker])
+class Ledger:
+    """What `deeds.py` writes."""
 
-        while kills:
-            [fault] = chance.choices(list(FAULTS), list(FAULTS.values()))
-            node = chance.choice(nodes)
-            if fault.startswith("kill") and not node.fresh:
-                fault = "kill -9 streaming"
-            _strike(fault, node, chance.random(), watchers, report, cluster)
-            report.faults[fault] += 1
-            kills -= fault.startswith("kill")
-            say(f"{report.faults.total():4} {fault}")
+    def __init__(self, path):
+        self.path = path
+        path.touch()
 
+    def is_running(self, pid):
+        steps = [step for process, step, *_ in self._lines() if process == str(pid)]
+        return steps.count("began") > steps.count("ended")
+
+    def take(self):
+        began = [(call, deed) for _, step, call, deed in self._lines() if step == "began"]
+        self.path.write_text("")
+        return began
+
+    def _lines(self):
+        return map(str.split, self.path.read_text().splitlines())
+
+
+class Run:
+    """`shared` has the settings for PostgreSQL and Redis. With Redis there are two servers."""
+
+    def __init__(self, folder, seed, shared):
+        folder.mkdir()
+        self._folder, self._shared, self._chance = folder, shared, random.Random(seed)
+        self._model, self._ledger, self._total = BusyModel(), Ledger(folder / "ledger"), Report()
+
+    def rounds(self, kills):
+        """Yields each one's report."""
+        with ExitStack() as stack:
+            stack.enter_context(self._model)
+            names = "ab" if "REDIS_URL" in self._shared else "a"
+            nodes = [stack.enter_context(Node(self._site(name))) for name in names]
+            for node in nodes:
+                node.launch()
+                node.wait_healthy()
+            token = nodes[0].evaluate(CREATE_OWNER)
+            clients = [Client(node.site.port, "owner", None, token) for node in nodes]
+            while self._total.kills < kills:
+                yield self._round(nodes, clients, kills)
+
+    def _site(self, name):
+        site = Site(
+            self._folder / name,
+            self._model,
+            AGENTSITE_CONTEXT_TOKENS=8000,
+            AGENTSITE_DRAIN_SECONDS=0.3,
+            AGENTSITE_SECRET_KEY="chaos" * 12,
+            AGENTSITE_TOOL_MODULES="tests.faults.chaos.deeds",
+            CHAOS_LEDGER=self._ledger.path,
+            PYTHONDONTWRITEBYTECODE="",
+            PYTHONPATH=Path(__file__).parents[3],
+            TMPDIR=self._folder / name / "temporary",
+            **self._shared,
+        )
+        site.settings["OPENAI_API_KEY"] = site.port
+        site.settings["TMPDIR"].mkdir()
+        site.data_dir.mkdir()
+        (self._folder / "uploads").mkdir(exist_ok=True)
+        (site.data_dir / "uploads").symlink_to(self._folder / "uploads")
+        return site
+
+    def _round(self, nodes, clients, kills):
+        report, total = Report(), self._total
+        with Round(nodes, clients, self._model.activity, self._chance.randrange(10**6)) as work:
+            while report.kills < min(ROUND_KILLS, kills - total.kills):
+                [fault] = self._chance.choices(list(FAULTS), list(FAULTS.values()))
+                aim = self._chance.choice(KINDS) if self._chance.random() < 0.3 else None
+                self._strike(fault, self._chance.choice(nodes), work, report, aim)
+            for _ in range(SPARE_KILLS * (total.kills + report.kills >= kills)):
+                if missing := [kind for kind in total.unexercised if kind in report.unexercised]:
+                    self._strike("kill -9 streaming", self._chance.choice(nodes), work, report, missing[0])
+            for node in nodes:
+                node.wait_healthy()
+            work.audit(report, self._ledger)
         for node in nodes:
-            node.wait_healthy()
-        _stop(prompters)
-        _settle(user, threads, watchers, report)
-        _audit(user, prompters, watchers, report)
-        for log in (node.site.log for node in nodes):
-            if "Traceback" in log:
-                report.problems.append(f"a server logged {log[log.index('Traceback') :][:4000]}")
-    return report
+            if "Traceback" in (log := node.site.log):
+                report.problems.append(
+                    f"a server logged {log[max(0, log.index('Traceback') - 200) :][:4000]}"
+                )
+            (node.site.folder / "server.log").write_text("")
+        total.add(report)
+        return report
 
+    def _strike(self, fault, node, work, report, aim):
+        if fault.startswith("kill") and not node.fresh:
+            fault = "kill -9 streaming"
+        moment, cold = self._chance.random(), self._chance.random() < COLD_STARTS
+        self._wait_for_moment(fault, node, work, moment, aim)
+        node.assert_alive()
+        report.faults[fault] += 1
+        if fault == "freeze":
+            node.process.suspend()
+            # In a cluster, about half of the freezes last until the other process has taken over.
+            time.sleep(moment * (SILENCE.total_seconds() * 2 if "REDIS_URL" in self._shared else 1))
+            node.process.resume()
+            return
+        if fault != "SIGTERM":
+            _, kinds = node.end(signal.SIGKILL, lambda: set() if node.fresh else self._under_way(node))
+            report.during.update(kinds)
+        elif (status := node.end(signal.SIGTERM)[0]) != 0:
+            report.problems.append(f"SIGTERM ended a server with status {status}")
+        node.launch(cold)
 
-def _start_nodes(stack, folder, cluster):
-    model = stack.enter_context(StreamingModel())
-    settings = {"AGENTSITE_DRAIN_SECONDS": 0.3, "AGENTSITE_SECRET_KEY": "chaos" * 12}
-    if cluster:
-        settings["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
-        settings["REDIS_URL"] = stack.enter_context(Redis()).url
-    nodes = [Node(Site(folder / name, model, **settings)) for name in ("ab" if cluster else "a")]
-    for node in nodes:
-        node.launch()
-        stack.callback(node.kill)
-    for node in nodes:
+    def _wait_for_moment(self, fault, node, work, moment, aim):
+        """`moment`, from 0 to 1, places the fault within its phase. `aim` may name the work to wait for."""
+        if fault == "kill -9 starting":
+            time.sleep(max(0, node.launched_at + moment * node.start_seconds - time.monotonic()))
+            return
         node.wait_healthy()
-    return nodes
+        if fault == "kill -9 recovering":
+            time.sleep(moment * 0.1)
+            return
+        # By frames and not by the clock, so that a busy machine does as much between kills as an idle one.
+        goal = work.frames + moment * 150
+        eventually(lambda: work.frames > goal, 10)
+        if aim:
+            eventually(lambda: aim in self._under_way(node), 5)
+        time.sleep(moment * 1000 % 1 * 0.03)
 
-
-def _strike(fault, node, moment, watchers, report, cluster):
-    """`moment`, from 0 to 1, places the fault within its phase."""
-    if fault == "kill -9 starting":
-        time.sleep(max(0, node.launched_at + moment * node.start_seconds - time.monotonic()))
-    elif fault == "kill -9 recovering":
-        node.wait_healthy()
-        time.sleep(moment * 0.1)
-    else:
-        node.wait_healthy()
-        before = sum(watcher.deltas for watcher in watchers)
-        with suppress(AssertionError):  # The audit tells which threads are stuck.
-            wait_for(lambda: sum(watcher.deltas for watcher in watchers) > before, "text")
-        time.sleep(moment * 0.8)
-
-    node.assert_alive()
-    if fault == "freeze":
-        node.signal(signal.SIGSTOP)
-        # In a cluster, about half of the freezes last until the other process has taken over.
-        time.sleep(moment * (SILENCE.total_seconds() * 2 if cluster else 1))
-        node.signal(signal.SIGCONT)
-        return
-    if fault != "SIGTERM":
-        node.kill()
-    elif (status := node.stop()) != 0:
-        report.problems.append(f"SIGTERM ended a server with status {status}")
-    node.launch()
-
-
-def _stop(workers):
-    for worker in workers:
-        worker.stopping.set()
-    for worker in workers:
-        worker.join(SETTLE_SECONDS)
-
-
-def _settle(user, threads, watchers, report):
-    def heads():
-        return [user.get(f"threads/{thread}/") for thread in threads]
-
-    with suppress(AssertionError):
-        wait_for(lambda: all(head["status"] == "idle" for head in heads()), "idle threads", SETTLE_SECONDS)
-    final = heads()
-    for head in final:
-        if head["status"] != "idle":
-            report.stranded += 1
-            report.problems.append(f"thread {head['id']} is still {head['status']}")
-    with suppress(AssertionError):
-        wait_for(lambda: all(w.viewers[h["id"]].seq == h["seq"] for w in watchers for h in final), "viewers")
-    _stop(watchers)
-
-
-def _audit(user, prompters, watchers, report):
-    everything, seen = [], {}
-    for prompter in prompters:
-        everything += (stored := _stored(user, prompter.thread))
-        report.check_prompts(prompter.accepted, stored)
-        report.check_answers(stored)
-        for watcher in watchers:
-            report.check_converged(watcher.viewers[prompter.thread].messages, stored)
-    for watcher in watchers:
-        for message_id, versions in watcher.seen.items():
-            seen.setdefault(message_id, set()).update(versions)
-    report.check_seen(seen, everything)
-    for worker in (*prompters, *watchers):
-        report.problems += worker.problems
-
-
-def _stored(user, thread):
-    messages, path = [], f"threads/{thread}/messages/"
-    while path:
-        page = user.get(path)
-        messages = page["results"] + messages
-        path = page["next"] and page["next"].partition("/api/v1/")[2]
-    return messages
+    def _under_way(self, node):
+        tools = {"tool call"} if self._ledger.is_running(node.process.pid) else set()
+        return self._model.activity.at(node.site.port) | tools
