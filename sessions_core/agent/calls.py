@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from sessions_core.agent.results import capped, result_part
 from sessions_core.agent.steps import result_of
+from sessions_core.leases import Closed
 from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.ports import Question, Recorder, Superseded
 from sessions_core.text import storable, storable_json
@@ -60,7 +61,7 @@ class Toolbox:
             return Question("question", call["id"], storable(ask.text), [*map(storable, ask.options)])
         except ToolError as error:
             return result_of(call, capped(str(error), self.result_characters), is_error=True)
-        except Superseded:
+        except (Superseded, Closed):
             raise
         except Exception as error:
             # Its message may hold what only the operator should see.

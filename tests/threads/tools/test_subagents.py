@@ -1,7 +1,9 @@
 import pytest
 
 import threads.runtime
+from sessions_core.leases import Closed
 from sessions_core.model import ModelError
+from sessions_core.session import Session
 from tests.threads.runtime.agent import call_to, configure, offered, results_in
 from threads.actions.prompts import cancel
 from threads.actions.subagents import MAX_PER_ANSWER
@@ -58,6 +60,19 @@ async def test_an_agent_is_told_when_its_subagent_was_cut_off(live, owner):
     children["A"].finish("max_tokens")
     [result] = results_in(await live.model.next_call())
     assert result == "Half of\n\n[The answer was cut off at the token limit.]"
+
+
+async def test_a_subagent_that_starts_as_the_server_stops_is_handed_over(live, owner, monkeypatch):
+    parenting = Session.parenting
+
+    def refused(session, child):
+        monkeypatch.setattr(Session, "parenting", parenting)
+        raise Closed
+
+    monkeypatch.setattr(Session, "parenting", refused)
+    _, children = await spawning(live, owner, "A")
+    children["A"].answer("Done A")
+    assert results_in(await live.model.next_call())[-1] == "Done A"
 
 
 async def test_a_subagent_goes_on_after_a_restart_and_its_answer_reaches_its_parent(live, owner):
