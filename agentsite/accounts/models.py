@@ -16,10 +16,9 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.actions.departures import begin_departure
 from threads.log.transactions import writing
 from threads.models.prepared import Prepared
-
-from threads.actions.departures import begin_departure
 from threads.users import namesakes
 
 is_active_changed = Signal()

@@ -1,7 +1,7 @@
 """Queries whose SQL is composed once.
 
 Composing a query costs the ORM several times what running it costs SQLite, and every turn runs the same few
-dozen while it holds a lock. Anywhere else, use a plain queryset.
+dozen while it holds a lock. So does signing a request in. Anywhere else, use a plain queryset.
 """
 
 from collections.abc import Callable, Sequence

@@ -36,7 +36,7 @@ IDLE_TURN_SECONDS = 0.0002
 class Lane:
     """Each of its threads keeps one connection, and replaces it when the database has dropped it.
 
-    People are served in turn. A thread takes its next work from the line itself, without waiting for the loop.
+    People are served in turn. A thread takes its next work itself, without waiting for the loop.
     """
 
     def __init__(self, name: str, threads: int) -> None:
@@ -104,8 +104,8 @@ class WriteLane:
     The work is repeated whole, which is safe for one transaction.
 
     SQLite has one writer anyway, so there the loop hands over one piece of work at a time. In between it has
-    the GIL to itself, and a burst of prompts can't starve the answers that are streaming. A Stop has a seat of its
-    own, and waits for none of that.
+    the GIL to itself, and a burst of prompts can't starve the answers that are streaming. A Stop has
+    a seat of its own, and waits for none of that.
     """
 
     def __init__(self, name: str, threads: int) -> None:

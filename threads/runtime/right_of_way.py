@@ -9,7 +9,7 @@ import time
 
 PAUSE_SECONDS = 0.05
 RUN_PER_PAUSE = 4
-"""The loop runs this many times as long as it stood still before it does so again, however many Stops come."""
+"""After a pause the loop runs this many times as long, however many Stops come."""
 
 
 class RightOfWay:

@@ -21,6 +21,7 @@ class Follower(Protocol):
 class Viewers:
     def __init__(self) -> None:
         self.followers: set[Follower] = set()
+        self.by_thread = Counter[str]()
         self.credentials: dict[Dismissal, str] = {}
         self.waiting_commands = Counter[tuple[UserId, bool]]()
         """Over all of a person's sockets. Stops count apart, so that a flood can be stopped."""
@@ -28,10 +29,14 @@ class Viewers:
     @contextmanager
     def following(self, follower: Follower) -> Iterator[None]:
         self.followers.add(follower)
+        self.by_thread[follower.thread_id] += 1
         try:
             yield
         finally:
             self.followers.discard(follower)
+            self.by_thread[follower.thread_id] -= 1
+            if not self.by_thread[follower.thread_id]:
+                del self.by_thread[follower.thread_id]
 
     @contextmanager
     def admitted(self, credential: str, dismiss: Dismissal) -> Iterator[None]:
