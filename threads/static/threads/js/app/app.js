@@ -11,7 +11,7 @@ import { router } from "./tab.js";
 import { Thread } from "./thread.js";
 import { useDrawer } from "./use-drawer.js";
 
-const Project = onDemand(() => import("./project-screen.js"), "Project", { styles: ["project-screen"] });
+const Project = onDemand(() => import("./project-screen.js"), "Project", { styles: ["project-screen", "dialogs"] });
 
 export function App() {
   const { view, project } = useWatch(router);

@@ -10,7 +10,7 @@ import { useTitle } from "./use-title.js";
 
 /** @import { View } from "../live/view.js" */
 
-const ShareDialog = onDemand(() => import("../dialogs/share-dialog.js"), "ShareDialog", { opens: true });
+const ShareDialog = onDemand(() => import("../dialogs/share-dialog.js"), "ShareDialog", { styles: ["dialogs"], opens: true });
 const SummaryDialog = onDemand(() => import("../dialogs/summary-dialog.js"), "SummaryDialog", { opens: true });
 const Matches = onDemand(() => import("../search/matches.js"), "Matches");
 

@@ -3,7 +3,7 @@ import { html, useState, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { onDemand } from "../ui/on-demand.js";
 
-const BetterModel = onDemand(() => import("./better-model.js"), "BetterModel", { opens: true });
+const BetterModel = onDemand(() => import("./better-model.js"), "BetterModel", { styles: ["dialogs"], opens: true });
 
 /** Says so when the agent runs on the small local model, and how to connect a better one. */
 export function ModelNote({ agent }) {

@@ -2,7 +2,7 @@
 
 const IN_THE_BOX = ["tokens", "base", "layout", "transcript", "versions", "markdown", "composer", "cards", "dock", "mentions", "attachments"];
 /** Menus and dialogs lie over the whole window, and keep its measures. */
-const OVER_THE_PAGE = ["overlays", "sharing", "embed"];
+const OVER_THE_PAGE = ["overlays", "sharing", "dialogs", "embed"];
 
 async function read(name) {
   const response = await fetch(new URL(`../../css/${name}.css`, import.meta.url));

@@ -3,7 +3,7 @@ import { html, useState } from "../base/preact.js";
 import { Icon } from "../ui/icon.js";
 import { onDemand } from "../ui/on-demand.js";
 
-const TrashDialog = onDemand(() => import("../dialogs/trash-dialog.js"), "TrashDialog", { opens: true });
+const TrashDialog = onDemand(() => import("../dialogs/trash-dialog.js"), "TrashDialog", { styles: ["dialogs"], opens: true });
 
 /** The sidebar's way to the deleted threads that the person owns. */
 export function Trash() {

@@ -1,11 +1,11 @@
 import { request, threadPath } from "../base/api.js";
-import { fill, gettext } from "../base/i18n.js";
 import { Observable } from "../base/observable.js";
 import { html, useEffect, useWatch } from "../base/preact.js";
-import { useTab } from "../base/tab-context.js";
-import { Dialog } from "../ui/dialog.js";
+import { onDemand } from "../ui/on-demand.js";
 
 /** @import { View } from "../live/view.js" */
+
+const StopDialog = onDemand(() => import("./stop-dialog.js"), "StopDialog", { opens: true });
 
 const BUSY = 409;
 
@@ -44,24 +44,8 @@ export async function changeBranch(view, route, body) {
 
 /** @param {{view: View}} props */
 export function StopWarning({ view }) {
-  const { username } = useTab();
   const { settle } = useWatch(warning);
   useEffect(() => () => warning.view === view && warning.settle?.(false), []);
   if (!settle || warning.view !== view) return null;
-  const { messages } = view.state;
-  const turn = messages.findLast(({ status }) => status === "streaming")?.turn;
-  const author = messages.findLast((message) => message.role === "user" && message.turn === turn)?.author;
-  const whose =
-    author && author !== username
-      ? fill(gettext("The agent is still answering %(author)s."), { author })
-      : gettext("The agent is still answering.");
-  return html`
-    <${Dialog} title=${gettext("Stop the running answer?")} onClose=${() => settle(false)}>
-      <p>${whose} ${gettext("Going on stops it for everyone. What it has written stays, in its own version.")}</p>
-      <footer>
-        <button onClick=${() => settle(false)}>${gettext("Cancel")}</button>
-        <button class="destructive" onClick=${() => settle(true)}>${gettext("Stop it and go on")}</button>
-      </footer>
-    <//>
-  `;
+  return html`<${StopDialog} view=${view} onAgree=${() => settle(true)} onClose=${() => settle(false)} />`;
 }
