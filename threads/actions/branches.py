@@ -3,15 +3,17 @@
 Each change of branch stops the active turn. Queued prompts go on, on the new branch.
 """
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
 from threads.actions import queue, runs, tree
-from threads.actions.access import acting
+from threads.actions.access import acting, membership
+from threads.log.transactions import reading
 from threads.models import Message, Role, Thread, Turn
-from threads.refusals import Conflict, Invalid, NotFound
+from threads.refusals import Conflict, Invalid, Refusal
 
 UNFINISHED = (Message.Status.FAILED, Message.Status.INTERRUPTED)
 LIMITS = (Message.Ending.MAX_TOKENS, Message.Ending.MAX_STEPS)
@@ -21,16 +23,14 @@ def switch_branch(
     thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str, version: int | None = None
 ) -> Message:
     """Activate the branch through a message, or through another version of it. Returns that one."""
+    found = None
+    with suppress(Refusal), reading():  # The long read comes before the lock, and refusals after.
+        thread = membership(thread_id, user, Role.EDITOR).thread
+        if _is_off_branch(target := _target(thread, message_id, version)):
+            found = tree.path_to_newest(thread, target)
     with acting(thread_id, user, Role.EDITOR) as change:
-        message = tree.named_message(change.thread, message_id)
-        if message.status == Message.Status.QUEUED:
-            return message
-        versions = tree.versions_of(change.thread, message)
-        target = message if version is None else versions.filter(version=version).last()
-        if target is None:
-            raise NotFound(_("That message has no such version."))
-        if target.position is None:
-            tree.activate(change, target)
+        if _is_off_branch(target := _target(change.thread, message_id, version)):
+            tree.activate(change, target, found)
             queue.start_next(change)
             target.refresh_from_db(fields=["position"])
         target.thread = change.thread
@@ -77,6 +77,15 @@ def continue_answer(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
         turn = runs.new_turn(thread, user.pk, _agent_to_retry(thread, last))
         queue.start(change, turn)
         return turn
+
+
+def _target(thread: Thread, message_id: UUID | str, version: int | None) -> Message:
+    message = tree.named_message(thread, message_id)
+    return message if message.status == Message.Status.QUEUED else tree.version_of(thread, message, version)
+
+
+def _is_off_branch(message: Message) -> bool:
+    return message.position is None and message.status != Message.Status.QUEUED
 
 
 def _agent_to_retry(thread: Thread, answer: Message) -> str:

@@ -82,7 +82,7 @@ def make_way(change: Change, old: Message, new: Message) -> None:
     """End the active branch just before `old`, so that `new`, once placed, is its latest version."""
     queue.cancel_active(change)
     if old.position is None:
-        _follow(change.thread, _off_branch(change.thread), old.parent_id)
+        _follow(change.thread, _path_to(change.thread, _off_branch(change.thread), old.parent_id))
     else:
         _cut(change.thread, old.position)
     new.version = new.versions = old.versions + 1
@@ -90,12 +90,19 @@ def make_way(change: Change, old: Message, new: Message) -> None:
     _moved(change)
 
 
-def activate(change: Change, message: Message) -> None:
-    """Lead the active branch through a message that is off it, and on to the newest leaf below."""
-    queue.cancel_active(change)
-    nodes = _off_branch(change.thread)
+def path_to_newest(thread: Thread, message: Message) -> Path:
+    """Through a message that is off the active branch, to the newest leaf below it. It needs no lock."""
+    nodes = _off_branch(thread)
     newest = max(_leaves(nodes, message.id), key=lambda id: (nodes[id].created_at, id))
-    _follow(change.thread, nodes, newest)
+    return _path_to(thread, nodes, newest)
+
+
+def activate(change: Change, message: Message, found: Path | None = None) -> None:
+    """Make `path_to_newest` the active branch. One `found` before the lock was taken is used if it holds."""
+    thread = change.thread
+    queue.cancel_active(change)
+    holds = found and message.id in found.rest and _still_holds(thread, found)
+    _follow(thread, found if found and holds else path_to_newest(thread, message))
     _moved(change)
 
 
@@ -128,9 +135,15 @@ def _path_to(thread: Thread, nodes: dict[UUID, Node], last: UUID | None) -> Path
     return Path(0 if kept is None else kept + 1, climbed[::-1])
 
 
-def _follow(thread: Thread, nodes: dict[UUID, Node], last: UUID | None) -> None:
-    """Make the active branch the path from the root to `last`; with None, empty."""
-    start, rest = _path_to(thread, nodes, last)
+def _still_holds(thread: Thread, path: Path) -> bool:
+    """Parents never change, so its two ends tell."""
+    first = Message.objects.filter(id=path.rest[0], position=None)
+    joint = first.filter(parent__position=path.shared - 1) if path.shared else first
+    return joint.exists() and not Message.objects.filter(parent=path.rest[-1]).exists()
+
+
+def _follow(thread: Thread, path: Path) -> None:
+    start, rest = path
     _cut(thread, start)
     if rest:
         with connection.cursor() as cursor:

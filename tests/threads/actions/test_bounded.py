@@ -6,10 +6,10 @@ import pytest
 from django.contrib.auth import get_user_model
 
 from sessions_core.ports import Superseded
-from tests.support.stored import PROCESS, Running, answering, new_thread, share
+from tests.support.stored import PROCESS, Running, answering, converse, new_thread, share
 from tests.support.transactions import most_statements, transactions
 from tests.support.viewer import look, watching
-from threads.actions import queue, turns
+from threads.actions import branches, queue, turns
 from threads.actions.access import membership
 from threads.actions.departures import departing
 from threads.actions.members import remove_member
@@ -29,7 +29,8 @@ def start_subagents(thread, count):
     with changing(thread) as change:
         answer = queue.streaming_answer(change)
         calls = [
-            {"type": "tool_call", "id": f"c{n}", "name": "spawn_agent", "arguments": "{}"} for n in range(count)
+            {"type": "tool_call", "id": f"c{n}", "name": "spawn_agent", "arguments": "{}"}
+            for n in range(count)
         ]
         answer.parts += calls
         change.save(answer)
@@ -144,3 +145,28 @@ def test_deleting_a_large_project_keeps_its_threads(large, owner, ann, django_ca
     assert most_statements(seen) < 60
     assert not Project.objects.exists()
     assert Thread.objects.existing().filter(project=None).count() == 27
+
+
+def test_a_switch_reads_the_tree_before_it_takes_the_lock_and_again_if_it_has_grown(
+    thread, owner, monkeypatch
+):
+    converse(thread, owner, 2)
+    old = Message.objects.get(position=1)
+    branches.regenerate(thread, owner, old.id)
+    Running(thread).finish()
+    new, acting = Message.objects.get(position=1), branches.acting
+    with transactions() as seen:
+        branches.switch_branch(thread, owner, old.id)
+    assert not [sql for sql, _ in seen[-1] if '"position" IS NULL' in sql and "left_seq" in sql]
+    assert Message.objects.branch().count() == 4
+
+    def growing_first(*arguments):
+        monkeypatch.undo()
+        branches.switch_branch(thread, owner, new.id)
+        converse(thread, owner, 2)
+        branches.switch_branch(thread, owner, old.id)
+        return acting(*arguments)
+
+    monkeypatch.setattr(branches, "acting", growing_first)
+    branches.switch_branch(thread, owner, new.id)
+    assert Message.objects.branch().count() == 6
