@@ -15,12 +15,12 @@ from asgiref.sync import sync_to_async
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, get_script_prefix
-from django.http import FileResponse, HttpResponseBase
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.urls import set_script_prefix
 from django.utils.log import log_response
 
 from threads.api.postponed import MAY_POSTPONE, Postponed
-from threads.asgi_types import Receive, Scope, Send
+from threads.asgi_types import Scope
 from threads.callers import callers
 from threads.runtime.request_seats import request_seats
 
@@ -33,7 +33,7 @@ class SeatedHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
 
-    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:  # type: ignore[override]
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         with suppress(RequestAborted), await self.read_body(receive) as body:
             set_script_prefix(get_script_prefix(scope))
             person = callers.person(scope)
@@ -65,7 +65,7 @@ class SeatedHandler(ASGIHandler):
             response.close()
         return response
 
-    async def _while_connected(self, work: Coroutine[Any, Any, None], receive: Receive) -> None:
+    async def _while_connected(self, work: Coroutine[Any, Any, None], receive: Any) -> None:
         tasks = [asyncio.create_task(work), asyncio.create_task(self.listen_for_disconnect(receive))]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -79,7 +79,7 @@ class SeatedHandler(ASGIHandler):
             raise outcome
 
 
-def _finish(postponed: Postponed, scope: Scope) -> HttpResponseBase:
+def _finish(postponed: Postponed, scope: Scope) -> HttpResponse:
     response = postponed.finish()
     if response.status_code >= 400:
         log_response("%s: %s", response.reason_phrase, scope["path"], response=response)

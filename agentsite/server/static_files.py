@@ -19,12 +19,12 @@ KEPT_VERSIONS = 3
 BLOCK_BYTES = 2**17
 
 
-class StaticFiles(ServeStaticASGI):
+class StaticFiles(ServeStaticASGI):  # type: ignore[misc]
     """Reads on the event loop's few threads. ServeStatic would start one for each file that it sends."""
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # type: ignore[override]
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or (found := self.files.get(scope["path"])) is None:
-            await self.application(scope, receive, send)  # type: ignore[arg-type]
+            await self.application(scope, receive, send)
             return
         asked = {
             f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}": value.decode("latin-1")

@@ -72,3 +72,16 @@ def test_requests_that_are_refused_together_lead_to_sign_in_once(tabs, ann):
     page = tabs.open(ann).page
     page.route("**/refused/", lambda route: route.fulfill(status=401, json={}))
     assert page.evaluate(REFUSED_TWICE) == 1
+
+
+def test_a_prompt_that_closes_the_socket_as_too_big_is_not_sent_again(tabs, ann):
+    tab = tabs.open(ann, ann.new_thread(title="Large"))
+    tab.page.wait_for_function("() => wire.sent.some((frame) => frame.type === 'open')")
+    tab.page.evaluate("wire.hold()")
+    tab.box.fill("More than a proxy takes")
+    tab.box.press("Enter")
+    tab.page.wait_for_function("() => wire.sent.some((frame) => frame.type === 'prompt')")
+    tab.page.evaluate("wire.sent = []; wire.socket.dispatchEvent(new CloseEvent('close', { code: 1009 }))")
+    expect(tab.page.get_by_text("This message is too long to send.")).to_be_visible()
+    tab.page.wait_for_function("() => wire.sent.some((frame) => frame.type === 'open')")
+    assert "prompt" not in tab.page.evaluate("wire.sent.map((frame) => frame.type)")

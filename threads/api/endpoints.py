@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from asgiref.sync import async_to_sync
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -97,12 +97,12 @@ class Endpoint(SelfContainedView):
             except Exception as error:
                 outcome.set_exception(error)
 
-        def rendered() -> HttpResponseBase:
+        def rendered() -> HttpResponse:
             try:
                 response = answer(outcome.result())
             except Exception as error:
                 response = self.handle_exception(error)
-            return self.finalize_response(self.request, response).render()
+            return cast(HttpResponse, self.finalize_response(self.request, response).render())
 
         if MAY_POSTPONE in self.request.META:
             return Postponed(waiting, rendered)

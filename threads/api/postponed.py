@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse
 
 MAY_POSTPONE = "threads.may_postpone"
 """In a request's `META` if its handler knows `Postponed`."""
@@ -16,18 +16,17 @@ class Postponed(HttpResponse):
     """
 
     def __init__(
-        self, wait: Callable[[], Coroutine[Any, Any, None]], answer: Callable[[], HttpResponseBase]
+        self, wait: Callable[[], Coroutine[Any, Any, None]], answer: Callable[[], HttpResponse]
     ) -> None:
         super().__init__()
         del self["Content-Type"]
         self.wait, self._answer = wait, answer
 
-    def finish(self) -> HttpResponseBase:
+    def finish(self) -> HttpResponse:
         response = self._answer()
         del self["Content-Length"]
         for name, value in self.items():
             response[name] = value
-        if isinstance(response, HttpResponse):
-            response["Content-Length"] = len(response.content)
+        response["Content-Length"] = len(response.content)
         response.cookies.update(self.cookies)
         return response
