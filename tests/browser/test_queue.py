@@ -61,3 +61,19 @@ def test_a_refused_stop_says_why(tabs, busy):
     tab.page.route("**/cancel/", lambda route: route.fulfill(status=503, json={"detail": "Too busy."}))
     tab.stop.click()
     expect(tab.page.get_by_role("alert")).to_have_text("Too busy.")
+
+
+def test_a_prompt_that_a_snapshot_shortened_is_edited_and_shown_whole(busy):
+    tab, _ = busy
+    texts = [f"{'word ' * 30_000}end {number}" for number in range(3)]
+    for count, text in enumerate(texts, 1):
+        tab.say(text)
+        expect(tab.queue.get_by_role("button", name="Remove")).to_have_count(count)
+    tab.page.reload()
+    expect(tab.queue.last).to_contain_text("word …")
+    tab.queue.last.get_by_role("button", name="Edit").click()
+    expect(tab.dialog.get_by_role("textbox")).to_have_value(texts[2])
+    tab.dialog.get_by_role("button", name="Cancel").click()
+    tab.queue.last.get_by_role("button", name="Send now").click()
+    tab.queue.last.get_by_role("button", name="Interrupt").click()
+    expect(tab.prompts.nth(1)).to_contain_text("end 2")

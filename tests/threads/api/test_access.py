@@ -15,6 +15,7 @@ ROUTES = {
     "DELETE ": (204, 403, 403),
     "GET messages/": (200, 200, 200),
     "POST messages/": (202, 202, 403),
+    "GET messages/{answer}/": (200, 200, 200),
     "PATCH messages/{answer}/": (409, 409, 403),
     "DELETE messages/{answer}/": (409, 409, 403),
     "POST attachments/": (415, 415, 403),

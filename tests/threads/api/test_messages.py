@@ -13,9 +13,15 @@ def stored(team):
 def test_a_prompt_is_stored_untrimmed_and_the_thread_is_busy_at_once(team):
     accepted = prompt(team, text="  indented\n", unknown=1, client_id=None, if_busy=None).json()
     thread = team.viewer.send("GET", team.path).json()
-    assert accepted["message"].keys() == responses.Message().fields.keys()
+    assert accepted["message"].keys() == responses.Message().fields.keys() - {"shortened"}
     assert (accepted["message"]["text"], accepted["message"]["author"]) == ("  indented\n", "editor")
     assert (thread["status"], thread["seq"]) == ("busy", accepted["seq"])
+
+
+def test_a_lean_page_has_the_text_only_in_its_parts(team):
+    prompt(team, text="Hi")
+    (whole,), (lean,) = (team.viewer.pages(f"{team.path}messages/?lean={flag}") for flag in ("false", "true"))
+    assert lean == [{name: each[name] for name in each if name != "text"} for each in whole] != []
 
 
 def test_nul_and_lone_surrogates_are_replaced(team):

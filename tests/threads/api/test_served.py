@@ -60,6 +60,14 @@ def test_events_resume_from_a_usable_cursor_and_else_start_with_a_snapshot(ann, 
     assert (None if frame["type"] == "snapshot" else frame["seq"]) == first
 
 
+def test_events_are_lean_on_request(ann):
+    thread, marker, _ = answered(ann)
+    with events(ann, thread, "?after=0&lean=true") as frames:
+        prompt = next(frame["message"] for frame in frames if frame["type"] == "message.added")
+    assert "text" not in prompt
+    assert prompt["parts"] == [{"type": "text", "text": marker}]
+
+
 def test_a_viewer_follows_an_answer_until_they_are_removed(ann, bob):
     thread = ann.new_thread(title="Shared")
     ann.post(f"threads/{thread}/members/", username=bob.username, role="viewer")

@@ -49,11 +49,12 @@ class FeedMachine(RuleBasedStateMachine):
         self.runtime = SimpleNamespace(
             lanes=Lanes(), viewers=Viewers(), registry=SimpleNamespace(open=nullcontext)
         )
+        self.runtime.disk = SimpleNamespace(full=False)
         committed.connect(self.hear)
         self.connect(None)
 
     def hear(self, commit, **signal):
-        self.hints.append({"type": "events", "frames": commit.frames})
+        self.hints.append({"type": "events", "frames": commit.frames, "whole": commit.whole})
 
     def connect(self, after):
         with mock.patch("threads.live.feed.hint_layer", return_value=self.layer):
