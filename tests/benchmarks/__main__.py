@@ -17,6 +17,8 @@ SCENARIOS = {
     "first": "streaming.first",
     "fanout": "streaming.fanout",
     "idle": "idling.idle",
+    "list": "listing.thread_list",
+    "neighbours": "neighbours.neighbours",
     "start": "starting.start",
     "page": "page.page",
     "length": "lengths.length",
@@ -46,6 +48,7 @@ def parse_options():
     add("scenarios", nargs="*", metavar="scenario", help=f"any of {', '.join(SCENARIOS)} (all)")
     add("--streams", type=count, help="answers at once, for streams, cluster and saturation (their own)")
     add("--tabs", type=count, help="open tabs, for fanout (200) and idle (2,000)")
+    add("--only", action="append", metavar="WORK", help="one kind of heavy work, for neighbours (all)")
     add("--messages", type=count, default=1_000_000, help="stored messages, for volume (1,000,000)")
     add(
         "--python",

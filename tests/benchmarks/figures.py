@@ -11,13 +11,15 @@ class Figure:
     baseline: float | None = None
     """The same measure of what the value is compared with, from the same run."""
     limit: float | None = None
+    least: float | None = None
 
     @property
     def missed(self):
-        return self.limit is not None and self.value > self.limit
+        too_high = self.limit is not None and self.value > self.limit
+        return too_high or (self.least is not None and self.value < self.least)
 
     def __str__(self):
-        extras = [(self.baseline, "baseline"), (self.limit, "limit")]
+        extras = [(self.baseline, "baseline"), (self.limit, "limit"), (self.least, "at least")]
         beside = ", ".join(f"{name} {value:,.1f}" for value, name in extras if value is not None)
         line = f"{self.name}: {self.value:,.1f} {self.unit}" + (f" ({beside})" if beside else "")
         return line + "  MISSED" * self.missed

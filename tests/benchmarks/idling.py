@@ -33,8 +33,8 @@ def idle(options):
         people = _sign_in_people(site, count)
         warm_up(server)
         grown, meter, dropped = asyncio.run(_sit(server, people))
-    yield Figure(f"{count:,} idle tabs, memory of each", grown / count / 1000, "KB", limit=100)
-    yield Figure(f"{count:,} idle tabs, CPU in all", meter.share("server"), "% of a core", limit=5)
+    yield Figure(f"{count:,} idle tabs, memory of each", grown / count / 1000, "KB", limit=60)
+    yield Figure(f"{count:,} idle tabs, CPU in all", meter.share("server"), "% of a core", limit=3)
     yield Figure(f"{count:,} idle tabs, dropped", dropped, "tabs", limit=0)
 
 

@@ -24,6 +24,10 @@ class Outcome:
         return sum(len(answer.numbers) for answer in self.answers)
 
     @property
+    def tokens_a_second(self):
+        return self.tokens / self.meter.seconds
+
+    @property
     def p99_ms(self):
         delays = sorted(delay for answer in self.answers for delay in answer.delays)
         return 1000 * delays[len(delays) * 99 // 100] if delays else math.inf

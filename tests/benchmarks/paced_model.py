@@ -2,6 +2,7 @@
 
 A prompt that is a number gets so many tokens, at `RATE` a second; anything else, such as a request for
 a title, gets one. A token reads `number@time `, where the time is `time.monotonic()` as it is sent.
+`HOLD` gets one token and then silence, and a prompt from `calling` gets tool calls.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import sys
 import time
 
 RATE = 50
+HOLD = "hold"
 PHASES = 20
 """Answers are spread over so many moments of each period, with one timer for each moment."""
 
@@ -29,6 +31,20 @@ def chunk(data):
 
 
 ENDING = chunk(EVENT % (b"{}", b'"stop"') + b"data: [DONE]\n\n") + chunk(b"")
+
+
+def calling(tool, arguments, at_once, steps=1):
+    return json.dumps(
+        {"function": {"name": tool, "arguments": json.dumps(arguments)}, "at_once": at_once, "steps": steps}
+    )
+
+
+def calls(step, function, at_once, **rest):
+    made = [
+        {"index": n, "id": f"call_{step}_{n}", "type": "function", "function": function}
+        for n in range(at_once)
+    ]
+    return chunk(EVENT % (json.dumps({"tool_calls": made}).encode(), b"null")) + ENDING
 
 
 class Answer:
@@ -85,9 +101,18 @@ class Connection(asyncio.Protocol):
         if not head.startswith(b"POST"):
             self._transport.write(NOT_FOUND)
             return
-        prompt = json.loads(body)["messages"][-1]["content"]
         self._transport.write(STREAM_HEAD)
-        self._pacer.add(Answer(self._transport, int(prompt) if prompt.isdecimal() else 1))
+        self._answer(json.loads(body)["messages"])
+
+    def _answer(self, messages):
+        asked = max(place for place, message in enumerate(messages) if message["role"] == "user")
+        prompt, step = messages[asked]["content"], sum(m["role"] == "assistant" for m in messages[asked:])
+        if prompt == HOLD:
+            self._transport.write(chunk(TOKEN % (0, time.monotonic())))
+        elif prompt.startswith('{"function"') and step < (order := json.loads(prompt))["steps"]:
+            self._transport.write(calls(step, **order))
+        else:
+            self._pacer.add(Answer(self._transport, int(prompt) if prompt.isdecimal() else 1))
 
 
 async def serve(port):

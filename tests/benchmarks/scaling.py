@@ -3,31 +3,60 @@
 import asyncio
 import sys
 import tempfile
+import time
 from dataclasses import replace
 
 from tests.benchmarks.figures import Figure
-from tests.benchmarks.load import stream, under_load, warm_up
+from tests.benchmarks.load import RAMP_SECONDS, stream, under_load, warm_up
 from tests.benchmarks.meter import Meter
-from tests.benchmarks.paced_model import RATE
-from tests.benchmarks.servers import paced_model, product
+from tests.benchmarks.paced_model import HOLD, RATE
+from tests.benchmarks.servers import paced_model, product, relay
 from tests.benchmarks.tabs import opened
 from tests.support.server import Site
 from tests.support.services import Postgres, Redis
 
+SHARE_OF_RELAY = 0.75
+STOPS, STOP_MS = 5, 250
+
 
 def saturation(options):
-    """Past saturation answers may slow down, so only failures have a limit."""
-    for count in [options.streams] if options.streams else [200, 400, 800]:
-        with paced_model() as model:
-            outcome = under_load(product, model, count)
-        label, meter = f"{count:,} streams", outcome.meter
-        # The baseline is what the model would send if every answer began at once and none had to wait.
-        yield Figure(f"{label}, delivered", outcome.tokens / meter.seconds, "tokens/s", count * RATE)
-        yield Figure(f"{label}, first prompt to last token", meter.seconds, "s")
-        yield Figure(f"{label}, p99 delay", outcome.p99_ms, "ms")
-        for name in ("server", "model", "tabs"):
-            yield Figure(f"{label}, CPU of the {name}", meter.share(name), "% of a core")
-        yield from outcome.faults(label)
+    """More is asked of both servers than they can give. Meanwhile some earlier answers are stopped."""
+    count = options.streams or 400
+    with paced_model() as model:
+        bare = under_load(relay, model, count)
+        with product(model, count + STOPS + 1) as server:
+            warm_up(server)
+            ours, stops = asyncio.run(_with_stops(server, count, Meter(server=server.pid, model=model.pid)))
+    label, baseline = f"{count:,} streams", bare.tokens_a_second
+    yield Figure(f"{label}, asked for", count * RATE, "tokens/s")
+    yield Figure(
+        f"{label}, delivered", ours.tokens_a_second, "tokens/s", baseline, least=SHARE_OF_RELAY * baseline
+    )
+    yield Figure(f"{label}, slowest of {STOPS} Stops", 1000 * max(stops), "ms", limit=STOP_MS)
+    yield Figure(f"{label}, first prompt to last token", ours.meter.seconds, "s", bare.meter.seconds)
+    yield Figure(f"{label}, p99 delay", ours.p99_ms, "ms", bare.p99_ms)
+    for name in ("server", "model", "tabs"):
+        yield Figure(
+            f"{label}, CPU of the {name}", ours.meter.share(name), "% of a core", bare.meter.share(name)
+        )
+    yield from ours.faults(label)
+
+
+async def _with_stops(server, count, meter):
+    async def stop(tab, after):
+        await asyncio.sleep(after)
+        began = time.monotonic()
+        await tab.socket.send_json({"type": "cancel", "thread": tab.thread})
+        await tab.wait()
+        return time.monotonic() - began
+
+    async with opened(server, server.threads[: count + STOPS]) as tabs:
+        speakers, stopped = tabs[:count], tabs[count:]
+        for tab in stopped:
+            await tab.ask(HOLD)
+        await asyncio.sleep(1)
+        stops = (stop(tab, RAMP_SECONDS + 2 * number) for number, tab in enumerate(stopped))
+        return await asyncio.gather(stream(speakers, speakers, meter), asyncio.gather(*stops))
 
 
 def cluster(options):

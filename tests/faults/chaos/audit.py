@@ -137,7 +137,7 @@ class Report:
             self.problems.append(f"never done, but stored: {untrue}")
 
     def check_converged(self, shown, stored):
-        if not shown or shown != stored[-len(shown) :]:
+        if shown != stored[-len(shown) :]:
             pairs = zip(reversed(shown), reversed(stored), strict=False)
             first = next((pair for pair in pairs if pair[0] != pair[1]), (shown, stored))
             self.problems.append(f"a viewer ended on {first[0]}, and the store on {first[1]}")

@@ -55,6 +55,10 @@ class Round:
     def frames(self):
         return sum(watcher.frames for watcher in self._watchers)
 
+    @property
+    def uploads(self):
+        return sum(len(prompter.uploads) for prompter in self._prompters)
+
     def audit(self, report, ledger):
         _stop(self._prompters)
         for thread in self._watchers[0].roots:

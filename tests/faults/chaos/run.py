@@ -18,6 +18,7 @@ ROUND_KILLS = 25
 SPARE_KILLS = 20
 """For the kinds of work that no kill has met by the end."""
 FAULTS = {"kill -9 streaming": 24, "kill -9 recovering": 7, "kill -9 starting": 9, "SIGTERM": 1, "freeze": 1}
+UPLOADED = "an upload has just been accepted"
 COLD_STARTS = 0.02
 CREATE_OWNER = """
 import json
@@ -94,7 +95,7 @@ class Run:
         with Round(nodes, clients, self._model.activity, self._chance.randrange(10**6)) as work:
             while report.kills < min(ROUND_KILLS, kills - total.kills):
                 [fault] = self._chance.choices(list(FAULTS), list(FAULTS.values()))
-                aim = self._chance.choice(KINDS) if self._chance.random() < 0.3 else None
+                aim = self._chance.choice([*KINDS, UPLOADED]) if self._chance.random() < 0.3 else None
                 self._strike(fault, self._chance.choice(nodes), work, report, aim)
             for _ in range(SPARE_KILLS * (total.kills + report.kills >= kills)):
                 if missing := [kind for kind in total.unexercised if kind in report.unexercised]:
@@ -141,9 +142,11 @@ class Run:
             time.sleep(moment * 0.1)
             return
         # By frames and not by the clock, so that a busy machine does as much between kills as an idle one.
-        goal = work.frames + moment * 150
+        goal, uploads = work.frames + moment * 150, work.uploads
         eventually(lambda: work.frames > goal, 10)
-        if aim:
+        if aim == UPLOADED:
+            eventually(lambda: work.uploads > uploads, 5)
+        elif aim:
             eventually(lambda: aim in self._under_way(node), 5)
         time.sleep(moment * 1000 % 1 * 0.03)
 
