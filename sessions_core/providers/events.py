@@ -19,14 +19,17 @@ class EventReader:
     """Takes bytes in pieces of any size. It runs for every token, so it awaits nothing."""
 
     def __init__(self) -> None:
-        self._unfinished_line = b""
+        self._unfinished_line = bytearray()
         self._unfinished_data = b""
         self._stray = bytearray()
         self._saw_event = False
 
     def feed(self, data: bytes) -> list[Event]:
-        lines = (self._unfinished_line + data).split(b"\n")
-        self._unfinished_line = lines.pop()
+        *lines, rest = data.split(b"\n")
+        if lines and self._unfinished_line:
+            lines[0] = b"".join((self._unfinished_line, lines[0]))
+            self._unfinished_line.clear()
+        self._unfinished_line += rest
         events = []
         for line in lines:
             if line.startswith(b"data:"):

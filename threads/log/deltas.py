@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import orjson
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
@@ -32,8 +32,7 @@ class Piece(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Append:
+class Append(NamedTuple):
     thread_id: str
     generation: int
     number: int
@@ -48,6 +47,7 @@ class Refused(Enum):
 
 def append_deltas(appends: Sequence[Append]) -> list[Commit | Refused]:
     """Give one result for each append, in order. A thread that is locked elsewhere is passed over."""
+    connection = connections[DEFAULT_DB_ALIAS]
     keys = [append.thread_id.replace("-", "") for append in appends]
     results: list[Commit | Refused] = []
     events, heads = [], []

@@ -11,6 +11,7 @@ from django.db.models.functions import Concat
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.providers import Provider as BuiltIn
+from threads.models.prepared import Prepared
 from threads.models.secrets import SecretField
 from threads.users import UserId, group_holds
 
@@ -132,9 +133,17 @@ class ProviderModel(models.Model):
         return f"{self.provider}:{self.name}"
 
 
+_prices = Prepared(
+    lambda provider, name: ProviderModel.objects.filter(provider__name=provider, name=name).values_list(
+        "input_price", "output_price"
+    )
+)
+
+
 def prices_of(model: str) -> tuple[Decimal, Decimal] | None:
     """What a million input and output tokens of `PROVIDER:NAME` cost. With one price set, the other is 0."""
-    prices = ProviderModel.objects.named(model).values_list("input_price", "output_price").first()
+    provider, _colon, name = model.partition(":")
+    prices = None if provider in BUILT_IN else _prices.first(provider, name)
     if prices is None or prices == (None, None):
         return None
     return prices[0] or Decimal(0), prices[1] or Decimal(0)

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import logging
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,7 @@ from sessions_core.lifecycle import Bus
 from sessions_core.model import ModelError
 from sessions_core.ports import Summary, Superseded
 from sessions_core.registry import Registry
+from sessions_core.seats import asker
 from sessions_core.session import Service
 from sessions_core.tasks import Background
 from sessions_core.workspace import Workspaces
@@ -62,7 +64,7 @@ class Runtime:
         self.viewers = Viewers()
         self.heartbeat = Heartbeat()
         self.bus = Bus()
-        self.journal = Journal(self.lanes, self.hints.publish)
+        self.journal = Journal(self.lanes, self.hints.publish, self.viewers.by_thread)
         self._storage = storage = Storage(self.lanes, models)
         self.workspaces = Workspaces()
         self.acp = AcpAgents()
@@ -141,11 +143,13 @@ class Runtime:
 
     def _hear(self, commit: Commit, **signal: Any) -> None:
         with suppress(RuntimeError):  # The loop has closed; the next process's tick will find the change.
-            self._loop.call_soon_threadsafe(self._act_on, commit, context=contextvars.Context())
+            self._loop.call_soon_threadsafe(
+                self._act_on, commit, asker.get().person, context=contextvars.Context()
+            )
 
-    def _act_on(self, commit: Commit) -> None:
+    def _act_on(self, commit: Commit, person: Hashable) -> None:
         self.hints.publish(commit)
         self.runner.advance(commit.thread_id, commit.generation)
         if commit.turn_ready:
-            self.runner.wake(commit.thread_id)
+            self.runner.wake(commit.thread_id, person)
         metrics.count_finished(commit)

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
 from django.db import DatabaseError
@@ -20,14 +21,15 @@ from threads.log.deltas import Append, Piece, Refused, append_deltas
 from threads.log.frames import Commit
 from threads.runtime import metrics
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
+from threads.runtime.rounds import Rounds
 
 logger = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MERGE_SECONDS = 0.05
-"""How long tokens gather before they are committed together."""
+APPEND_CHARACTERS = 20_000
+"""A turn stores about this much in a round at most, however much its model sends at once."""
 BATCH_THREADS = 500
 
 
@@ -39,7 +41,7 @@ class TurnWriter:
         self._journal = journal
         self._writes = 0
         self._silent_since: float | None = time.monotonic()
-        self._pending: list[tuple[int, Delta]] = []
+        self._pending: deque[tuple[int, Delta]] = deque()
         self._unconfirmed: Append | None = None
         self._stored = asyncio.Event()
         self._stored.set()
@@ -60,10 +62,18 @@ class TurnWriter:
             raise self._failure
         if opens_part := delta.kind != self._kind:
             self._part, self._kind = self._part + 1, delta.kind
-        self._pending.append((self._part, delta))
+        if len(delta.text) <= APPEND_CHARACTERS:
+            self._pending.append((self._part, delta))
+        else:
+            self._pending.extend((self._part, piece) for piece in _cut(delta))
         if opens_part or self._stored.is_set():
             self._stored.clear()
             self._journal.schedule(self, urgent=opens_part)
+
+    async def pace(self) -> None:
+        """Return when it is worth reading more from the model. An answer's first token never waits."""
+        if self._kind and self._journal.rounds.is_busy:
+            await self._journal.rounds.next()
 
     async def flush(self) -> None:
         if not self._stored.is_set():
@@ -102,13 +112,16 @@ class TurnWriter:
         """The next write. It is offered unchanged until its fate is known, so that a repeat is harmless."""
         if self._unconfirmed is None:
             runs: dict[int, list[Delta]] = {}
-            for part, delta in self._pending:
+            room, waiting = APPEND_CHARACTERS, len(self._pending)
+            while self._pending and room > 0:
+                part, delta = self._pending.popleft()
                 runs.setdefault(part, []).append(delta)
+                room -= len(delta.text)
+            self._journal.count(self.claim.thread_id, waiting - len(self._pending))
             pieces = [
                 Piece(self._message_id, part, run[0].kind, storable("".join([delta.text for delta in run])))
                 for part, run in runs.items()
             ]
-            self._pending = []
             self._writes += 1
             self._unconfirmed = Append(self.claim.thread_id, self.claim.generation, self._writes, pieces)
         return self._unconfirmed
@@ -117,13 +130,19 @@ class TurnWriter:
         """The write is stored, or never will be. True when nothing more is pending."""
         self._unconfirmed = None
         if failure:
-            self._failure, self._pending = failure, []
+            self._failure, self._pending = failure, deque()
         elif self._silent_since is not None:
             metrics.first_token.observe(time.monotonic() - self._silent_since)
             self._silent_since = None
         if not self._pending:
             self._stored.set()
         return not self._pending
+
+
+def _cut(delta: Delta) -> list[Delta]:
+    text = storable(delta.text)
+    starts = range(0, len(text), APPEND_CHARACTERS)
+    return [Delta(delta.kind, text[start : start + APPEND_CHARACTERS]) for start in starts]
 
 
 class ReplyLost(Superseded):
@@ -137,20 +156,28 @@ class Journal:
     text the database refuses, never holds up another.
     """
 
-    def __init__(self, lanes: Lanes, publish: Callable[[Commit], None]) -> None:
+    def __init__(
+        self, lanes: Lanes, publish: Callable[[Commit], None], viewers: Mapping[str, int] | None = None
+    ) -> None:
         self.lanes = lanes
+        self.rounds = Rounds(self._begin_round)
+        self._viewers = {} if viewers is None else viewers
         self._publish = publish
         self._due: dict[TurnWriter, None] = {}
         self._urgent: dict[TurnWriter, None] = {}
         self._woken = asyncio.Event()
-        self._hurried = asyncio.Event()
+        self._is_round = False
 
     def schedule(self, writer: TurnWriter, urgent: bool) -> None:
         self._due[writer] = None
-        self._woken.set()
         if urgent:
             self._urgent[writer] = None
-            self._hurried.set()
+            self._woken.set()
+        else:
+            self.rounds.plan()
+
+    def count(self, thread_id: str, tokens: int) -> None:
+        self.rounds.count(tokens * self._viewers.get(thread_id, 1))
 
     @asynccontextmanager
     async def saving(self, session: Session) -> AsyncIterator[None]:
@@ -162,24 +189,17 @@ class Journal:
     async def run(self) -> None:
         while True:
             await self._woken.wait()
-            round_at = time.monotonic() + MERGE_SECONDS
-            while self._due:
-                if await self._is_hurried_before(round_at):
-                    writers = [writer for writer in self._urgent if writer in self._due]
-                else:
-                    writers, round_at = list(self._due), time.monotonic() + MERGE_SECONDS
-                self._urgent.clear()
-                self._hurried.clear()
-                for start in range(0, len(writers), BATCH_THREADS):
-                    await self._commit(writers[start : start + BATCH_THREADS])
             self._woken.clear()
+            writers = list(self._due) if self._is_round else [w for w in self._urgent if w in self._due]
+            self._urgent, self._is_round = {}, False
+            for start in range(0, len(writers), BATCH_THREADS):
+                await self._commit(writers[start : start + BATCH_THREADS])
+            if self._due:
+                self.rounds.plan()
 
-    async def _is_hurried_before(self, moment: float) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(moment - time.monotonic()):
-                await self._hurried.wait()
-                return time.monotonic() < moment
-        return False
+    def _begin_round(self) -> None:
+        self._is_round = True
+        self._woken.set()
 
     async def _commit(self, writers: list[TurnWriter]) -> None:
         try:

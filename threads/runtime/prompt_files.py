@@ -15,6 +15,8 @@ MAX_BYTES = 14 * 2**20
 def files_of(thread: Thread, messages: Sequence[Message]) -> dict[UUID, list[File]]:
     """By message. The latest files come first when not all can be sent."""
     shapes = [(message.id, shape) for message in messages for shape in message.attachments]
+    if not shapes:
+        return {}
     rows = thread.attachments.in_bulk([shape["id"] for _, shape in shapes])
     files: dict[UUID, list[File]] = {}
     images = size = 0

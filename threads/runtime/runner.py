@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +14,9 @@ from sessions_core.leases import Closed
 from sessions_core.model import ModelError
 from sessions_core.parts import text_of
 from sessions_core.ports import Failure, Outcome, Pause, Superseded
+from sessions_core.providers.pacing import pace
 from sessions_core.registry import Registry
+from sessions_core.seats import Asker, asker, working_for
 from sessions_core.session import Session, SessionStopped
 from sessions_core.stream import Stream, StreamState
 from sessions_core.tasks import Background
@@ -61,11 +64,14 @@ class Runner:
         """Those for which this process is running a turn, or is about to claim one."""
         return set(self._woken)
 
-    def wake(self, thread_id: str) -> None:
-        """A hint that the thread has a ready turn. The claim decides whether it does."""
+    def wake(self, thread_id: str, person: Hashable = None) -> None:
+        """A hint that the thread has a ready turn. The claim decides whether it does.
+
+        It waits in the line of the person whose change made the turn ready.
+        """
         if self._accepting:
             self._woken[thread_id] += 1
-            self._turns.start(self._serve(thread_id))
+            self._turns.start(self._serve(thread_id, person))
 
     def advance(self, thread_id: str, generation: int) -> None:
         if stream := self._streams.get(thread_id):
@@ -84,13 +90,14 @@ class Runner:
     async def abandon(self) -> None:
         await self._turns.cancel(1)
 
-    async def _serve(self, thread_id: str) -> None:
+    async def _serve(self, thread_id: str, person: Hashable) -> None:
+        asker.set(Asker(person))
         try:
             async with self._registry.open(thread_id) as session, session.working() as stream:
                 self._streams[thread_id] = stream
                 try:
                     if self._accepting and (claimed := await self._lanes.write(self._jobs.claim, thread_id)):
-                        with metrics.turns_running.track_inprogress():
+                        with working_for(claimed.user_id), metrics.turns_running.track_inprogress():
                             if job := await self._prepared(claimed):
                                 await self._run(job, session)
                 finally:
@@ -160,6 +167,7 @@ class Runner:
             registry=self._registry,
             lanes=self._lanes,
         )
+        pace.set(writer.pace)
         history = await recorder.with_mentions(job.input.history)
         turn = replace(job.input, history=history, call=call)
         if job.acp:
@@ -168,6 +176,7 @@ class Runner:
 
     async def _title(self, job: Job) -> None:
         thread_id, prompt = job.claim.thread_id, job.input.history[0]
+        asker.set(Asker(job.user_id))
         try:
             async with self._registry.open(thread_id):
                 title = await make_title(summary_model(job, self._lanes, "title"), text_of(prompt.parts))

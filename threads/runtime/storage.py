@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, cast
 
+from django.db.models import prefetch_related_objects
+
 from sessions_core import ports
 from sessions_core.model import Model
 from threads.actions.runs import permit
@@ -21,6 +23,9 @@ from threads.runtime.prompt_files import files_of
 from threads.users import UserId, name_of
 
 _existing = Prepared(lambda id: Thread.objects.existing().filter(id=id))
+_branch_after = Prepared(
+    lambda thread, position: Message.objects.filter(thread=thread, position__gt=position).branch()
+)
 _second_member = Prepared(lambda thread: Member.objects.filter(thread=thread).values_list("id")[1:2])
 
 
@@ -29,6 +34,8 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
     messages = list(messages)
     files = files_of(thread, messages)
     shared = len({m.author_id for m in messages if m.author_id}) > 1 or bool(_second_member(thread.id))
+    if shared:
+        prefetch_related_objects(messages, "author")
     return [
         ports.Entry(
             str(message.id),
@@ -44,11 +51,10 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
 
 def uncompacted(thread: Thread) -> tuple[ports.Summary | None, list[ports.Entry]]:
     """The active branch as the model gets it: the summary of its older part, and the messages after that."""
-    messages = thread.messages.branch().select_related("author")
-    if (compaction := thread.compaction) is None:
-        return None, entries(thread, map(overlay, messages))
-    later = messages.filter(position__gt=compaction["position"])
-    return ports.Summary(compaction["text"], compaction["through"]), entries(thread, map(overlay, later))
+    summary, position = None, -1
+    if compaction := thread.compaction:
+        summary, position = ports.Summary(compaction["text"], compaction["through"]), compaction["position"]
+    return summary, entries(thread, map(overlay, _branch_after(thread.id, position)))
 
 
 def existing(thread_id: str) -> Thread:
@@ -103,5 +109,5 @@ class Storage:
             if summary := thread.summaries.filter(provisional=False).latest_on_branch():
                 messages = messages.filter(position__gt=summary.through.position)
                 previous = ports.Summary(summary.text, str(summary.through_id))
-            later = entries(thread, map(overlay, messages.select_related("author")))
+            later = entries(thread, map(overlay, messages))
             return ports.SummaryInput(previous, later, waiting)

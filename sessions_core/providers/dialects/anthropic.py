@@ -16,6 +16,7 @@ from sessions_core.providers.calls import arguments_of, new_call, sign, signatur
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.events import Event, EventReader
 from sessions_core.providers.faults import Fault
+from sessions_core.providers.pacing import pause_after
 from sessions_core.providers.refusals import Refusal
 from sessions_core.providers.spec import ModelSpec
 
@@ -73,6 +74,7 @@ class Messages:
                         yield delta
                 if answer.closed:
                     break
+                await pause_after(data)
         for event in reader.end():
             if delta := answer.read(event):
                 yield delta

@@ -18,6 +18,7 @@ from sessions_core.providers.calls import UNSIGNED, arguments_of, new_call, sign
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.events import Event, EventReader
 from sessions_core.providers.faults import Fault, Kind
+from sessions_core.providers.pacing import pause_after
 from sessions_core.providers.refusals import Refusal
 from sessions_core.providers.spec import ModelSpec
 
@@ -93,6 +94,7 @@ class GenerateContent:
                 for event in reader.feed(data):
                     for delta in answer.read(event):
                         yield delta
+                await pause_after(data)
         for event in reader.end():
             for delta in answer.read(event):
                 yield delta

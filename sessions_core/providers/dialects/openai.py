@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import AsyncGenerator, Iterator, Set
+from contextlib import aclosing
 from typing import Any, Literal
 
-import httpx2
 import openai
 
 from sessions_core.model import Delta, Finish, Request, Usage, UserSays
@@ -14,8 +14,8 @@ from sessions_core.providers.dialect import Piece
 from sessions_core.providers.dialects.openai_client import OpenAIClient, data_url, usage_of
 from sessions_core.providers.events import DONE, Event, EventReader
 from sessions_core.providers.faults import Fault
+from sessions_core.providers.pacing import pause_after
 from sessions_core.providers.refusals import Refusal
-from sessions_core.providers.spec import ModelSpec
 
 _REASONS: dict[str, Literal["max_tokens", "refusal"]] = {"length": "max_tokens", "content_filter": "refusal"}
 _GROWING = {"reasoning.text": "text", "reasoning.summary": "summary"}
@@ -24,26 +24,16 @@ open_pool = openai.DefaultAioHttpClient
 
 
 class ChatCompletions(OpenAIClient):
-    def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
-        super().__init__(spec, pool)
-        self._completions = self._client.chat.completions.with_streaming_response
-
     async def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
         reader, answer = EventReader(), _Answer()
-        # As `extra_body` a long history skips the SDK's slow walk over typed parameters.
-        async with self._completions.create(
-            model=self._spec.name,
-            messages=[],
-            stream=True,
-            extra_body=self._body(request, refused),
-            extra_headers=self._headers,
-        ) as response:
-            async for data in response.http_response.aiter_bytes():
+        async with aclosing(await self._open("/chat/completions", self._body(request, refused))) as response:
+            async for data in response.aiter_bytes():
                 for event in reader.feed(data):
                     for delta in answer.read(event):
                         yield delta
                 if answer.closed:
                     break
+                await pause_after(data)
         for event in reader.end():
             for delta in answer.read(event):
                 yield delta

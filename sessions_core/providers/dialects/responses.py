@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import AsyncGenerator, Iterator, Set
+from contextlib import aclosing
 from typing import Any
 
-import httpx2
 import openai
 
 from sessions_core.model import AssistantSays, Delta, Finish, Request, UserSays
@@ -15,8 +15,8 @@ from sessions_core.providers.dialect import Piece
 from sessions_core.providers.dialects.openai_client import OpenAIClient, data_url, usage_of
 from sessions_core.providers.events import Event, EventReader
 from sessions_core.providers.faults import Fault
+from sessions_core.providers.pacing import pause_after
 from sessions_core.providers.refusals import Refusal
-from sessions_core.providers.spec import ModelSpec
 
 Item = dict[str, Any]
 
@@ -37,27 +37,19 @@ open_pool = openai.DefaultAioHttpClient
 
 
 class Responses(OpenAIClient):
-    def __init__(self, spec: ModelSpec, pool: httpx2.AsyncClient) -> None:
-        super().__init__(spec, pool)
-        self._responses = self._client.responses.with_streaming_response
-
     async def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
         if "reasoning_summaries" in refused:
             yield losses.reasoning_summaries(self._spec)
         reader, answer = EventReader(), _Answer()
-        async with self._responses.create(
-            model=self._spec.name,
-            stream=True,
-            store=False,
-            extra_body=self._body(request, refused),
-            extra_headers=self._headers,
-        ) as response:
-            async for data in response.http_response.aiter_bytes():
+        body = {"store": False, **self._body(request, refused)}
+        async with aclosing(await self._open("/responses", body)) as response:
+            async for data in response.aiter_bytes():
                 for event in reader.feed(data):
                     for delta in answer.read(event):
                         yield delta
                 if answer.closed:
                     break
+                await pause_after(data)
         for event in reader.end():
             for delta in answer.read(event):
                 yield delta

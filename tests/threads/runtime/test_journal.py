@@ -10,7 +10,7 @@ from tests.support.stored import Running, new_thread
 from threads.actions import steps
 from threads.actions.prompts import cancel, prompt
 from threads.log.deltas import Refused, append_deltas
-from threads.runtime import journal
+from threads.runtime import journal, rounds
 from threads.runtime.journal import ReplyLost, TurnWriter
 
 
@@ -27,7 +27,7 @@ def batches(monkeypatch):
         return append_deltas(appends)
 
     monkeypatch.setattr(journal, "append_deltas", append)
-    monkeypatch.setattr(journal, "MERGE_SECONDS", 3600)
+    monkeypatch.setattr(rounds, "SHORTEST_SECONDS", 3600)
     return stored
 
 
