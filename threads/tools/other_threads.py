@@ -23,7 +23,7 @@ def search_threads(query: str, call: Call) -> str:
     Gives each one's id, title and an excerpt. Use read_thread to read one.
     """
     others = Thread.objects.readable_from(call.thread_id).exclude(id=call.thread_id)
-    reader = Member.objects.filter(thread=call.thread_id).values_list("user", flat=True).first()
+    reader = Member.objects.filter(thread=parse_id(call.thread_id)).values_list("user", flat=True).first()
     results = [
         f"id: {match.thread.id}\ntitle: {match.thread.label}\n"
         f"excerpt: {''.join(segment['text'] for segment in match.snippet)}"
