@@ -67,10 +67,14 @@ async def test_postgresqls_full_disk_is_told_and_heals(live, owner, monkeypatch)
 
     try:
         assert "disk is full" in (await tab.ask("prompt", thread, text="Hello"))["detail"]
-        await tab.until(lambda *_: told() == [True])
+        await live.runtime.disk.step()
+        await live.runtime.disk.step()  # Its own trial write fails too.
+        assert "disk_full" in live.runtime.disk.cause
+        await tab.until(lambda: told() == [True])
     finally:
         await live.do(run_sql, "DROP FUNCTION no_room CASCADE")
-    await tab.until(lambda *_: told() == [True, False])
+    await live.runtime.disk.step()
+    await tab.until(lambda: told() == [True, False])
 
 
 def test_the_admin_tells_staff_what_has_no_room(admin_client, client, monkeypatch):

@@ -36,12 +36,13 @@ def upload_limit() -> tuple[int, str]:
 
 def upload(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Attachment:
     _check_size(file.size or 0)
-    leave_seat()
     with tempfile.TemporaryFile() as copy:
         file.seek(0)
         shutil.copyfileobj(file, copy)
         copy.seek(0)
-        extract = extract_of(_start(user.pk, copy).result())
+        job = _start(user.pk, copy)
+        leave_seat()
+        extract = extract_of(job.result())
     return _store(user.pk, file.name or "", file, extract)
 
 

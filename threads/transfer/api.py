@@ -20,7 +20,6 @@ from threads.api.uploads import UploadEndpoint
 from threads.log.shapes import Shape, time_shape
 from threads.models.ids import parse_id
 from threads.refusals import NotFound
-from threads.runtime.request_seats import leave_seat
 from threads.transfer import models
 from threads.transfer.everything import zip_of
 from threads.transfer.exports import download
@@ -67,7 +66,6 @@ class ImportList(UploadEndpoint):
 
     def post(self, request: Request) -> Response:
         """Start importing an export."""
-        leave_seat()  # Unpacking gigabytes from the body takes long.
         return Response(_shape(start_import(self.user, self.validated()["file"])), 202)
 
 
