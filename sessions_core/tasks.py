@@ -3,17 +3,31 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Coroutine
+import time
+from collections.abc import Coroutine, Iterable
 from typing import Any, TypeVar
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+SLICE_SECONDS = 0.002
+
 
 def detach(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
     """Start a task in a fresh context, so that it inherits nothing from whoever happened to ask first."""
     return asyncio.create_task(work, context=contextvars.Context())
+
+
+async def collected(items: Iterable[T]) -> list[T]:
+    """`list(items)`, for items that take long to make. Other tasks run in between."""
+    made, pause_at = [], time.monotonic() + SLICE_SECONDS
+    for item in items:
+        made.append(item)
+        if time.monotonic() >= pause_at:
+            await asyncio.sleep(0)
+            pause_at = time.monotonic() + SLICE_SECONDS
+    return made
 
 
 class Background:

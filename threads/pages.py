@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import resolve_url
 from django.urls import NoReverseMatch
 
@@ -36,11 +36,11 @@ def content_policy() -> str:
     return "; ".join(f"{name} {sources}" for name, sources in directives.items())
 
 
-def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Adds the policy. A page only reads, so it declines `ATOMIC_REQUESTS`, which would lock SQLite."""
 
     @wraps(view)
-    def protected(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def protected(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response = view(request, *args, **kwargs)
         response.setdefault("Content-Security-Policy", content_policy())
         response.setdefault("X-Content-Type-Options", "nosniff")

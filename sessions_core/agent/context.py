@@ -16,22 +16,27 @@ TRANSCRIPT_FILE_CHARACTERS = 8_000
 
 
 def conversation(history: Sequence[Entry], summary: Summary | None = None) -> list[Utterance]:
+    return list(utterances(history, summary))
+
+
+def utterances(history: Sequence[Entry], summary: Summary | None = None) -> Iterator[Utterance]:
     """A history that every provider accepts: no empty answer, no call without a result, and a last word
     that isn't the model's."""
-    said: list[Utterance] = []
     if summary:
-        said.append(UserSays(f"The conversation so far, in summary:\n\n{summary.text}"))
+        yield UserSays(f"The conversation so far, in summary:\n\n{summary.text}")
+    model_spoke_last = False
     for entry in history:
         if entry.role == "user":
-            said.append(prompt_of(entry))
+            yield prompt_of(entry)
+            model_spoke_last = False
         elif steps := list(_answer(entry)):
             # What was asked for this answer stays, so that later requests begin alike and hit the cache.
-            said += [*_going_on(said), *steps]
-    return [*said, *_going_on(said)]
-
-
-def _going_on(said: Sequence[Utterance]) -> list[UserSays]:
-    return [UserSays(CONTINUE)] if said and isinstance(said[-1], AssistantSays) and not said[-1].calls else []
+            if model_spoke_last:
+                yield UserSays(CONTINUE)
+            yield from steps
+            model_spoke_last = not steps[-1].calls
+    if model_spoke_last:
+        yield UserSays(CONTINUE)
 
 
 def transcript(entries: Iterable[Entry]) -> str:

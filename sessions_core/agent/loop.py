@@ -7,12 +7,13 @@ from itertools import takewhile
 
 from sessions_core.agent import files, window
 from sessions_core.agent.calls import Toolbox
-from sessions_core.agent.context import conversation
+from sessions_core.agent.context import utterances
 from sessions_core.agent.results import source_numbers
 from sessions_core.agent.steps import steps_of, unanswered
 from sessions_core.model import ContextExceededError, Delta, Finish, Loss, ModelError, Notice, Request, Usage
 from sessions_core.parts import NoticePart, Part, ToolCallPart, text_of
 from sessions_core.ports import Entry, Failure, Fill, Outcome, Pause, Reason, Recorder, TurnInput
+from sessions_core.tasks import collected
 from sessions_core.tools.tool import Policy
 
 RESULT_CHARACTERS = 50_000
@@ -98,14 +99,14 @@ class _Loop:
         cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)
         return Toolbox(self._turn.tools, self._turn.call, cap, cut_off, source_numbers(parts), self._recorder)
 
-    def _request(self) -> Request:
+    async def _request(self) -> Request:
         turn = self._turn
         offered = tuple(tool.spec for tool in turn.tools if tool.policy != Policy.DENY)
-        said = conversation(self._history, self._summary)
+        said = await collected(utterances(self._history, self._summary))
         return Request(turn.instructions, said, offered, turn.temperature, turn.max_tokens)
 
     async def _step(self) -> Finish:
-        request, size = self._request(), self._turn.model.context_tokens
+        request, size = await self._request(), self._turn.model.context_tokens
         if size and window.estimate(request) > size * window.FULL:
             request = await self._compacted(size * window.KEPT)
             if window.estimate(request) > size * window.FULL:
@@ -130,7 +131,7 @@ class _Loop:
             del self._history[:count]
             await self._recorder.notice("")
             await self._tell(window.summarized(self._turn.model))
-        return self._request()
+        return await self._request()
 
     async def _without_old_results(self, request: Request) -> Request:
         if (smaller := window.without_old_results(request)) != request:
@@ -167,5 +168,5 @@ class _Loop:
         if window.may_be_cut(request, finish.usage, self._turn.model.context_tokens):
             await self._tell(window.overfull(self._turn.model))
         used = finish.usage.input_tokens + finish.usage.output_tokens
-        self._fill = Fill(used or window.estimate(self._request()), self._turn.model.context_tokens)
+        self._fill = Fill(used or window.estimate(await self._request()), self._turn.model.context_tokens)
         return finish

@@ -65,13 +65,13 @@ def test_a_long_answer_opens_at_its_end_and_again_where_it_was_left(tabs, ann, a
 
 
 def test_a_search_finds_its_place_deep_in_a_long_answer(tabs, ann, answered):
-    answered(LONG_ANSWER.replace("Paragraph 400 ", "Paragraph zeppelin "))
+    answered(LONG_ANSWER.replace("Paragraph 400 ", "Paragraph pangolin "))
     page = tabs.open(ann).page
     page.keyboard.press("Control+k")
-    page.keyboard.type("zeppelin")
-    page.get_by_role("option").filter(has_text="zeppelin").click()
+    page.keyboard.type("pangolin")
+    page.get_by_role("option").filter(has_text="pangolin").click()
     expect(page.get_by_text("Paragraph 599 ")).to_be_attached()
-    expect(page.locator(".markdown").get_by_text("zeppelin")).to_be_in_viewport()
+    expect(page.locator(".markdown").get_by_text("pangolin")).to_be_in_viewport()
 
 
 def test_a_long_prompt_is_selected_as_it_was_typed(tabs, ann):
@@ -91,11 +91,11 @@ def test_a_match_in_a_queued_prompt_is_highlighted(tabs, ann, model_server):
     reply = model_server.expect("Take your time")
     ann.prompt(thread, "Take your time")
     reply.wait_asked()
-    ann.prompt(thread, "Then the quagga")
+    ann.prompt(thread, "Then the numbat")
     page = tabs.open(ann).page
     page.keyboard.press("Control+k")
-    page.keyboard.type("quagga")
-    page.get_by_role("option").filter(has_text="quagga").click()
+    page.keyboard.type("numbat")
+    page.get_by_role("option").filter(has_text="numbat").click()
     expect(page.locator(".queue [data-found]")).to_be_visible()
-    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["quagga"]
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["numbat"]
     reply.finish()

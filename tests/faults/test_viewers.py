@@ -73,8 +73,8 @@ def test_viewers_that_never_read_are_dropped_while_another_gets_every_token(own_
         reply.wait_asked()
         wait_for(lambda: refs(ann) == 4, "three viewers and the turn")
         # 8 MB, which is twice what Linux buffers for a connection.
-        for _ in range(40):
-            reply.send(piece := "😀" * 50_000)
+        for _ in range(100):
+            reply.send(piece := "😀" * 20_000)
             assert next_frame(tab, "message.delta")["text"] == piece
         wait_for(lambda: refs(ann) == 2, "the two deaf viewers to be dropped")
         reply.send("The end")

@@ -63,7 +63,9 @@ def finish_turn(change: Change, outcome: Outcome) -> None:
 def interrupt_turn(change: Change) -> None:
     """End a turn whose runner is gone, and go on with it in a new one, ahead of the queue."""
     turn = change.thread.turns.active().get()
-    if turn.continuations < MAX_CONTINUATIONS:
+    if change.thread.parent_id and change.thread.turns.abandoned().exists():
+        queue.cancel_active(change)
+    elif turn.continuations < MAX_CONTINUATIONS:
         carried = _carry_subagents(change)
         queue.end(change, turn, Outcome("interrupted"))
         again = Turn(

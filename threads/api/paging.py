@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-from django.db.models import Model, QuerySet
+from django.db.models import BigIntegerField, Model, QuerySet
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -43,8 +43,16 @@ def id_page(
     request: Request, rows: QuerySet[M], query: Mapping[str, Any], shape: Callable[[M], Mapping[str, object]]
 ) -> Response:
     """Rows in the order in which they were made."""
-    rows = rows.filter(pk__gt=read_cursor(query.get("cursor", "0"), int)).order_by("pk")
-    return cursor_page(request, list(rows[: query["limit"] + 1]), query["limit"], shape, attrgetter("pk"))
+    found = list(rows_after(rows, after_id(query), query["limit"]))
+    return cursor_page(request, found, query["limit"], shape, attrgetter("pk"))
+
+
+def rows_after(rows: QuerySet[M], after: int, limit: int) -> QuerySet[M]:
+    return rows.filter(pk__gt=after).order_by("pk")[: limit + 1]
+
+
+def after_id(query: Mapping[str, Any]) -> int:
+    return min(max(read_cursor(query.get("cursor", "0"), int), 0), BigIntegerField.MAX_BIGINT)
 
 
 def read_cursor(text: str, parse: Callable[[str], T]) -> T:

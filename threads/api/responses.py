@@ -72,7 +72,9 @@ class Message(serializers.Serializer[Any]):
     role = serializers.ChoiceField(models.Message.Role.values)
     author = serializers.CharField(allow_null=True)
     status = serializers.ChoiceField(models.Message.Status.values)
-    text = serializers.CharField(allow_blank=True)
+    text = serializers.CharField(
+        allow_blank=True, required=False, help_text="Always there, unless `lean` is set."
+    )
     parts = serializers.ListField(
         child=serializers.DictField(),
         help_text="Each has a `type`: `text`, `reasoning`, `tool_call`, `tool_result` or `notice`. "

@@ -9,12 +9,19 @@ from threads.log.shapes import link_shape, members_shape, ratings_shape, shown_f
 from threads.log.transactions import reading
 from threads.log.whole import Untraceable, whole_frames
 from threads.models import Member, Thread
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.users import UserId
 
 REPLAY_EVENTS = 5_000
 REPLAY_CHARACTERS = 2_000_000
 READ_EVENTS = 100
+
+_member = Prepared(
+    lambda thread, user: Member.objects.filter(
+        thread=thread, user=user, thread__deleted_at=None
+    ).select_related("thread")
+)
 
 
 class Ended(NotFound):
@@ -35,8 +42,7 @@ def read_backlog(
 ) -> Backlog:
     """With `in_pieces`, events that are too large only as whole messages are given a part at a time."""
     with reading():
-        members = Member.objects.filter(thread_id=thread_id, user_id=user_id, thread__deleted_at=None)
-        if (member := members.select_related("thread").first()) is None:
+        if (member := _member.first(UUID(str(thread_id)), user_id)) is None:
             raise Ended("forbidden" if Thread.objects.existing().filter(id=thread_id).exists() else "deleted")
         frames = None if after is None else _replay(member.thread, after)
         if frames is not None:

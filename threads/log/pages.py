@@ -7,12 +7,13 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from threads.log.overlay import overlay
+from threads.log.overlay import LATEST, overlay
 from threads.log.shape_types import MessageShape
 from threads.log.shapes import lean_shape, message_shape
 from threads.log.transactions import reading
 from threads.models import Message, Thread
 from threads.models.ids import parse_id
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 
 PAGE_MESSAGES = 50
@@ -20,6 +21,18 @@ PAGE_CHARACTERS = 500_000
 QUEUE_CHARACTERS = 250_000
 """The share of a page that whole queued prompts may take."""
 BEGINNING_CHARACTERS = 500
+
+_queued = Prepared(
+    lambda thread: Message.objects.filter(thread=thread).queued().select_related("author", "turn")
+)
+_branch_before = Prepared(
+    lambda thread, before, limit: (
+        Message.objects.filter(thread=thread, position__lt=before)
+        .branch()
+        .select_related("author")
+        .reverse()[:limit]
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +72,11 @@ def read_page(thread: Thread, before: int | None = None, limit: int = PAGE_MESSA
 
     `taken` is how many characters of its room go to what is sent with it.
     """
-    messages = thread.messages.select_related("author")
-    branch = messages.branch() if before is None else messages.branch().filter(position__lt=before)
     with reading():
-        queued = list(messages.queued().select_related("turn")) if before is None else []
+        queued = _queued(thread.id) if before is None else []
         shortened, size = _fit(queued)
-        page = _fill(branch.reverse()[:limit], taken + size)
+        branch = _branch_before(thread.id, LATEST if before is None else min(before, LATEST), limit=limit)
+        page = _fill(branch, taken + size)
     return Page([*page.messages, *queued], page.earlier, shortened)
 
 

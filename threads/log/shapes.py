@@ -13,13 +13,20 @@ from threads.log.shape_types import (
     SummaryShape,
     ThreadShape,
 )
-from threads.models import Member, Message, Summary, Thread
+from threads.models import Member, Message, Rating, Summary, Thread
+from threads.models.prepared import Prepared
 from threads.users import name_of
 
 Shape = dict[str, Any]
 """A body that one route builds for itself. Those that several share have types of their own."""
 
 SHOWN_FIELDS = tuple(ShownFields.__annotations__)
+
+_linked = Prepared(lambda thread: Thread.objects.filter(id=thread, link__isnull=False).values_list("id"))
+_members = Prepared(lambda thread: Member.objects.filter(thread=thread).select_related("user").order_by("id"))
+_ratings = Prepared(
+    lambda thread, user: Rating.objects.filter(thread=thread, user=user).values_list("message_id", "thumb")
+)
 
 
 def time_shape(moment: datetime | None) -> str | None:
@@ -72,11 +79,11 @@ def member_shape(member: Member) -> MemberShape:
 
 def link_shape(thread: Thread) -> LinkShape:
     """What every member may know of the read-only link: never its key."""
-    return {"linked": Thread.objects.filter(id=thread.id, link__isnull=False).exists()}
+    return {"linked": bool(_linked(thread.id))}
 
 
 def members_shape(thread: Thread) -> list[MemberShape]:
-    return [member_shape(member) for member in thread.members.select_related("user").order_by("id")]
+    return [member_shape(member) for member in _members(thread.id)]
 
 
 def part_shape(part: Part) -> Part:
@@ -120,8 +127,7 @@ def message_head(message: Message) -> MessageHead:
 
 def ratings_shape(member: Member) -> dict[str, str]:
     """The member's own thumbs, by message."""
-    ratings = member.thread.ratings.filter(user_id=member.user_id)
-    return {str(message_id): thumb for message_id, thumb in ratings.values_list("message_id", "thumb")}
+    return {str(message_id): thumb for message_id, thumb in _ratings(member.thread_id, member.user_id)}
 
 
 def summary_shape(summary: Summary) -> SummaryShape:

@@ -1,13 +1,13 @@
 """Queries whose SQL is composed once.
 
 Composing a query costs the ORM several times what running it costs SQLite, and every turn runs the same few
-dozen while it holds a lock. So does signing a request in. Anywhere else, use a plain queryset.
+dozen while it holds a lock. So does every tab that comes back after a restart. Anywhere else, use a plain
+queryset.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime
-from functools import cached_property
-from inspect import signature
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 from uuid import UUID
@@ -15,23 +15,27 @@ from uuid import UUID
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Expression, QuerySet
-from django.db.models.query import FlatValuesListIterable, ModelIterable
+from django.db.models.query import FlatValuesListIterable, ModelIterable, get_related_populators
 
 T = TypeVar("T")
 
+VARIANTS = 32
+
 
 class Prepared(Generic[T]):
-    """Wraps a function that filters by its arguments. It is called once, with placeholders.
+    """Wraps a function that filters by its positional arguments. It is called once, with placeholders.
 
-    Its queryset gives whole instances without `select_related`, or a `values_list`. The values are UUIDs,
-    numbers, dates, times or text, and `None` matches nothing.
+    The values are UUIDs, numbers, dates, times or text, and `None` matches nothing. Keyword arguments, such
+    as a limit, reach the function as they are, and each set of them has SQL of its own. The queryset gives a
+    `values_list`, or instances without annotations or prefetching.
     """
 
     def __init__(self, compose: Callable[..., "QuerySet[Any, T]"]) -> None:
         self._compose = compose
+        self._statement = lru_cache(VARIANTS)(self._composed)
 
-    def __call__(self, *values: object) -> list[T]:
-        connection, statement = connections[DEFAULT_DB_ALIAS], self._statement
+    def __call__(self, *values: object, **variant: Hashable) -> list[T]:
+        connection, statement = connections[DEFAULT_DB_ALIAS], self._statement(len(values), **variant)
         values = tuple(_adapted(value, connection) for value in values)
         parameters: list[Any] = [
             values[p.index] if isinstance(p, _Placeholder) else p for p in statement.parameters
@@ -46,10 +50,8 @@ class Prepared(Generic[T]):
     def first(self, *values: object) -> T | None:
         return next(iter(self(*values)), None)
 
-    @cached_property
-    def _statement(self) -> "_Statement":
-        count = len(signature(self._compose).parameters)
-        return _Statement(self._compose(*map(_Placeholder, range(count))))
+    def _composed(self, count: int, **variant: Hashable) -> "_Statement":
+        return _Statement(self._compose(*map(_Placeholder, range(count)), **variant))
 
 
 def _adapted(value: object, connection: BaseDatabaseWrapper) -> object:
@@ -75,7 +77,20 @@ class _Statement:
         self.converters = self.compiler.get_converters(columns)
         self.build: Callable[[Sequence[Any]], Any]
         if queryset._iterable_class is ModelIterable:
-            names = [column.target.attname for column in columns]
-            self.build = lambda row: queryset.model.from_db(DEFAULT_DB_ALIAS, names, row)
+            self.build = _instance_builder(self.compiler)
         else:
             self.build = itemgetter(0) if queryset._iterable_class is FlatValuesListIterable else tuple
+
+
+def _instance_builder(compiler: Any) -> Callable[[Sequence[Any]], Any]:
+    model, own = compiler.klass_info["model"], compiler.klass_info["select_fields"]
+    names = [compiler.select[index][0].target.attname for index in own]
+    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]  # The stubs are for Django 6.
+
+    def build(row: Sequence[Any]) -> Any:
+        instance = model.from_db(DEFAULT_DB_ALIAS, names, row[own[0] : own[-1] + 1])
+        for populator in related:
+            populator.populate(row, instance)
+        return instance
+
+    return build

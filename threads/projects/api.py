@@ -1,16 +1,25 @@
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any, ClassVar
 
+from django.db.models import prefetch_related_objects
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint
-from threads.api.paging import id_page
+from threads.api.paging import after_id, cursor_page, id_page, rows_after
 from threads.log.shapes import Shape, time_shape
 from threads.models import Role
+from threads.models.prepared import Prepared
 from threads.projects import actions, serializers
 from threads.projects.models import ProjectMember
+
+_memberships = Prepared(
+    lambda user_id, after, limit: rows_after(
+        ProjectMember.objects.filter(user_id=user_id).select_related("project"), after, limit
+    )
+)
 
 
 class ProjectEndpoint(Endpoint):
@@ -31,8 +40,10 @@ class ProjectList(Endpoint):
     gives = {"GET": serializers.ProjectPage, "POST": serializers.Project}
 
     def get(self, request: Request) -> Response:
-        members = ProjectMember.objects.filter(user_id=self.user.pk).select_related("project")
-        return id_page(request, members.prefetch_related("project__mcp_servers"), self.validated(), _shape)
+        query = self.validated()
+        members = _memberships(self.user.pk, after_id(query), limit=query["limit"])
+        prefetch_related_objects(members, "project__mcp_servers")
+        return cursor_page(request, members, query["limit"], _shape, attrgetter("pk"))
 
     def post(self, request: Request) -> Response:
         return Response(_shape(actions.create_project(self.user, **self.validated())), 201)

@@ -33,7 +33,7 @@ def watch_listed() -> None:
     """Raises at the start, since a server runs no system checks and would miss deletions in silence."""
     for label in conf.AGENTSITE_SUBJECT_MODELS:
         try:
-            model = apps.get_model(label)
+            model: type[Model] = apps.get_model(label)
         except (LookupError, ValueError, AttributeError) as error:
             raise ImproperlyConfigured(
                 'AGENTSITE_SUBJECT_MODELS must list the labels of installed models, as in ["shop.Order"]. '

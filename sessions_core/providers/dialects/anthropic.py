@@ -4,7 +4,8 @@ import base64
 import json
 import re
 from collections.abc import AsyncGenerator, Iterator, Set
-from typing import Any, Literal
+from contextlib import aclosing
+from typing import Any, Literal, cast
 
 import anthropic
 import httpx2
@@ -12,6 +13,7 @@ import httpx2
 from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
 from sessions_core.parts import ToolCallPart
 from sessions_core.providers import fitting, losses
+from sessions_core.providers.bodies import encoded
 from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.events import Event, EventReader
@@ -48,7 +50,7 @@ class Messages:
             timeout=pool.timeout,
             max_retries=0,
         )
-        self._messages = client.messages.with_streaming_response
+        self._client = client
         self._models = client.models
         self._max_tokens = MAX_TOKENS
         self._thinks = False
@@ -61,14 +63,8 @@ class Messages:
         if self._thinks and request.temperature is not None:
             yield losses.thinking(self._spec)
         reader, answer = EventReader(), _Answer()
-        async with self._messages.create(
-            model=self._spec.name,
-            messages=[],
-            max_tokens=request.max_tokens or self._max_tokens,
-            stream=True,
-            extra_body=self._body(request, refused),
-        ) as response:
-            async for data in response.http_response.aiter_bytes():
+        async with aclosing(await self._open(request, refused)) as response:
+            async for data in response.aiter_bytes():
                 for event in reader.feed(data):
                     if delta := answer.read(event):
                         yield delta
@@ -90,6 +86,23 @@ class Messages:
 
     async def list_models(self) -> list[str]:
         return [model.id async for model in self._models.list(limit=1000)]
+
+    async def _open(self, request: Request, refused: Set[Refusal]) -> httpx2.Response:
+        """The SDK's typed method would walk its parameters, and encode the whole history at once."""
+        body = {
+            "model": self._spec.name,
+            "max_tokens": request.max_tokens or self._max_tokens,
+            "stream": True,
+            **self._body(request, refused),
+        }
+        response = await self._client.post(
+            "/v1/messages",
+            cast_to=httpx2.Response,
+            content=await encoded(body, "messages"),
+            stream=True,
+            stream_cls=anthropic.AsyncStream,
+        )
+        return cast(httpx2.Response, response)
 
     def _body(self, request: Request, refused: Set[Refusal]) -> dict[str, Any]:
         if not request.tools:

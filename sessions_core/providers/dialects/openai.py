@@ -26,7 +26,8 @@ open_pool = openai.DefaultAioHttpClient
 class ChatCompletions(OpenAIClient):
     async def attempt(self, request: Request, refused: Set[Refusal]) -> AsyncGenerator[Piece, None]:
         reader, answer = EventReader(), _Answer()
-        async with aclosing(await self._open("/chat/completions", self._body(request, refused))) as response:
+        body = self._body(request, refused)
+        async with aclosing(await self._open("/chat/completions", body, "messages")) as response:
             async for data in response.aiter_bytes():
                 for event in reader.feed(data):
                     for delta in answer.read(event):

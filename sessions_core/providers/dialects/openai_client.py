@@ -1,15 +1,14 @@
 """What OpenAI's two APIs share: the client, the list of models, and the spelling of images and usage."""
 
 import base64
-import json
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 import httpx2
 import openai
-import orjson
 
 from sessions_core.model import Image, Usage
+from sessions_core.providers.bodies import encoded
 from sessions_core.providers.calls import signer_of
 from sessions_core.providers.spec import OPENAI_ADDRESS, ModelSpec
 
@@ -45,31 +44,22 @@ class OpenAIClient:
     async def list_models(self) -> list[str]:
         return [str(model["id"]) for model in await self._listing()]
 
-    async def _open(self, path: str, body: dict[str, Any]) -> httpx2.Response:
+    async def _open(self, path: str, body: dict[str, Any], history: str) -> httpx2.Response:
         """Ask for a stream. The SDK's typed methods would spend milliseconds on walking their parameters."""
-        return await self._client.post(
+        response = await self._client.post(
             path,
             cast_to=httpx2.Response,
-            content=_encoded({"model": self._spec.name, "stream": True, **body}),
+            content=await encoded({"model": self._spec.name, "stream": True, **body}, history),
             options={"headers": self._headers, "security": {"bearer_auth": True}},
             stream=True,
             stream_cls=openai.AsyncStream,
         )
+        return cast(httpx2.Response, response)
 
     async def _listing(self) -> list[dict[str, Any]]:
         response = await self._client.models.with_raw_response.list(extra_headers=self._headers)
         body = response.http_response.json()
         return body if isinstance(body, list) else body["data"] or []
-
-
-def _encoded(body: dict[str, Any]) -> bytes:
-    """orjson is ten times as quick on a long history, but refuses numbers that a tool's schema may hold."""
-    return orjson.dumps(
-        {
-            name: value if name in ("messages", "input") else orjson.Fragment(json.dumps(value))
-            for name, value in body.items()
-        }
-    )
 
 
 def data_url(image: Image) -> str:

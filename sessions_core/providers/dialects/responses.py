@@ -42,7 +42,7 @@ class Responses(OpenAIClient):
             yield losses.reasoning_summaries(self._spec)
         reader, answer = EventReader(), _Answer()
         body = {"store": False, **self._body(request, refused)}
-        async with aclosing(await self._open("/responses", body)) as response:
+        async with aclosing(await self._open("/responses", body, "input")) as response:
             async for data in response.aiter_bytes():
                 for event in reader.feed(data):
                     for delta in answer.read(event):

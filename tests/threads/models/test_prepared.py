@@ -40,3 +40,13 @@ def test_text_is_never_read_as_sql(owner):
     new_thread(owner, "Other")
     titled = Prepared(lambda title: Thread.objects.filter(title=title).values_list("title", flat=True))
     assert titled(title) == [title]
+
+
+def test_related_rows_come_along_and_each_limit_has_its_own_sql(owner, thread, django_assert_num_queries):
+    converse(thread, owner, 2)
+    first = Prepared(
+        lambda thread, limit: Message.objects.filter(thread=thread).branch().select_related("author")[:limit]
+    )
+    with django_assert_num_queries(2):
+        assert [message.author for message in first(UUID(thread), limit=3)] == [owner, None, owner]
+        assert [message.author for message in first(UUID(thread), limit=1)] == [owner]

@@ -1,12 +1,17 @@
+from operator import attrgetter
+
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.api import requests, responses
 from threads.api.endpoints import Endpoint
-from threads.api.paging import id_page
+from threads.api.paging import after_id, cursor_page, rows_after
 from threads.log.shapes import Shape
 from threads.models import Agent
+from threads.models.prepared import Prepared
 from threads.runtime.catalog import describe_model
+
+_usable = Prepared(lambda user_id, after, limit: rows_after(Agent.objects.usable_by(user_id), after, limit))
 
 
 class AgentList(Endpoint):
@@ -14,7 +19,9 @@ class AgentList(Endpoint):
     gives = {"GET": responses.AgentPage}
 
     def get(self, request: Request) -> Response:
-        return id_page(request, Agent.objects.usable_by(self.user.pk), self.validated(), _shape)
+        query = self.validated()
+        agents = _usable(self.user.pk, after_id(query), limit=query["limit"])
+        return cursor_page(request, agents, query["limit"], _shape, attrgetter("pk"))
 
 
 def _shape(agent: Agent) -> Shape:

@@ -15,6 +15,16 @@ from threads.api.paging import cursor_page, read_cursor
 from threads.api.searching import search_page
 from threads.log.shapes import thread_shape, time_shape
 from threads.models import Member, Role
+from threads.models.member import MemberQuerySet
+from threads.models.prepared import Prepared
+from threads.users import UserId
+
+
+def _listed(user_id: UserId, **marks: bool) -> MemberQuerySet:
+    return Member.objects.listed_for(user_id).filter(**marks).order_by("-active_at", "id")
+
+
+_first_page = Prepared(lambda user_id, limit, **marks: _listed(user_id, **marks)[: limit + 1])
 
 
 class ThreadList(Endpoint):
@@ -23,21 +33,21 @@ class ThreadList(Endpoint):
 
     def get(self, request: Request) -> Response:
         query = self.validated()
-        members = Member.objects.listed_for(self.user.pk).order_by("-active_at", "id")
+        marks = {mark: query[mark] for mark in Marks.__annotations__ if query[mark] is not None}
+        limit = query["limit"]
+        if not ("project" in query or "cursor" in query or query["search"]):
+            return cursor_page(
+                request, _first_page(self.user.pk, limit=limit, **marks), limit, thread_shape, _cursor
+            )
+        members = _listed(self.user.pk, **marks)
         if "project" in query:
             members = members.filter(thread__project_id=query["project"])
-        members = members.filter(
-            **{mark: query[mark] for mark in Marks.__annotations__ if query[mark] is not None}
-        )
         if query["search"].strip():
             cursor = query.get("cursor", "0")
-            few = "project" in query or any(query[mark] for mark in Marks.__annotations__)
-            return search_page(
-                request, self.user.pk, members, query["search"], query["limit"], cursor, few=few
-            )
+            few = "project" in query or any(marks.values())
+            return search_page(request, self.user.pk, members, query["search"], limit, cursor, few=few)
         if "cursor" in query:
             members = members.filter(read_cursor(query["cursor"], _past))
-        limit = query["limit"]
         return cursor_page(request, list(members[: limit + 1]), limit, thread_shape, _cursor)
 
     def post(self, request: Request) -> Response:
