@@ -91,11 +91,11 @@ def test_a_match_in_a_queued_prompt_is_highlighted(tabs, ann, model_server):
     reply = model_server.expect("Take your time")
     ann.prompt(thread, "Take your time")
     reply.wait_asked()
-    ann.prompt(thread, "Then the numbat")
+    ann.prompt(thread, "Then the tamarin")
     page = tabs.open(ann).page
     page.keyboard.press("Control+k")
-    page.keyboard.type("numbat")
-    page.get_by_role("option").filter(has_text="numbat").click()
+    page.keyboard.type("tamarin")
+    page.get_by_role("option").filter(has_text="tamarin").click()
     expect(page.locator(".queue [data-found]")).to_be_visible()
-    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["numbat"]
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)") == ["tamarin"]
     reply.finish()
