@@ -5,9 +5,11 @@ import logging
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
+from django.db.models import F
+
 from threads import runtime
 from threads.runtime.chores import Chore
-from threads.runtime.lanes import PASSING_FAULTS
+from threads.runtime.lanes import PASSING_FAULTS, Lanes
 from threads.subjects.access import refresh
 from threads.subjects.models import Subject
 
@@ -21,10 +23,17 @@ SWEEP_PAUSE_SECONDS = 0.5
 class CheckOpenThreads(Chore):
     """Those that this process shows to someone, at every tick."""
 
+    def __init__(self, lanes: Lanes) -> None:
+        super().__init__(lanes)
+        self._about_nothing: set[str] = set()
+        """A thread is made with its subject, so these will never have one."""
+
     async def step(self) -> None:
-        ids = list({follower.thread_id for follower in runtime.current().viewers.followers})
+        shown = {follower.thread_id for follower in runtime.current().viewers.followers}
+        self._about_nothing &= shown
+        ids = list(shown - self._about_nothing)
         for start in range(0, len(ids), OPEN_BATCH):
-            await self.lanes.upkeep(check_threads, ids[start : start + OPEN_BATCH])
+            self._about_nothing |= await self.lanes.upkeep(check_threads, ids[start : start + OPEN_BATCH])
 
 
 class Sweep(Chore):
@@ -38,10 +47,15 @@ class Sweep(Chore):
             await asyncio.sleep(SWEEP_PAUSE_SECONDS)
 
 
-def check_threads(ids: Sequence[str]) -> None:
+def check_threads(ids: Sequence[str]) -> set[str]:
+    """Returns those that have no subject."""
+    about_nothing = set(ids)
     # Whoever watches only a subagent is a member through its parent.
     for path in ("thread", "thread__children", "thread__children__children"):
-        _check(Subject.objects.filter(**{f"{path}__in": ids}).distinct())
+        subjects = list(Subject.objects.filter(**{f"{path}__in": ids}).annotate(shown=F(path)))
+        about_nothing -= {str(subject.shown) for subject in subjects}
+        _check(set(subjects))
+    return about_nothing
 
 
 def check_batch(after: UUID | None) -> UUID | None:

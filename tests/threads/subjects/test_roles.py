@@ -1,11 +1,11 @@
 import pytest
 
-from tests.support.stored import share
+from tests.support.stored import new_thread, share
 from threads import public
 from threads.models import Member, Thread
 from threads.projects.actions import create_project, move_thread
 from threads.refusals import Conflict
-from threads.subjects.chores import CheckOpenThreads, check_batch
+from threads.subjects.chores import CheckOpenThreads, check_batch, check_threads
 
 
 def members(thread):
@@ -82,3 +82,9 @@ async def test_a_socket_opens_by_the_rule_and_closes_when_access_is_lost(live, t
     await tab.until(lambda: tab.frames[-1]["type"] == "closed")
     assert tab.frames[-1]["reason"] == "forbidden"
     assert (await tab.ask("open", thread))["code"] == "not_found"
+
+
+def test_only_threads_about_nothing_are_spared_further_checks(ticket, owner, roles):
+    about, plain = public.thread_for(ticket, owner), new_thread(owner)
+    child = Thread.objects.create(parent_id=about.id)
+    assert check_threads([str(about.id), str(child.id), plain]) == {plain}
