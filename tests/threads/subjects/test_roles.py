@@ -85,6 +85,7 @@ async def test_a_socket_opens_by_the_rule_and_closes_when_access_is_lost(live, t
 
 
 def test_only_threads_about_nothing_are_spared_further_checks(ticket, owner, roles):
+    roles["owner"] = "owner"
     about, plain = public.thread_for(ticket, owner), new_thread(owner)
     child = Thread.objects.create(parent_id=about.id)
     assert check_threads([str(about.id), str(child.id), plain]) == {plain}
