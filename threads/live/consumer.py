@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from collections import Counter
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ from sessions_core.leases import Closed
 from sessions_core.seats import working_for
 from sessions_core.tasks import Background
 from threads import disk, runtime
+from threads.conf import conf
 from threads.live.commands import COMMANDS
 from threads.live.feed import Feed
 from threads.live.inbound import optional, parse_json, required
@@ -25,6 +27,7 @@ from threads.runtime.hints import user_group
 from threads.runtime.lanes import PASSING_FAULTS
 from threads.runtime.layers import hint_layer
 from threads.runtime.presence import State
+from threads.users import UserId
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +35,7 @@ SIGNED_OUT = 4401
 RESTARTING = 4503
 MAX_OPEN_THREADS = 500
 MAX_WAITING_COMMANDS = 200
+"""For a person. On a site without limits for users, for a socket."""
 
 Fields = dict[str, Any]
 
@@ -61,6 +65,7 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._hints = Background()
         self._feeds = Background()
         self._commands = Background()
+        self._own_waiting = Counter[tuple[UserId, bool]]()
         self._last_command: dict[str, asyncio.Task[None]] = {}
         try:
             self._runtime = runtime.current()
@@ -179,7 +184,8 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             del self._opened[opened.feed.thread_id]
 
     def _start_command(self, kind: str, thread_id: str, fields: Fields) -> None:
-        waiting, line = self._runtime.viewers.waiting_commands, (self._user.pk, kind == "cancel")
+        waiting = self._runtime.viewers.waiting_commands if conf.AGENTSITE_USER_LIMITS else self._own_waiting
+        line = (self._user.pk, kind == "cancel")
         if waiting[line] >= MAX_WAITING_COMMANDS:
             raise Busy(_("At most %d of your frames may wait for their answers.") % MAX_WAITING_COMMANDS)
         work = self._command(kind, thread_id, fields, self._last_command.get(thread_id))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
@@ -10,9 +11,20 @@ from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 
 from sessions_core.seats import asker
 from threads import disk
-from threads.log.writer_lock import WriterLock
+from threads.log.writer_lock import Guest, WriterLock
 
 _sqlite_writer = WriterLock()
+_guest = ContextVar[Guest | None]("guest", default=None)
+
+
+@contextmanager
+def as_guest() -> Iterator[None]:
+    """For long work in a process beside the server's, whose writers must get their turns in between."""
+    token = _guest.set(Guest())
+    try:
+        yield
+    finally:
+        _guest.reset(token)
 
 
 @contextmanager
@@ -23,6 +35,8 @@ def writing(*, urgent: bool = False) -> Iterator[None]:
         if isinstance(connection, SQLite) and not connection.in_atomic_block:
             person, stops = asker.get()
             held.enter_context(_sqlite_writer.held(person, urgent=urgent or stops))
+            if guest := _guest.get():
+                held.enter_context(guest.turn())
         try:
             with transaction.atomic():
                 yield

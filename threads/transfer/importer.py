@@ -1,6 +1,5 @@
 """Imports a file. It is read twice: once to check it, so that a refusal stores nothing, and once to store."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -10,13 +9,13 @@ from zipfile import ZipFile
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.files.uploadedfile import UploadedFile
-from django.db import connection
 from django.utils.translation import gettext as _
 
 from sessions_core.parts import text_of
 from threads.actions.access import membership
 from threads.actions.reindexing import completing
 from threads.attachments.actions import upload
+from threads.log.transactions import as_guest
 from threads.models import Role
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Forbidden, Invalid, NotFound, Refusal
@@ -31,7 +30,7 @@ from threads.transfer.sources import reader_of
 from threads.transfer.unpacking import MANIFEST, Document, documents_in, opened
 from threads.transfer.values import Broken, mapping, text
 
-BATCH_MESSAGES = 100
+BATCH_MESSAGES = 50
 BATCH_CHARACTERS = 200_000
 PATIENCE = 100
 """A document is no export if this many records go by without a conversation."""
@@ -39,7 +38,7 @@ PATIENCE = 100
 
 def import_file(file: IO[bytes], user: AbstractBaseUser, progress: Callable[[Report], None]) -> Report:
     """`file` must be one on disk. `progress` is called after each conversation."""
-    with documents_in(file) as documents:
+    with as_guest(), documents_in(file) as documents:
         counts = [(document, _count(document)) for document in documents]
         report = Report(total=sum(count for _document, count in counts))
         if not report.total and not any(document.name == MANIFEST for document in documents):
@@ -120,9 +119,7 @@ def _import_record(
         for key, name in (file for family in batch for node in family for file in node.all_files):
             if key not in uploads and (id := _upload(document, key, name, user, conversation, report)):
                 uploads[key] = id
-        began = time.monotonic()
         added += add_messages(thread.id, user, batch, ids, uploads, conversation.active_at)
-        _give_way(began)
         _index(thread.id)
     report.messages += added
     if new:
@@ -136,19 +133,8 @@ def _import_record(
 
 def _index(thread_id: UUID) -> None:
     """Here, so that the server's processes are spared the reading."""
-    while True:
-        steps, began = 0, time.monotonic()
-        for _step in completing(thread_id):
-            _give_way(began)
-            steps, began = steps + 1, time.monotonic()
-        if not steps:
-            return
-
-
-def _give_way(began: float) -> None:
-    if connection.vendor == "sqlite":
-        # The server's writers poll for the one lock, and must find it free.
-        time.sleep((time.monotonic() - began) / 2)
+    while list(completing(thread_id)):
+        pass
 
 
 def _owns(user: AbstractBaseUser, thread_id: str) -> bool:

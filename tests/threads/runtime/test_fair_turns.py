@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
@@ -11,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from sessions_core.seats import working_for
 from tests.support.live import Gate, eventually
 from threads.actions.prompts import prompt
-from threads.log.writer_lock import WriterLock
+from threads.log.writer_lock import Guest, WriterLock
 from threads.refusals import NotFound, RateLimited
 from threads.runtime import request_seats
 from threads.runtime.lanes import Lane, WriteLane
@@ -100,8 +101,9 @@ async def test_requests_that_wait_without_their_seats_hold_up_nobody(transaction
 
 
 async def test_waiting_commands_are_capped_for_a_person_and_never_keep_out_a_stop(
-    live, owner, ann, monkeypatch
+    live, owner, ann, monkeypatch, settings
 ):
+    settings.AGENTSITE_USER_LIMITS = True
     monkeypatch.setattr("threads.live.consumer.MAX_WAITING_COMMANDS", 1)
     thread, anns = await live.thread(owner), await live.thread(ann)
     first, second, other = await live.tab(owner), await live.tab(owner), await live.tab(ann)
@@ -114,6 +116,30 @@ async def test_waiting_commands_are_capped_for_a_person_and_never_keep_out_a_sto
     gate.open()
     assert [reply["type"] for reply in await asyncio.gather(*asked)] == ["ack"] * 3
     assert (await second.ask("read", thread))["type"] == "ack"
+
+
+async def test_without_limits_for_users_each_socket_has_its_own_cap(live, owner, monkeypatch):
+    monkeypatch.setattr("threads.live.consumer.MAX_WAITING_COMMANDS", 1)
+    thread, first, second = await live.thread(owner), await live.tab(owner), await live.tab(owner)
+    live.runtime.lanes.write = gate = Gate(live.runtime.lanes.write)
+    held = asyncio.create_task(first.ask("read", thread))
+    await gate.reached()
+    assert (await first.ask("read", thread))["code"] == "busy"
+    other = asyncio.create_task(second.ask("read", thread))
+    await asyncio.wait([other], timeout=0.1)
+    gate.open()
+    assert [reply["type"] for reply in await asyncio.gather(held, other)] == ["ack"] * 2
+
+
+def test_a_guest_leaves_the_lock_free_for_as_long_as_a_poller_sleeps(monkeypatch):
+    now, slept = [100.0], []
+    clock = SimpleNamespace(monotonic=lambda: now[0], sleep=slept.append)
+    monkeypatch.setattr("threads.log.writer_lock.time", clock)
+    guest = Guest()
+    for held in (0.02, 3, 0):
+        with guest.turn():
+            now[0] += held
+    assert slept == pytest.approx([0, 0.025, 0.105])
 
 
 def test_a_prompt_past_the_rate_is_refused_without_a_transaction(thread, owner, ann, settings):
