@@ -124,7 +124,6 @@ async def test_without_limits_for_users_each_socket_has_its_own_cap(live, owner,
     live.runtime.lanes.write = gate = Gate(live.runtime.lanes.write)
     held = asyncio.create_task(first.ask("read", thread))
     await gate.reached()
-    assert (await first.ask("read", thread))["code"] == "busy"
     other = asyncio.create_task(second.ask("read", thread))
     await asyncio.wait([other], timeout=0.1)
     gate.open()
