@@ -84,6 +84,8 @@ class TurnInput:
     max_tokens: int | None = None
     max_steps: int = 25
     bookmark: Bookmark | None = None
+    attended: bool = True
+    """Whether a person could answer a question."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,10 @@ from sessions_core.tools.tool import Ask, Call, Policy, Tool, ToolError
 logger = logging.getLogger(__name__)
 
 APPROVAL_OPTIONS = ("once", "always", "reject")
+NOBODY_TO_ASK = (
+    "An earlier call of this tool was cut off, and may have run. Only a person may allow another, and none "
+    "attends this thread. Say so in your report."
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Toolbox:
     """The tools that may have run before an interruption."""
     source_numbers: Iterator[int]
     recorder: Recorder
+    attended: bool = True
 
     async def run(
         self, calls: Sequence[ToolCallPart], record: Callable[[ToolResultPart], Awaitable[None]]
@@ -53,6 +58,8 @@ class Toolbox:
         try:
             tool, arguments = self._find(call["name"]), _parse(call["arguments"])
             if "approved_by" not in call and (text := self._approval(tool)):
+                if not self.attended:
+                    raise ToolError(NOBODY_TO_ASK)
                 return Question("approval", call["id"], text, APPROVAL_OPTIONS, digest=tool.digest)
             returned = await self._within_time(tool, arguments, call["id"])
             result = ToolResult(returned) if isinstance(returned, str) else returned

@@ -97,7 +97,8 @@ class _Loop:
         parts = [part for entry in since_prompt for part in entry.parts]
         cut_off = {part["name"] for part in parts if part["type"] == "tool_result" and part.get("cut_off")}
         cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)
-        return Toolbox(self._turn.tools, self._turn.call, cap, cut_off, source_numbers(parts), self._recorder)
+        turn = self._turn
+        return Toolbox(turn.tools, turn.call, cap, cut_off, source_numbers(parts), self._recorder, turn.attended)
 
     async def _request(self) -> Request:
         turn = self._turn

@@ -95,6 +95,7 @@ class Jobs:
             max_tokens=agent.max_tokens,
             max_steps=agent.max_steps,
             bookmark=Bookmark(**thread.bookmark) if thread.bookmark else None,
+            attended=thread.parent_id is None,
         )
         summary_model = self.models.for_summaries(agent)
         return Job(claimed.claim, thread, claimed.user_id, turn_input, summary_model, agent.acp_spec())

@@ -15,6 +15,7 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from sessions_core.leases import Closed
 from sessions_core.seats import Asker, Line, Seats, asker
 from threads.runtime.right_of_way import RightOfWay
 
@@ -45,6 +46,7 @@ class Lane:
         self._local = threading.local()
         self._line = Line[tuple[Asker, Callable[[], Any], Future[Any]]]()
         self._guard = threading.Lock()
+        self._is_closed = False
 
     async def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await asyncio.wrap_future(self.submit(partial(work, *args, **kwargs)))
@@ -52,11 +54,16 @@ class Lane:
     def submit(self, work: Callable[[], T]) -> Future[T]:
         who, outcome = asker.get(), Future[T]()
         with self._guard:
+            if self._is_closed:
+                raise Closed
             self._executor.submit(self._serve_next)
             self._line.add((who, work, outcome), who.person, urgent=who.urgent)
         return outcome
 
     async def aclose(self, seconds: float) -> None:
+        with self._guard:
+            self._is_closed = True
+
         def close() -> None:
             self._executor.shutdown(cancel_futures=True)
             while self._line:

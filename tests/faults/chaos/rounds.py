@@ -148,7 +148,12 @@ def _strays(node, uploads):
     held = (Path(file.path) for file in node.process.open_files())
     lasting |= {path for path in held if path.suffix == ".lock" or path.name == MARK}
     found = {*data.rglob("*"), *(data / "uploads").rglob("*"), *temporary.rglob("*")}
-    return [path for path in found - lasting if path.is_file()]
+    return [path for path in found - lasting if path.is_file() and not _is_probe(path, temporary)]
+
+
+def _is_probe(path, temporary):
+    """Once in each process, Python's `tempfile` tries its folder by writing four bytes there."""
+    return path.parent == temporary and len(path.name) == 8 and path.stat().st_size <= 4
 
 
 def _stop(workers):

@@ -9,6 +9,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from sessions_core.leases import Closed
 from sessions_core.seats import working_for
 from tests.support.live import Gate, eventually
 from threads.actions.prompts import prompt
@@ -150,3 +151,10 @@ def test_a_prompt_past_the_rate_is_refused_without_a_transaction(thread, owner, 
     assert prompt(thread, owner, "Hi", client_id="1").message == first.message
     with pytest.raises(NotFound):
         prompt(thread, ann, "Mine?")
+
+
+async def test_a_closed_lane_says_that_the_process_is_stopping():
+    lane = Lane("closing", 1)
+    await lane.aclose(1)
+    with pytest.raises(Closed):
+        await lane(bool)
