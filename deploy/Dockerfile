@@ -12,8 +12,9 @@ FROM node:22-bookworm-slim AS node
 
 FROM python:3.11-slim
 # The local model's engine links to OpenMP, which the slim image lacks. MCP servers and ACP agents
-# are started with uvx or npx, and many of them run git.
-RUN apt-get update && apt-get install --yes --no-install-recommends git libgomp1 && rm -rf /var/lib/apt/lists/*
+# are started with uvx or npx, and many of them run git. Tesseract reads scans.
+RUN apt-get update && apt-get install --yes --no-install-recommends git libgomp1 tesseract-ocr \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=node /usr/local/bin/node /usr/local/bin/
 COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm \

@@ -25,3 +25,6 @@ class Extra:
 
 
 LOCAL = Extra("local", "The local model's engine", ("xllamacpp", "gguf", "huggingface_hub", "tqdm", "numpy"))
+EMBEDDING = Extra(
+    "local", "The embedding model's engine", ("onnxruntime", "tokenizers", "py3langid", "huggingface_hub")
+)

@@ -70,6 +70,8 @@ class Loss:
     text: str
     lasting: bool = False
     """It holds for every request to this model, so a thread is told only once."""
+    of_tools: bool = False
+    """The model can't call any."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,9 @@ from typing import Literal, NotRequired, TypedDict
 
 DeltaKind = Literal["text", "reasoning"]
 
+UNASKED = "unasked"
+"""Begins the id of a call that the site made, for a model that can't make any."""
+
 
 class TextPart(TypedDict):
     type: DeltaKind
@@ -84,8 +87,16 @@ class PlanEntry(TypedDict):
     """`pending`, `in_progress` or `completed`."""
 
 
+def is_unasked(calls: Iterable[ToolCallPart]) -> bool:
+    return any(call["id"].startswith(UNASKED) for call in calls)
+
+
 def result_files(parts: Iterable[Part]) -> list[AttachmentShape]:
     return [file for part in parts if part["type"] == "tool_result" for file in part.get("files", ())]
+
+
+def sources_of(parts: Iterable[Part]) -> list[SourceShape]:
+    return [source for part in parts if part["type"] == "tool_result" for source in part.get("sources", ())]
 
 
 def text_of(parts: Iterable[Part]) -> str:

@@ -34,5 +34,6 @@ if not os.environ.pop("DATABASE_URL", None):
     # A file, because the runtime's worker threads each open a connection of their own.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 AGENTSITE_USER_LIMITS = False
+AGENTSITE_EMBEDDING_MODEL = "off"
 INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -16,6 +16,7 @@ class Settings:
     AGENTSITE_URL: str = ""
     AGENTSITE_MODEL: str = ""
     AGENTSITE_SUMMARY_MODEL: str = ""
+    AGENTSITE_EMBEDDING_MODEL: str = ""
     AGENTSITE_CONTEXT_TOKENS: int | None = None
     AGENTSITE_CONNECT_SECONDS: float = 10
     AGENTSITE_SILENCE_SECONDS: float = 120

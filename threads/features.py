@@ -10,6 +10,7 @@ from django.urls import URLPattern, URLResolver
 FEATURES = [
     "threads.attachments",
     "threads.projects",
+    "threads.knowledge",
     "threads.sharing",
     "threads.subjects",
     "threads.transfer",

@@ -57,6 +57,10 @@ VARIABLES = (
     Variable("AGENTSITE_MODEL", "The model, as `provider:name`. Unset: the small local model."),
     Variable("AGENTSITE_SUMMARY_MODEL", "The model for titles and summaries. Unset: the thread's model."),
     Variable(
+        "AGENTSITE_EMBEDDING_MODEL",
+        "What finds files by meaning, as `provider:name`, or `off`. Unset: a small local model.",
+    ),
+    Variable(
         "AGENTSITE_CONTEXT_TOKENS", "The model's window, where the provider doesn't tell.", parsers.count
     ),
     Variable(

@@ -92,7 +92,9 @@ class Toolbox:
         limit = asyncio.timeout(tool.seconds)
         try:
             async with limit:
-                return await tool.run(arguments, replace(self.call, id=call_id))
+                return await tool.run(
+                    arguments, replace(self.call, id=call_id, result_characters=self.result_characters)
+                )
         except TimeoutError:
             if not limit.expired():
                 raise

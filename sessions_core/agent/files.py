@@ -5,13 +5,18 @@ from dataclasses import replace
 
 from sessions_core.agent.window import BYTES_PER_TOKEN
 from sessions_core.model import Loss, Model, ModelError
-from sessions_core.ports import Entry
+from sessions_core.ports import Entry, File
 
 SHARE = 0.6
 CUT = "Only its beginning is shown, as the rest doesn't fit. Say so in your answer."
 
+SEARCH_TOOL = "search_files"
+BEGINNING_BYTES = 1_000
+"""Of a file that can be searched, which leaves the room to what is found."""
+SEARCHED = f"Only its beginning is shown, as the rest doesn't fit. {SEARCH_TOOL} finds passages in all of it."
 
-def fitted(entry: Entry, model: Model) -> Entry:
+
+def fitted(entry: Entry, model: Model, *, searchable: bool = False) -> Entry:
     """Short files stay whole, and the long ones share what room is left."""
     if not entry.files or not model.context_tokens:
         return entry
@@ -19,22 +24,48 @@ def fitted(entry: Entry, model: Model) -> Entry:
     for done, (index, file) in enumerate(
         sorted(enumerate(files), key=lambda pair: len(pair[1].text.encode()))
     ):
-        text, share = file.text.encode(), room // (len(files) - done)
-        if len(text) > share:
-            files[index] = replace(file, text=text[:share].decode(errors="ignore"), note=CUT)
-        room -= min(len(text), share)
+        share = room // (len(files) - done)
+        if len(file.text.encode()) > share:
+            files[index] = (
+                _cut(file, min(share, BEGINNING_BYTES), SEARCHED) if searchable else _cut(file, share, CUT)
+            )
+        room -= len(files[index].text.encode())
     return replace(entry, files=files)
 
 
+def left_to_search(entry: Entry) -> Entry:
+    """For a model that has refused the request, however much room it seemed to have."""
+    files = [
+        _cut(file, BEGINNING_BYTES, SEARCHED) if len(file.text.encode()) > BEGINNING_BYTES else file
+        for file in entry.files
+    ]
+    return replace(entry, files=files) if files else entry
+
+
+def must_be_searched(history: Iterable[Entry]) -> bool:
+    return any(file.note.endswith(SEARCHED) for entry in history for file in entry.files)
+
+
 def losses(history: Iterable[Entry], model: Model) -> list[Loss]:
-    """One for each file that `fitted` has cut."""
+    """One for each file that has been cut."""
     advice = "Attach less, or use a model with a larger window."
     return [
-        Loss(f"{model.name} gets only the beginning of “{file.name}”. {advice}", lasting=True)
+        Loss(
+            f"{model.name} gets only the beginning of “{file.name}”. {advice}"
+            if file.note.endswith(CUT)
+            else f"“{file.name}” is too long for {model.name}, which gets the passages that a search finds.",
+            lasting=True,
+        )
         for entry in history
         for file in entry.files
-        if file.note == CUT
+        if file.note.endswith((CUT, SEARCHED))
     ]
+
+
+def _cut(file: File, size: int, note: str) -> File:
+    return replace(
+        file, text=file.text.encode()[:size].decode(errors="ignore"), note=f"{file.note} {note}".strip()
+    )
 
 
 def require_fit(prompt: Entry, model: Model) -> None:

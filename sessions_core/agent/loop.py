@@ -10,8 +10,9 @@ from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import utterances
 from sessions_core.agent.results import source_numbers
 from sessions_core.agent.steps import steps_of, unanswered
+from sessions_core.agent.unasked import unasked_calls
 from sessions_core.model import ContextExceededError, Delta, Finish, Loss, ModelError, Notice, Request, Usage
-from sessions_core.parts import NoticePart, Part, ToolCallPart, text_of
+from sessions_core.parts import NoticePart, Part, ToolCallPart, is_unasked, text_of
 from sessions_core.ports import Entry, Failure, Fill, Outcome, Pause, Reason, Recorder, TurnInput
 from sessions_core.tasks import collected
 from sessions_core.tools.tool import Policy
@@ -36,6 +37,8 @@ class _Loop:
         self._parts: list[Part] = []
         self._usage = Usage()
         self._fill: Fill | None = None
+        self._tools = [tool for tool in turn.tools if tool.policy != Policy.DENY]
+        self._searches = any(tool.spec.name == files.SEARCH_TOOL for tool in self._tools)
 
     async def run(self) -> Outcome | Pause:
         try:
@@ -43,7 +46,7 @@ class _Loop:
             self._extend(self._turn.history)
             taken = len(steps_of(self._parts))
             prompts = [entry for entry in self._turn.history if entry.role == "user"]
-            if prompts and not taken:
+            if prompts and not taken and not self._searches:
                 files.require_fit(prompts[-1], self._turn.model)
             while True:
                 if calls := unanswered(self._parts):
@@ -54,7 +57,7 @@ class _Loop:
                 if taken:
                     self._extend(await self._recorder.steer(self._usage))
                 finish = await self._step()
-                taken += 1
+                taken += not is_unasked(finish.calls)
                 if not finish.calls or finish.reason != "end_turn":
                     return self._outcome(finish.reason)
                 await self._add(*self._with_unique_ids(finish.calls))
@@ -66,7 +69,9 @@ class _Loop:
 
     def _extend(self, entries: Sequence[Entry]) -> None:
         """The last of them becomes the answer that is being written."""
-        self._history += [files.fitted(entry, self._turn.model) for entry in entries]
+        self._history += [
+            files.fitted(entry, self._turn.model, searchable=self._searches) for entry in entries
+        ]
         if entries and entries[-1].role == "assistant":
             self._parts = list(entries[-1].parts)
             self._history[-1] = replace(entries[-1], parts=self._parts)
@@ -98,11 +103,13 @@ class _Loop:
         cut_off = {part["name"] for part in parts if part["type"] == "tool_result" and part.get("cut_off")}
         cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)
         turn = self._turn
-        return Toolbox(turn.tools, turn.call, cap, cut_off, source_numbers(parts), self._recorder, turn.attended)
+        return Toolbox(
+            turn.tools, turn.call, cap, cut_off, source_numbers(parts), self._recorder, turn.attended
+        )
 
     async def _request(self) -> Request:
         turn = self._turn
-        offered = tuple(tool.spec for tool in turn.tools if tool.policy != Policy.DENY)
+        offered = tuple(tool.spec for tool in self._tools)
         said = await collected(utterances(self._history, self._summary))
         return Request(turn.instructions, said, offered, turn.temperature, turn.max_tokens)
 
@@ -112,18 +119,25 @@ class _Loop:
             request = await self._compacted(size * window.KEPT)
             if window.estimate(request) > size * window.FULL:
                 request = await self._without_old_results(request)
-        for loss in files.losses(self._history, self._turn.model):
-            await self._tell(loss)
+        await self._tell_of_limits()
         written = text_of(self._parts)
         try:
             return await self._stream(request)
         except ContextExceededError:
             if text_of(self._parts) != written:
                 raise
+            if self._searches:
+                self._history[:] = map(files.left_to_search, self._history)
+                await self._tell_of_limits()
             smaller = await self._without_old_results(await self._compacted(0))
             if smaller == request:
                 raise
         return await self._stream(smaller)
+
+    async def _tell_of_limits(self) -> None:
+        caveats = (Loss(tool.caveat, lasting=True) for tool in self._tools if tool.caveat)
+        for loss in (*files.losses(self._history, self._turn.model), *caveats):
+            await self._tell(loss)
 
     async def _compacted(self, kept_tokens: float) -> Request:
         if count := window.compactable(self._history, kept_tokens):
@@ -158,6 +172,8 @@ class _Loop:
                             texts.append(chunk.text)
                     elif isinstance(chunk, Loss):
                         await self._tell(chunk)
+                        if chunk.of_tools and (calls := unasked_calls(self._tools, self._history)):
+                            return Finish("end_turn", calls)
                     else:
                         finish = chunk
         finally:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from sessions_core.agent.steps import result_of
-from sessions_core.parts import AttachmentShape, Part, SourceShape, ToolCallPart, ToolResultPart
+from sessions_core.parts import AttachmentShape, Part, SourceShape, ToolCallPart, ToolResultPart, sources_of
 from sessions_core.ports import Recorder
 from sessions_core.text import storable
 from sessions_core.tools import Source, ToolError, ToolResult
@@ -20,10 +20,7 @@ TITLE_CHARACTERS = 300
 
 def source_numbers(parts: Iterable[Part]) -> Iterator[int]:
     """The numbers that follow those in an answer so far."""
-    used = (
-        source["n"] for part in parts if part["type"] == "tool_result" for source in part.get("sources", ())
-    )
-    return count(max(used, default=0) + 1)
+    return count(max((source["n"] for source in sources_of(parts)), default=0) + 1)
 
 
 async def result_part(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from sessions_core.model import AssistantSays, Loss, Request, UserSays, Utterance
-from sessions_core.parts import ToolCallPart
+from sessions_core.parts import ToolCallPart, is_unasked
 from sessions_core.providers import losses
 from sessions_core.providers.refusals import BadTool, Refusal, StaleSignature, ToolLimit
 from sessions_core.providers.spec import ModelSpec
@@ -85,8 +85,16 @@ def _with_short_call_ids(request: Request) -> Request:
 
 
 def without_tools(request: Request) -> Request:
-    """Offer no tools, and retell earlier calls as text."""
-    return replace(request, tools=(), conversation=[_retold(said) for said in request.conversation])
+    """Offer no tools, and retell earlier calls as text. What was fetched for a prompt goes with it."""
+    conversation: list[Utterance] = []
+    for said in request.conversation:
+        prompt = conversation[-1] if conversation else None
+        if isinstance(prompt, UserSays) and isinstance(said, AssistantSays) and is_unasked(said.calls):
+            fetched = [result["content"] for result in said.results]
+            conversation[-1] = replace(prompt, text="\n\n".join([*fetched, prompt.text]))
+        else:
+            conversation.append(_retold(said))
+    return replace(request, tools=(), conversation=conversation)
 
 
 def _retold(said: Utterance) -> Utterance:

@@ -12,19 +12,23 @@ NAMED_TOOLS = 5
 def tools(spec: ModelSpec) -> Loss:
     return Loss(
         f"{spec} refused tools, so it answered without them. Use a model that takes tools, or turn tool "
-        "calling on at its server."
+        "calling on at its server.",
+        of_tools=True,
     )
 
 
 def tools_on_this_api(spec: ModelSpec) -> Loss:
     return Loss(
         f"{spec} takes tools only on the Responses API, so it answered without them. Name it as "
-        f"openai-responses:{spec.name}, or give its provider that kind in the admin."
+        f"openai-responses:{spec.name}, or give its provider that kind in the admin.",
+        of_tools=True,
     )
 
 
 def local_tools() -> Loss:
-    return Loss("A local model can't use tools. For those, set up another model.", lasting=True)
+    return Loss(
+        "A local model can't use tools. For those, set up another model.", lasting=True, of_tools=True
+    )
 
 
 def bad_tool(spec: ModelSpec, name: str, cause: str) -> Loss:

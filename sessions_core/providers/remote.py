@@ -69,6 +69,10 @@ class RemoteModel:
         while True:
             refused = known | learnt
             fitted, lost = fitting.fit(request, refused, self._spec)
+            if not (learnt or retries or has_reconnected):
+                for loss in (loss for loss in lost if loss.of_tools):
+                    yield loss  # Ahead of the request, which the caller may now want to change.
+            lost = [loss for loss in lost if learnt or not loss.of_tools]
             splitter, fault, untold = ThinkTagSplitter(), Fault("cut"), [*given_up, *lost]
             said: list[Delta] = []
             try:

@@ -41,6 +41,8 @@ class Call:
     username: str | None
     id: str = ""
     in_thread: Callable[[Callable[[], Any]], Awaitable[Any]] = field(default=asyncio.to_thread, repr=False)
+    result_characters: int = 50_000
+    """A longer result is cut."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,10 @@ class Tool:
     """Running it twice does no harm, so a call that was cut off may be made again unasked."""
     only_stricter: bool = False
     """An agent may make its policy stricter, but not looser."""
+    unasked: bool = False
+    """A model that can't call tools gets its result for each prompt, which is given as `query`."""
+    caveat: str = ""
+    """What it can't do in this thread. The readers are told once."""
 
     @property
     def digest(self) -> str:

@@ -19,6 +19,7 @@ SCENARIOS = {
     "idle": "idling.idle",
     "list": "listing.thread_list",
     "neighbours": "neighbours.neighbours",
+    "knowledge": "knowledge.knowledge",
     "start": "starting.start",
     "page": "page.page",
     "length": "lengths.length",

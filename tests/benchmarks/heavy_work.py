@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.benchmarks.paced_model import HOLD, calling
 from tests.benchmarks.prose import vocabulary
 from tests.support.client import wait_for
-from tests.support.files import picture, saved, upload
+from tests.support.files import picture, saved, stock_project, upload, zipped
 
 LONG = 190_000
 PATIENCE = 300
@@ -167,9 +167,33 @@ def queue(scene):
     yield "the snapshot", len(frame.encode()) / 1e6, "MB", 2
 
 
+def files(scene):
+    """A zip of 1,000 text files is added to a project, and indexed with the default model."""
+    archive = zipped({f"{number}.txt": _text(1_000) for number in range(1_000)})
+    with scene.measured():
+        project = stock_project(scene.person, {"all.zip": archive})
+        while (counts := scene.person.get(f"projects/{project}/files/?limit=1")["counts"])["indexing"]:
+            time.sleep(1)
+    assert counts["ready"] == 1_000, counts
+    yield "until all are ready", scene.seconds, "s", None
+
+
 WORK = {
     work.__name__: work
-    for work in (tools, tabs, flood, fork, history, chinese, subagents, account, documents, photo, queue)
+    for work in (
+        tools,
+        tabs,
+        flood,
+        fork,
+        history,
+        chinese,
+        subagents,
+        account,
+        documents,
+        photo,
+        queue,
+        files,
+    )
 }
 
 

@@ -42,7 +42,7 @@ def neighbours(options):
         with (
             paced_model() as model,
             tempfile.TemporaryDirectory() as folder,
-            Site(folder, model, AGENTSITE_USER_LIMITS="on", **tools) as site,
+            Site(folder, model, AGENTSITE_USER_LIMITS="on", AGENTSITE_EMBEDDING_MODEL="", **tools) as site,
         ):
             scene = Scene(site)
             own = list(WORK[name](scene) or ())

@@ -11,6 +11,7 @@ Steps may be given before the request arrives. A request that nobody expects is 
 
 import json
 import queue
+import re
 import select
 import threading
 import uuid
@@ -21,6 +22,12 @@ SUMMARY_MODEL = "scripted-summary"
 DEFAULT_ANSWER = "A short answer."
 DEFAULT_SUMMARY = "A short summary"
 PATIENCE = 20
+TOPICS = ("holiday|vacation", "boiler|heating", "parcel|shipment")
+
+
+def meaning_of(text):
+    """An embedding in which texts are alike if they share a topic."""
+    return [float(bool(re.search(topic, text.lower()))) for topic in TOPICS]
 
 
 class Reply:
@@ -136,6 +143,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("/embeddings"):
+            return self.embed(request)
         reply = self.server.reply_to(request)
         reply.request, reply.headers = request, self.headers
         reply.asked.set()
@@ -143,6 +152,13 @@ class Handler(BaseHTTPRequestHandler):
             self.play(reply)
         except ConnectionError:
             reply.closed.set()
+        return None
+
+    def embed(self, request):
+        if request["model"] == "refused":
+            return self.send_json(401, {"error": {"message": self.headers["Authorization"]}})
+        data = [{"index": n, "embedding": meaning_of(text)} for n, text in enumerate(request["input"])]
+        return self.send_json(200, {"object": "list", "data": data, "model": request["model"]})
 
     def play(self, reply):
         while not self.server.stopping.is_set():

@@ -41,6 +41,7 @@ class Site:
             "AGENTSITE_DATA_DIR": self.data_dir,
             "AGENTSITE_MODEL": f"openai:{CHAT_MODEL}",
             "AGENTSITE_SUMMARY_MODEL": f"openai:{SUMMARY_MODEL}",
+            "AGENTSITE_EMBEDDING_MODEL": "openai:topics",
             "AGENTSITE_USER_LIMITS": "off",
             # Without a model server, a port that nothing listens on.
             "OPENAI_BASE_URL": model_server.url if model_server else f"http://127.0.0.1:{_free_port()}/v1",

@@ -1,6 +1,6 @@
 """Files: uploading one, fetching it, and taking it back."""
 
-from django.http import FileResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -33,9 +33,11 @@ class ThreadUpload(Upload, ThreadEndpoint):
 
 
 class AttachmentDetail(Endpoint):
-    def get(self, request: Request, attachment_id: str) -> FileResponse:
+    def get(self, request: Request, attachment_id: str) -> HttpResponseBase:
         """Only what was read as a raster image is shown in a browser. All else is a download."""
         attachment = actions.readable(attachment_id, self.user)
+        if "text" in request.query_params:
+            return text_response(attachment)
         inline = attachment.kind == Attachment.Kind.IMAGE
         file = attachment.extract if inline and "preview" in request.query_params else attachment.file
         media_type = attachment.media_type if file is attachment.file else "image/jpeg"
@@ -54,3 +56,9 @@ class AttachmentDetail(Endpoint):
     def delete(self, request: Request, attachment_id: str) -> Response:
         actions.discard(attachment_id, self.user)
         return Response(status=204)
+
+
+def text_response(attachment: Attachment) -> HttpResponse:
+    if attachment.kind != Attachment.Kind.TEXT or (text := attachment.extracted()) is None:
+        raise NotFound(_("The model gets no text of this file."))
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=INERT)

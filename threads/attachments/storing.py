@@ -3,7 +3,8 @@
 import re
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import PurePath
 from typing import IO
 
@@ -14,9 +15,10 @@ from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 
 from sessions_core.pool import MOST_WAITING, Job, LineFull
-from threads.attachments.extraction.extract import MAX_CHARACTERS, MAX_MEGAPIXELS, Extract, Flaw
+from threads.attachments.extraction.extract import Extract
 from threads.attachments.extraction.isolation import extract_of, start_reading
 from threads.attachments.models import NAME_LENGTH, Attachment
+from threads.attachments.notes import note_on
 from threads.conf import conf
 from threads.log.transactions import writing
 from threads.refusals import RateLimited, TooLarge
@@ -75,8 +77,14 @@ def _check_size(size: int) -> None:
 
 
 def _start(person: UserId | None, content: bytes | IO[bytes]) -> Job:
-    try:
+    with taking_turns():
         return start_reading(person, content)
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    try:
+        yield
     except LineFull:
         raise RateLimited(_("At most %d of your files may wait to be read.") % MOST_WAITING, 5) from None
 
@@ -88,7 +96,7 @@ def _store(author_id: UserId | None, name: str, file: "File[bytes]", extract: Ex
         size=file.size or 0,
         kind=extract.kind,
         media_type=extract.media_type,
-        note=_explain(extract.flaw) if extract.flaw else "",
+        note=note_on(extract.flaws),
     )
     contents = [(attachment.file, str(attachment.id), file)]
     if extract.content:
@@ -114,23 +122,3 @@ def _safe_name(name: str) -> str:
     name = UNSAFE_IN_NAMES.sub("_", name).strip() or "file"
     ending = PurePath(name).suffix[:20] if len(name) > NAME_LENGTH else ""
     return name[: NAME_LENGTH - len(ending)] + ending
-
-
-def _explain(flaw: Flaw) -> str:
-    return {
-        "binary": _("The model can’t read this format. It takes PNG, JPEG, GIF, WebP, PDF, DOCX and text."),
-        "empty": _("The model gets nothing from this file: it holds no text."),
-        "encrypted": _("The model can’t read this file: it is encrypted. Attach a copy without a password."),
-        "scanned": _(
-            "The model can’t read this PDF: it has no text, like a scan. Attach images of its pages."
-        ),
-        "damaged": _("The model can’t read this file: it seems to be damaged."),
-        "costly": _("The model can’t read this file: opening it takes too much time or memory."),
-        "too_many_pixels": _(
-            "The model can’t read an image this large. It takes %(jpeg)d megapixels as an ordinary JPEG, "
-            "%(other)d as a PNG, GIF or progressive JPEG, and %(webp)d as WebP. Attach a smaller copy."
-        )
-        % MAX_MEGAPIXELS,
-        "cut": _("The model gets at most the first %s characters.") % f"{MAX_CHARACTERS:,}",
-        "partly_scanned": _("Some pages are only pictures. The model gets the text of the others."),
-    }[flaw]

@@ -5,7 +5,7 @@ import contextvars
 import logging
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import ProgrammingError
 from django.utils.translation import gettext as _
@@ -46,6 +46,8 @@ from threads.runtime.viewers import Viewers
 from threads.users import UserId
 
 logger = logging.getLogger(__name__)
+
+C = TypeVar("C", bound=Chore)
 
 HAND_OVER_SECONDS = 3.0
 WARM_AFTER_SECONDS = 1.0
@@ -124,6 +126,9 @@ class Runtime:
             raise ModelFailed(error.detail) from None
         except Closed:
             raise Unavailable(_("The server is stopping. Try again in a moment.")) from None
+
+    def chore(self, kind: type[C]) -> C:
+        return next(chore for chore in self.chores if isinstance(chore, kind))
 
     def wake(self, kind: type[Chore]) -> None:
         """From any thread."""

@@ -59,6 +59,18 @@ def words_in(text: str) -> list[str]:
     return list(dict.fromkeys(words))
 
 
+def every_word_in(text: str) -> Iterator[str]:
+    """As `words_and_numbers_in`, but each time that it occurs, and without symbols."""
+    folded = fold(storable(text))
+    for run, word, ending in _WORD.findall(folded):
+        yield from (
+            [*run, *_pairs(run)]
+            if run
+            else dict.fromkeys([word[:WORD_LENGTH], (word + ending)[:WORD_LENGTH]])
+        )
+    yield from (digits for digits, _span in numbers_in(folded))
+
+
 def numbers_in(folded: str) -> Iterator[tuple[str, tuple[int, int]]]:
     """The digits of each number that is written in groups, and where it stands."""
     for pattern in _GROUPED:

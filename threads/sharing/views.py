@@ -1,15 +1,18 @@
-"""The page behind a read-only link. Its template is given a title, texts and endings, and nothing else."""
+"""The page behind a read-only link. Its template is given titles, texts, endings and sources alone."""
+
+import re
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from sessions_core.parts import passages_of
+from sessions_core.parts import SourceShape, passages_of, sources_of
 from threads.log.pages import read_page
-from threads.models import Thread
+from threads.models import Message, Thread
 
 HEADERS = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow, noarchive"}
+MARK = re.compile(r"\[(\d{1,4}(?:, ?\d{1,4})*)\]")
 
 
 @require_safe
@@ -24,7 +27,7 @@ def linked(request: HttpRequest, key: str) -> HttpResponse:
     page = read_page(thread, int(before) if before else None)
     # Notices stay out, since they name the site's models, tools and settings.
     shown = [
-        (each.role, passages_of(each.parts), each.get_ending_display())
+        (each.role, passages_of(each.parts), each.get_ending_display(), _sources(each))
         for each in page.messages
         if each.position is not None and (each.text or each.ending)
     ]
@@ -33,3 +36,9 @@ def linked(request: HttpRequest, key: str) -> HttpResponse:
     for name, value in HEADERS.items():
         response[name] = value
     return response
+
+
+def _sources(message: Message) -> list[SourceShape]:
+    """A stranger gets the text of only those that the answer cites."""
+    cited = {int(number) for mark in MARK.findall(message.text) for number in mark.split(",")}
+    return [{**each, "text": each["text"] * (each["n"] in cited)} for each in sources_of(message.parts)]

@@ -53,7 +53,7 @@ def check_threads(ids: Sequence[str]) -> set[str]:
     # Whoever watches only a subagent is a member through its parent.
     for path in ("thread", "thread__children", "thread__children__children"):
         subjects = list(Subject.objects.filter(**{f"{path}__in": ids}).annotate(shown=F(path)))
-        about_nothing -= {str(subject.shown) for subject in subjects}
+        about_nothing -= {str(vars(subject)["shown"]) for subject in subjects}
         _check(set(subjects))
     return about_nothing
 

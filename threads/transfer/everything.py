@@ -14,6 +14,7 @@ from django.db import connection
 from django.utils import timezone
 
 from threads.attachments.models import Attachment
+from threads.knowledge.models import Document
 from threads.log.shapes import ratings_shape, time_shape
 from threads.log.transactions import reading
 from threads.models import Member, Role
@@ -59,6 +60,11 @@ def zip_of(user: AbstractBaseUser) -> Iterator[bytes]:
 
 def _entries(user: AbstractBaseUser) -> Iterator[tuple[str, Iterable[bytes]]]:
     yield MANIFEST, [_manifest(user)]
+    projects = ProjectMember.objects.filter(user_id=user.pk, role=Role.OWNER).values_list(
+        "project", flat=True
+    )
+    for project_id in list(projects):
+        yield from _files(list(_documents(project_id)))
     owned = Member.objects.filter(user_id=user.pk, role=Role.OWNER, thread__deleted_at=None)
     written: set[UUID] = set()
     for member_id in list(owned.order_by("id").values_list("id", flat=True)):
@@ -78,7 +84,11 @@ def _entries(user: AbstractBaseUser) -> Iterator[tuple[str, Iterable[bytes]]]:
         yield from _files(attachments)
 
 
-def _files(attachments: Iterable[Attachment]) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _documents(project_id: UUID) -> Iterable[Document]:
+    return Document.objects.listed().filter(project=project_id).exclude(file="").order_by("id")
+
+
+def _files(attachments: Iterable[Attachment | Document]) -> Iterator[tuple[str, Iterable[bytes]]]:
     for attachment in attachments:
         try:
             content = attachment.file.storage.open(str(attachment.file.name))
@@ -104,6 +114,9 @@ def _manifest(user: AbstractBaseUser) -> bytes:
                 for member in project.members.select_related("user").order_by("id")
             ],
             "mcp_servers": [server.name for server in project.mcp_servers.all()],
+            "files": [
+                {"id": each.id, "name": each.name, "archive": each.archive} for each in _documents(project.id)
+            ],
         }
         for project in (member.project for member in owned.order_by("id"))
     ]

@@ -10,13 +10,13 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
-from sessions_core.parts import prose_of
+from sessions_core.parts import prose_of, sources_of
 from threads.log.overlay import overlay
 from threads.log.shapes import members_shape, message_shape, summary_shape, time_shape
 from threads.log.transactions import reading
 from threads.models import Thread
 from threads.refusals import NotFound
-from threads.transfer.transcript import as_transcript
+from threads.transfer.transcript import as_transcript, source_block
 
 FORMAT, VERSION = "agentsite", 1
 # File systems allow 255 bytes, and a character takes up to four.
@@ -27,7 +27,9 @@ BATCH = 500
 def as_markdown(thread: Thread) -> Iterator[bytes]:
     """The active branch."""
     for message in thread.messages.branch().iterator(BATCH):
-        yield f"## {message.role.capitalize()}\n\n{prose_of(overlay(message).parts)}\n\n".encode()
+        parts = overlay(message).parts
+        blocks = [f"## {message.role.capitalize()}", prose_of(parts), *map(source_block, sources_of(parts))]
+        yield "".join(f"{block}\n\n" for block in blocks).encode()
 
 
 def as_json(thread: Thread, **extra: object) -> Iterator[bytes]:

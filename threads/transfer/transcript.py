@@ -56,7 +56,7 @@ def _part(part: Part) -> Iterator[str]:
             label += ", " + _("answered by %(name)s") % {"name": _plain(answerer)}
         yield f"**{label}**\n\n{_fenced(part['content'])}"
         yield from map(_file, part.get("files", ()))
-        yield from map(_source, part.get("sources", ()))
+        yield from map(source_block, part.get("sources", ()))
     elif part["type"] == "notice":
         yield f"> {_plain(part['text'])}"
     elif part["type"] == "text" and part["text"].strip():
@@ -68,10 +68,11 @@ def _file(file: AttachmentShape) -> str:
     return "> " + _("File: %(name)s (%(size)s)") % facts
 
 
-def _source(source: SourceShape) -> str:
+def source_block(source: SourceShape) -> str:
     page = source.get("page")
     place = _("page %d") % page if page else source.get("url")
-    return "> " + _plain(f"[{source['n']}] {source['title']}" + (f", {place}" if place else ""))
+    head = "> " + _plain(f"[{source['n']}] {source['title']}" + (f", {place}" if place else ""))
+    return f"{head}\n>\n> {_plain(source['text'])}" if source["text"].strip() else head
 
 
 def _time(moment: datetime) -> str:

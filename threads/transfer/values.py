@@ -1,9 +1,12 @@
 """Takes values from an export, where any of them may be missing or of the wrong type."""
 
 import json
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
+from urllib.parse import quote
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -84,6 +87,27 @@ def written(kind: DeltaKind, value: object) -> list[Part]:
 def joined(value: object) -> str:
     """A string, or the text of a list of blocks."""
     return text(value) or "\n\n".join(filter(None, (text(block.get("text")) for block in objects(value))))
+
+
+def link(title: object, address: object) -> str:
+    """In Markdown. Without a web address, just the title."""
+    words, url = " ".join(text(title).split()), text(address)
+    if not url.startswith(("http://", "https://")):
+        return words
+    label = re.sub(r"[\[\]\\]", r"\\\g<0>", words or url)
+    return f"[{label}]({quote(url, safe='%/:?#@!$&*+,;=~')})"
+
+
+def source_list(sources: Iterable[tuple[object, object]]) -> str:
+    """Titles and addresses, to follow an answer."""
+    links = dict.fromkeys(filter(None, (link(*source) for source in sources)))
+    return "\n".join([f"\n\n{_('Sources:')}", *(f"- {each}" for each in links)]) if links else ""
+
+
+def file_list(names: Iterable[object], after: str) -> str:
+    """Stands for files that the export names but doesn't hold."""
+    listed = "\n".join(f"[{name}]" for name in dict.fromkeys(map(text, names)) if name)
+    return f"\n\n{listed}" if listed and after.strip() else listed
 
 
 def call(id: object, name: object, arguments: object) -> Part:

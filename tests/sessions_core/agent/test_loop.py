@@ -1,8 +1,13 @@
+from unittest.mock import AsyncMock
+
 import pytest
 
+from sessions_core.agent.calls import NOBODY_TO_ASK
 from sessions_core.agent.loop import run_turn
+from sessions_core.agent.steps import result_of
 from sessions_core.model import Delta, ModelError, Request, Usage, UserSays
-from sessions_core.ports import Failure, Outcome, TurnInput
+from sessions_core.ports import Entry, Failure, Outcome, TurnInput
+from sessions_core.tools import from_function
 from tests.sessions_core.host import Notes, begin, entry
 from tests.support.scripted_model import ScriptedModel
 
@@ -74,3 +79,29 @@ async def test_a_prompt_that_the_server_may_have_cut_is_said(model, words, read,
     (await model.next_call()).finish(usage=Usage(read, 1))
     await turn
     assert ["may have cut" in part["text"] for part in added] == [True] * notices
+
+
+async def test_where_nobody_attends_a_tool_that_was_cut_off_is_refused_and_the_turn_goes_on(model):
+    class Keeping(Notes):
+        async def add(self, parts):
+            pass
+
+    def pay() -> str:
+        pytest.fail("It ran again.")
+
+    first, second = ({"type": "tool_call", "id": id, "name": "pay", "arguments": "{}"} for id in "ab")
+    cut_off = {**result_of(first, "The turn ended.", is_error=True), "cut_off": True}
+    history = [
+        entry("1", "user", "Pay"),
+        Entry("2", "assistant", [first, cut_off]),
+        Entry("3", "assistant", [second]),
+    ]
+    notes = Keeping()
+    notes.steer = AsyncMock(return_value=[])
+    turn = await begin(
+        run_turn(TurnInput(model, "", history, tools=[from_function(pay)], attended=False), notes)
+    )
+    call = await model.next_call()
+    assert call.request.conversation[-1].results[0]["content"] == NOBODY_TO_ASK
+    call.answer("I could not.")
+    assert (await turn).reason == "end_turn"

@@ -1,28 +1,22 @@
-"""Reads a file from standard input. Writes a line of JSON about its extract, then the extract's content."""
+"""Reads a file from standard input, and writes its extract or the picture of one page."""
 
 import json
-import resource
 import sys
-from contextlib import suppress
 
-from threads.attachments.extraction.extract import Extract
-from threads.attachments.extraction.readers import read
+from threads.attachments.extraction.confined import packed, read_confined, restrict
+from threads.attachments.extraction.extract import Limits
 
 
-def main(seconds: int, memory_bytes: int) -> None:
-    limits = {resource.RLIMIT_CPU: seconds, resource.RLIMIT_AS: memory_bytes, resource.RLIMIT_CORE: 0}
-    for kind, limit in limits.items():
-        with suppress(ValueError):  # It is lower already, or this system doesn't have it.
-            resource.setrlimit(kind, (limit, limit))
-    try:
-        extract = read(sys.stdin.buffer.read())
-    except MemoryError:
-        extract = Extract(flaw="costly")
-    except Exception:  # Parsers raise anything at all on a broken file.
-        extract = Extract(flaw="damaged")
-    head = json.dumps([extract.kind, extract.media_type, extract.flaw])
-    sys.stdout.buffer.write(head.encode() + b"\n" + extract.content)
+def main(limits: str, page: str = "") -> None:
+    data, allowed = sys.stdin.buffer.read(), Limits(**json.loads(limits))
+    if page:
+        from threads.attachments.extraction.pdf import picture_of_page
+
+        restrict(allowed)
+        sys.stdout.buffer.write(picture_of_page(data, int(page)))
+    else:
+        sys.stdout.buffer.write(packed(read_confined(data, allowed)))
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

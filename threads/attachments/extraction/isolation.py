@@ -3,26 +3,29 @@
 import json
 import sys
 from collections.abc import Hashable
+from dataclasses import asdict
 from typing import IO
 
 from sessions_core.pool import Ended, Job, Work, pool
-from threads.attachments.extraction.extract import Extract
+from threads.attachments.extraction.confined import unpacked
+from threads.attachments.extraction.extract import Extract, Limits, unusable
 
-SECONDS = 30
-MEMORY_BYTES = 2**30
+USUAL = Limits()
 
 
-def start_reading(
-    person: Hashable, content: bytes | IO[bytes], seconds: int = SECONDS, memory_bytes: int = MEMORY_BYTES
-) -> Job:
-    command = [sys.executable, "-P", "-m", "threads.attachments.extraction", str(seconds), str(memory_bytes)]
-    # The child limits its own processor time. On a busy machine, that takes much longer to use up.
-    return pool.submit(person, Work(command, content, seconds=10 * seconds))
+def start_reading(person: Hashable, content: bytes | IO[bytes], limits: Limits = USUAL) -> Job:
+    return _start(person, content, limits)
+
+
+def start_drawing(person: Hashable, pdf: bytes | IO[bytes], page: int) -> Job:
+    """Its output is a JPEG, or empty if there is no such page."""
+    return _start(person, pdf, USUAL, str(page))
 
 
 def extract_of(ended: Ended) -> Extract:
-    if ended.status or ended.exceeded:
-        return Extract(flaw="costly")
-    head, _, content = ended.output.partition(b"\n")
-    kind, media_type, flaw = json.loads(head)
-    return Extract(kind, media_type, flaw, content)
+    return unusable("costly") if ended.status or ended.exceeded else unpacked(ended.output)
+
+
+def _start(person: Hashable, content: bytes | IO[bytes], limits: Limits, *more: str) -> Job:
+    command = [sys.executable, "-P", "-m", __package__, json.dumps(asdict(limits)), *more]
+    return pool.submit(person, Work(command, content, seconds=limits.clock_seconds))

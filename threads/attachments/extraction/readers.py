@@ -1,114 +1,94 @@
 """Tells a file's format from its content, and reads it. Each library is imported only for its own format."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from io import BytesIO
-from typing import Any
 from zipfile import ZipFile
 
 from sessions_core.text import storable
-from threads.attachments.extraction.extract import MAX_CHARACTERS, Extract, Flaw
+from threads.attachments.extraction.extract import PDF, PPTX, Extract, Flaws, Limits, unusable
 
-PDF = "application/pdf"
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+XLS = "application/vnd.ms-excel"
+OPEN_DOCUMENT = re.compile(rb"application/vnd\.oasis\.opendocument\.(text|spreadsheet|presentation)")
 IMAGES = {
     "image/png": rb"\x89PNG\r\n\x1a\n",
     "image/jpeg": rb"\xff\xd8\xff",
     "image/gif": rb"GIF8[79]a",
     "image/webp": rb"RIFF....WEBP",
+    "image/avif": rb"\0...ftyp(avi[fs]|mif1.{4,20}avif)",
+    "image/heic": rb"\0...ftyp(hei[cxms]|hev[cx]|m[is]f1)",
+    "image/tiff": rb"II[*+]\0|MM\0[*+]",
+    "image/bmp": rb"BM.{8}..\0\0[\x0c-\x7c]\0\0\0",
 }
-ENCODINGS = ["utf-8", "windows-1252"]
-"""Tried in this order, unless there is a byte order mark. Statistical detection misreads short files."""
-WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-WORD_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-WORD_MARKS = {f"{WORD}tab": "\t", f"{WORD}br": "\n", f"{WORD}cr": "\n", f"{WORD}noBreakHyphen": "-"}
 
 
-def read(data: bytes) -> Extract:
+def read(data: bytes, limits: Limits = Limits(), *, images_as_text: bool = False) -> Extract:  # noqa: B008
+    flaws: Flaws = {}
     for media_type, signature in IMAGES.items():
         if re.match(signature, data, re.DOTALL):
-            from threads.attachments.extraction.images import read_image
+            from threads.attachments.extraction import images
 
-            return read_image(data, media_type)
-    if re.match(rb"(\xef\xbb\xbf)?\s*%PDF-\d", data):
-        return _pdf(data)
+            if not images_as_text:
+                return images.read_image(data, media_type)
+            return _text(images.text_in(data, media_type, limits, flaws), media_type, flaws, limits)
     if data.startswith(b"PK\x03\x04"):
-        return _docx(data)
+        return _zipped(data, limits)
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # Office's older container, also used for what it encrypts.
-        return Extract(flaw="encrypted" if "EncryptedPackage".encode("utf-16-le") in data else "binary")
-    return _plain(data)
+        return _compound(data, limits)
+    # Mail programs and scanners put bytes before the header. A text may only mention one.
+    if (header := re.search(rb"%PDF-\d\.\d", data[:1024])) and (
+        not data[: header.start()].strip() or b"startxref" in data[-2048:]
+    ):
+        from threads.attachments.extraction.pdf import read_pdf
+
+        return _text(read_pdf(data, limits, flaws), PDF, flaws, limits)
+    from threads.attachments.extraction.plain import read_plain
+
+    return _text(read_plain(data, limits, flaws), "text/plain", flaws, limits)
 
 
-def _text(text: str, media_type: str, flaw: Flaw | None = None) -> Extract:
-    if not text.strip():
-        return Extract("unusable", media_type, "empty")
-    kept = storable(text[:MAX_CHARACTERS]).replace("\r\n", "\n").replace("\r", "\n")
-    return Extract("text", media_type, "cut" if len(text) > MAX_CHARACTERS else flaw, kept.encode())
+def _zipped(data: bytes, limits: Limits) -> Extract:
+    from threads.attachments.extraction.office import excel, open_document, powerpoint, word
+    from threads.attachments.extraction.office.package import Package
+
+    package, flaws = Package(ZipFile(BytesIO(data))), Flaws()
+    if package.has("mimetype") and (kind := OPEN_DOCUMENT.match(package.archive.read("mimetype"))):
+        return _text(open_document.read(package, flaws), kind[0].decode(), flaws, limits)
+    if package.main.startswith("word/"):
+        return _text(word.read(package, flaws), DOCX, flaws, limits)
+    if package.main.startswith("ppt/"):
+        return _text(powerpoint.read(package, flaws), PPTX, flaws, limits)
+    if package.main.endswith(".bin"):
+        return _text(excel.read_binary(data), XLS, flaws, limits)
+    if package.main.startswith("xl/"):
+        return _text(excel.read(data, package, flaws), XLSX, flaws, limits)
+    return unusable("binary")
 
 
-def _plain(data: bytes) -> Extract:
-    from bs4.dammit import UnicodeDammit
+def _compound(data: bytes, limits: Limits) -> Extract:
+    def has_stream(name: str) -> bool:
+        return f"{name}\0".encode("utf-16-le") in data
 
-    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
-    if text is None or _is_binary(text[:8192]):
-        return Extract(flaw="binary")
-    return _text(text, "text/plain")
+    if has_stream("EncryptedPackage"):
+        return unusable("encrypted")
+    if has_stream("Workbook") and not (has_stream("WordDocument") or has_stream("PowerPoint Document")):
+        from threads.attachments.extraction.office.excel import read_binary
 
-
-def _is_binary(sample: str) -> bool:
-    """Exports and logs hold stray NULs and control characters too, but few."""
-    controls = re.findall(r"[\x01-\x08\x0e-\x19]", sample)
-    return sample.count("\0") > len(sample) / 3 or len(controls) > len(sample) / 25
+        return _text(read_binary(data), XLS, {}, limits)
+    return unusable("binary")
 
 
-def _pdf(data: bytes) -> Extract:
-    from pypdf import PdfReader
-
-    reader = PdfReader(BytesIO(data))
-    # A PDF that only restricts printing or copying opens with the empty password.
-    if reader.is_encrypted and not reader.decrypt(""):
-        return Extract("unusable", PDF, "encrypted")
-    pages, size, scanned = [], 0, False
-    for number, page in enumerate(reader.pages, 1):
-        if text := page.extract_text().strip():
-            pages.append(f"[Page {number}]\n{text}")
-        elif len(page.images):
-            scanned = True
-        if (size := size + len(text)) > MAX_CHARACTERS:
+def _text(pieces: Iterable[str], media_type: str, flaws: Flaws, limits: Limits) -> Extract:
+    """The reader adds to `flaws` as it goes, and is left once the text is long enough."""
+    kept, size = [], 0
+    for piece in pieces:
+        kept.append(piece)
+        if (size := size + len(piece)) > limits.characters:
+            flaws["cut"] = f"{limits.characters:,}"
             break
-    if not pages:
-        return Extract("unusable", PDF, "scanned")
-    return _text("\n\n".join(pages), PDF, "partly_scanned" if scanned else None)
-
-
-def _docx(data: bytes) -> Extract:
-    if not any(name.startswith("word/") for name in ZipFile(BytesIO(data)).namelist()):
-        return Extract(flaw="binary")
-    from docx import Document
-    from docx.oxml import parse_xml
-
-    document = Document(BytesIO(data))
-    related = document.part.rels.values()
-    margins = [
-        parse_xml(relation.target_part.blob)
-        for relation in related
-        if relation.reltype.endswith(("/header", "/footer", "/footnotes", "/endnotes"))
-    ]
-    return _text("".join(_word_text([document.element, *margins])).strip(), DOCX)
-
-
-def _word_text(elements: Iterable[Any]) -> Iterator[str]:
-    """Walks the XML, since python-docx's paragraphs omit tracked insertions, form fields and text boxes."""
-    for element in elements:
-        if element.tag == f"{WORD}t":
-            yield element.text or ""
-        elif element.tag in WORD_MARKS:
-            yield WORD_MARKS[element.tag]
-        elif element.tag not in (f"{WORD}pPr", f"{WORD}del", f"{WORD}moveFrom", WORD_FALLBACK):
-            text = "".join(_word_text(element))
-            if element.tag == f"{WORD}tc":
-                yield f"| {' '.join(text.split())} "
-            elif element.tag == f"{WORD}tr":
-                yield f"{text}|\n"
-            else:
-                yield f"{text}\n" if element.tag == f"{WORD}p" else text
+    text = storable("".join(kept)[: limits.characters]).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        return Extract("unusable", media_type, flaws or {"empty": ""})
+    return Extract("text", media_type, flaws, (text if media_type == "text/plain" else text.strip()).encode())

@@ -9,7 +9,7 @@ from threads.transfer.values import Object, mapping, moment, text
 
 # Between U+E200 and U+E201 stands a reference to something that the export doesn't show.
 _REFERENCE = re.compile("\ue200([^\ue200\ue201]*)\ue201|【\\d+(?::\\d+)?†[^【】]*】|[\ue200-\ue206]")
-_ENTITY = re.compile('entity\ue202\\["[^"]*", ?"([^"]*)"')
+_NAME = re.compile(r'\["[^"]*", ?"((?:[^"\\]|\\.)*)"')
 
 
 def recognises(record: Object) -> bool:
@@ -40,8 +40,8 @@ def _node(key: str, entry: Object) -> Node:
 
 
 def _parts(message: Object, role: str) -> list[Part]:
-    content = mapping(message.get("content"))
-    kind, body = content.get("content_type"), _plain(_body(content))
+    content, metadata = mapping(message.get("content")), mapping(message.get("metadata"))
+    kind, body = content.get("content_type"), _plain(_with_sources(_body(content), metadata))
     if kind in ("user_editable_context", "model_editable_context", "reasoning_recap"):
         return []
     if kind == "thoughts":
@@ -51,7 +51,8 @@ def _parts(message: Object, role: str) -> list[Part]:
         return [values.result("", body)]
     if role == "assistant" and text(message.get("recipient")) not in ("", "all"):
         return [values.call("", message["recipient"], {"input": body})]
-    return values.written("text", body)
+    names = (file.get("name") for file in values.objects(metadata.get("attachments")))
+    return values.written("text", body + values.file_list(names, after=body))
 
 
 def _body(content: Object) -> str:
@@ -66,5 +67,33 @@ def _piece(piece: object) -> str:
 
 
 def _plain(marked: str) -> str:
-    """A reference to a person, a place or the like stands for a word of the sentence, which stays."""
-    return _REFERENCE.sub(lambda found: name[1] if (name := _ENTITY.match(found[1] or "")) else "", marked)
+    return _REFERENCE.sub(lambda found: _meaning(found[1] or ""), marked)
+
+
+def _meaning(reference: str) -> str:
+    """A name or a link stands for words of the sentence, which stay."""
+    kind, *fields = reference.split("\ue202")
+    if kind.endswith("entity") and fields and (name := _NAME.match(fields[0])):
+        return name[1].replace('\\"', '"')
+    if kind in ("url", "video", "link_title", "navlist") and len(fields) > 1:
+        return values.link(fields[0], fields[1])
+    return ""
+
+
+def _with_sources(body: str, metadata: Object) -> str:
+    """Each mark becomes the links that the page showed for it."""
+    shown = {
+        text(reference.get("matched_text")): text(reference.get("alt")) or _links(reference)
+        for reference in values.objects(metadata.get("content_references"))
+    }
+    body = _REFERENCE.sub(lambda found: shown.get(found[0]) or found[0], body)
+    older = (mapping(citation.get("metadata")) for citation in values.objects(metadata.get("citations")))
+    return body + values.source_list(
+        (each.get("title") or each.get("name"), each.get("url")) for each in older
+    )
+
+
+def _links(reference: Object) -> str:
+    found = values.objects(reference.get("items")) or [reference]
+    links = (values.link(each.get("title") or each.get("name"), each.get("url")) for each in found)
+    return f"({', '.join(kept)})" if (kept := [*filter(None, links)]) else ""

@@ -3,7 +3,7 @@
 from sessions_core.parts import Part, text_of
 from threads.transfer import values
 from threads.transfer.actions import Conversation, Node
-from threads.transfer.values import Object, moment, text
+from threads.transfer.values import Object, mapping, moment, text
 
 ROLES = {"human": "user", "assistant": "assistant"}
 
@@ -38,10 +38,15 @@ def read(record: Object) -> Conversation:
 
 def _parts(message: Object) -> list[Part]:
     parts: list[Part] = []
+    cited: list[Object] = []
     for block in values.objects(message.get("content")):
         match block.get("type"):
             case "text":
                 parts += values.written("text", block.get("text"))
+                cited += values.objects(block.get("citations"))
+            case "voice_note":
+                said = "\n\n".join(filter(None, [text(block.get("title")), text(block.get("text"))]))
+                parts += values.written("text", f"\n\n{said}" if text_of(parts) else said)
             case "thinking":
                 parts += values.written("reasoning", block.get("thinking"))
             case "tool_use":
@@ -52,7 +57,17 @@ def _parts(message: Object) -> list[Part]:
                 )
     if not text_of(parts):
         parts += values.written("text", message.get("text"))
-    for file in values.objects(message.get("attachments")):
+    attached = values.objects(message.get("attachments"))
+    names = [file.get("file_name") for file in values.objects(message.get("files"))]
+    names = [name for name in names if name not in (file.get("file_name") for file in attached)]
+    for file in attached:
         if pasted := text(file.get("extracted_content")):
             parts += values.written("text", f"\n\n[{text(file.get('file_name')) or 'file'}]\n\n{pasted}")
-    return parts
+        else:
+            names.append(file.get("file_name"))
+    sources = (
+        (each.get("title"), each.get("url") or mapping(each.get("details")).get("url")) for each in cited
+    )
+    return parts + values.written(
+        "text", values.source_list(sources) + values.file_list(names, after=text_of(parts))
+    )

@@ -7,3 +7,8 @@ for (const source of document.querySelectorAll(".source")) {
   new GrowingMarkdown(source.parentElement).update(source.textContent, true);
   source.remove();
 }
+document.addEventListener("cite", (/** @type {any} */ { target, detail }) => {
+  const source = target.closest("article").querySelector(`[data-source="${detail}"]`);
+  source.closest("details").open = true;
+  source.focus();
+});

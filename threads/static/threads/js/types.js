@@ -13,7 +13,9 @@
  * @property {boolean} is_error
  * @property {string} [answered_by]
  * @property {boolean} [cut_off]
+ * @property {Source[]} [sources]
  */
+/** @typedef {{n: number, title: string, text: string, url?: string, file?: string, page?: number | null}} Source */
 /** @typedef {TextPart | ToolCallPart | ToolResultPart} Part */
 
 // Messages

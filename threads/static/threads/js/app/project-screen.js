@@ -7,6 +7,7 @@ import { Icon, IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { ThreadLink } from "../ui/thread-link.js";
 import { FirstPrompt } from "./new-chat.js";
+import { Files } from "./project-files.js";
 import { drafts, projectList } from "./tab.js";
 import { useTitle } from "./use-title.js";
 
@@ -36,6 +37,7 @@ export function Project({ id, drawerButton }) {
           <${Instructions} project=${project} onEdit=${() => setDialog("instructions")} />
           <${Servers} names=${project.mcp_servers} />
         </div>
+        <${Files} key=${id} project=${project} />
         <section class="chats">
           <h2>${gettext("Chats")}</h2>
           <${ProjectRows} project=${id} />

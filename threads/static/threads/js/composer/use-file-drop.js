@@ -10,6 +10,7 @@ export function useFileDrop(field, onFiles) {
     const listening = new AbortController();
     function onDrag(event) {
       if (!event.dataTransfer?.types.includes("Files") || event.target.closest?.("dialog")) return;
+      if (event.target.closest?.("[data-takes-files]")) return setDragging(false);
       event.preventDefault();
       setDragging(event.type === "dragover" || (event.type === "dragleave" && root.contains(event.relatedTarget)));
       if (event.type === "drop") latest.current(event.dataTransfer.files);

@@ -3,6 +3,7 @@ import { Marked } from "../../vendor/marked/marked.esm.js";
 import cjkFriendly from "../../vendor/marked-cjk-friendly/index.js";
 import { fill, gettext } from "../base/i18n.js";
 import { addressSyntax } from "./bare-links.js";
+import { citationSyntax, offerCitation } from "./citations.js";
 import { frameCode } from "./code.js";
 import { footnoteSyntax, leadToNote } from "./footnotes.js";
 import { leadsIntoMaths, mathsSyntax, typesetWithin } from "./maths.js";
@@ -22,7 +23,7 @@ const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
 // In marked, an override that returns undefined matches nothing, and one that returns false defers to the default.
 const marked = new Marked(cjkFriendly(), tableSyntax(escapeHtml), {
   breaks: true,
-  extensions: [...mathsSyntax(escapeHtml), ...footnoteSyntax(escapeHtml), addressSyntax],
+  extensions: [citationSyntax, ...mathsSyntax(escapeHtml), ...footnoteSyntax(escapeHtml), addressSyntax],
   tokenizer: {
     html: () => undefined,
     tag: () => undefined,
@@ -47,6 +48,7 @@ export function renderBlocks(tokens) {
   for (const link of fragment.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
   fragment.querySelectorAll("pre").forEach(frameCode);
   fragment.querySelectorAll(".footnote-mark").forEach(leadToNote);
+  fragment.querySelectorAll(".citation").forEach(offerCitation);
   // A wide table scrolls, which the keyboard must be able to do too.
   for (const table of fragment.querySelectorAll("table")) table.tabIndex = 0;
   typesetWithin(fragment);

@@ -8,12 +8,18 @@ import { Icon, IconButton } from "../ui/icon.js";
 
 const urlOf = (shape) => apiUrl(attachmentPath(shape.id));
 
-function sizeOf(bytes) {
+export function sizeOf(bytes) {
   const [unit, scale] = bytes >= 2 ** 20 ? ["megabyte", 2 ** 20] : ["kilobyte", 2 ** 10];
   return Math.max(bytes / scale, bytes && 0.1).toLocaleString(undefined, { style: "unit", unit, maximumFractionDigits: 1 });
 }
 
 const Preview = ({ shape, alt }) => html`<img src="${urlOf(shape)}?preview" alt=${alt} loading="lazy" />`;
+
+function TextLink({ shape }) {
+  if (shape?.kind !== "text") return null;
+  const label = gettext("See the text that the model gets");
+  return html`<a class="text-link" href="${urlOf(shape)}?text" target="_blank" rel="noopener" title=${label} aria-label=${label}><${Icon} name="search" /></a>`;
+}
 
 /**
  * A sent prompt's files.
@@ -33,7 +39,7 @@ export function Attachments({ attachments }) {
           </span>
         </a>`;
   return html`<ul class="attachments" aria-label=${gettext("Attached files")}>
-    ${attachments.map((shape) => html`<li key=${shape.id}>${item(shape)}</li>`)}
+    ${attachments.map((shape) => html`<li key=${shape.id}>${item(shape)}<${TextLink} shape=${shape} /></li>`)}
   </ul>`;
 }
 
@@ -72,6 +78,7 @@ function DraftAttachment({ file, onRemove }) {
         ${underWay && progress < 1 && html`<progress value=${progress} aria-label=${fill(gettext("Uploading %(name)s"), file)} />`}
         <small role="status">${underWay ? progress === 1 && gettext("Reading…") : (warning ?? sizeOf(size))}</small>
       </span>
+      <${TextLink} shape=${shape} />
       <${IconButton} icon="close" label=${fill(gettext("Remove %(name)s"), file)} onClick=${() => onRemove(file)} />
     </li>
   `;

@@ -18,6 +18,7 @@ import { SentAt } from "./sent-at.js";
 const Attachments = onDemand(() => import("./attachments.js"), "Attachments", { styles: ["attachments"] });
 const Mentions = onDemand(() => import("./mentions.js"), "Mentions");
 const PromptEditor = onDemand(() => import("./prompt-editor.js"), "PromptEditor", { opens: true });
+const Sources = onDemand(() => import("./sources.js"), "Sources", { styles: ["sources"] });
 const Versions = onDemand(() => import("./versions.js"), "Versions");
 
 /** A message renders again only when one of its own properties changes, however long the thread is. */
@@ -72,9 +73,13 @@ const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupt
 function Answer({ view, message, notice, asking, writes, rating }) {
   const { status, parts, text, error, ending, model } = message;
   const streaming = status === "streaming";
+  const sources = parts.flatMap((part) => (part.type === "tool_result" && part.sources) || []);
+  const [opened, open] = useState(null);
   return html`
-    <article class="message answer" data-status=${status} aria-busy=${streaming} aria-label=${gettext("Answer")}>
+    <article class="message answer" data-status=${status} aria-busy=${streaming} aria-label=${gettext("Answer")}
+      data-sources=${sources.map(({ n }) => n).join(" ") || null} oncite=${({ detail }) => open(detail)}>
       <${Parts} parts=${parts} streaming=${streaming} asking=${asking} />
+      ${sources.length > 0 && (!streaming || opened !== null) && html`<${Sources} sources=${sources} opened=${opened} onOpen=${open} />`}
       ${status === "failed" &&
       html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
       ${ending && html`<p class="remark">${CUT_SHORT[ending]}</p>`}

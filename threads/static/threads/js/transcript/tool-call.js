@@ -36,6 +36,12 @@ function decision(call, result) {
   return call.approved_by && fill(gettext("Approved by %(username)s"), { username: call.approved_by });
 }
 
+/** @param {ToolResultPart} result */
+function shownResult({ content, sources = [] }) {
+  const passages = sources.map(({ n, title, text }) => `[${n}] ${title}\n${text}`);
+  return [content, ...passages].filter(Boolean).join("\n\n") || gettext("The tool returned nothing.");
+}
+
 export const StateIcon = ({ state }) =>
   state === "running" ? html`<span class="spinner"></span>` : html`<${Icon} name=${STATES[state].icon} />`;
 
@@ -68,7 +74,7 @@ export function ToolCall({ call, result, state }) {
       </summary>
       <${ToolArguments} call=${call} />
       ${result &&
-      html`<pre class="result" dir="auto" tabindex="0" role="group" aria-label=${gettext("Result")}>${result.content || gettext("The tool returned nothing.")}</pre>`}
+      html`<pre class="result" dir="auto" tabindex="0" role="group" aria-label=${gettext("Result")}>${shownResult(result)}</pre>`}
     </details>
   `;
 }

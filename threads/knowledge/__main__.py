@@ -1,0 +1,16 @@
+"""The child processes that index and search."""
+
+import sys
+
+import django
+from django.utils.module_loading import import_string
+
+ROLES = {
+    "read": "indexing.worker.read_waiting",
+    "refine": "indexing.worker.refine_waiting",
+    "search": "search.service.serve",
+}
+
+if __name__ == "__main__":
+    django.setup()
+    import_string(f"threads.knowledge.{ROLES[sys.argv[1]]}")()

@@ -1,0 +1,1 @@
+"""Finds passages. Only `client` runs in the server's process."""
