@@ -10,19 +10,21 @@ from threads.attachments.extraction.extract import ODP, PAGE_MARK, PDF, PPTX
 PASSAGE_BYTES = 1_200
 """As UTF-8, which evens out scripts. About as much as a small embedding model reads."""
 HEADING_CHARACTERS = 300
+TOP_ROWS = 10
 
 _SHEET = re.compile(r"^(?=\[Sheet: .*\]$)", re.MULTILINE)
 _BREAKS = [
     re.compile(pattern)
     for pattern in (r"\n\s*\n|\|\n", r"[.!?:。！？]\n", r"[.!?][\"”’)]?\s|[。！？]", r"\n", r"\s")
 ]
+_FIELD = re.compile(r'"[^"]+"|[^\s,;|][^\t,;|]*')
 _ROW = re.compile(r"^\|.*\|\n", re.MULTILINE)
 
 
 class Passage(NamedTuple):
     page: int | None
     heading: str
-    """The first row of the table in which it begins."""
+    """The header of the table in which it begins."""
     text: str
 
     @property
@@ -36,7 +38,7 @@ def split(text: str, media_type: str, name: str) -> Iterator[Passage]:
         for number, page in zip(marked[::2], marked[1::2], strict=True):
             yield from _section(page, int(number))
     elif name.lower().endswith((".csv", ".tsv")):
-        heading = _heading(text.lstrip().partition("\n")[0])
+        heading = _heading(_header(text[:PASSAGE_BYTES].splitlines()))
         for number, piece in enumerate(_pieces(text, _BREAKS[-2:])):
             yield Passage(None, heading * bool(number), piece)
     else:
@@ -54,11 +56,19 @@ def joined(passages: Iterable[Passage], media_type: str) -> Iterator[str]:
 
 def _section(text: str, page: int | None) -> Iterator[Passage]:
     sheet = _heading(text.partition("\n")[0]) if _SHEET.match(text) else ""
-    first_row = ""
+    top_rows: list[str] = []
     for piece in _pieces(text, _BREAKS):
-        yield Passage(page, sheet + first_row if first_row and piece.startswith("|") else "", piece)
+        yield Passage(
+            page, sheet + _heading(_header(top_rows)) if top_rows and piece.startswith("|") else "", piece
+        )
         for line in piece.splitlines(keepends=True):
-            first_row = (first_row or _heading(line.rstrip())) if _ROW.match(line) else ""
+            top_rows = [*top_rows, line.rstrip()][:TOP_ROWS] if _ROW.match(line) else []
+
+
+def _header(rows: list[str]) -> str:
+    """The first that is mostly filled. A title, or remarks on the export, may stand above it."""
+    filled = {row: len(_FIELD.findall(row)) for row in rows[:TOP_ROWS]}
+    return next((row for row, count in filled.items() if 2 * count > max(filled.values())), "")
 
 
 def _heading(line: str) -> str:

@@ -139,7 +139,9 @@ def test_a_file_that_needs_too_much_memory_is_given_up():
 
 
 def test_a_file_that_needs_too_much_time_is_given_up():
-    assert extract_from(BytesIO(pdf("", repeat=2_000_000)), seconds=1, ocr_seconds=0).flaws == {"costly": ""}
+    assert extract_from(BytesIO(pdf("word", repeat=2_000_000)), seconds=1, ocr_seconds=0).flaws == {
+        "costly": ""
+    }
 
 
 @pytest.mark.parametrize(("kind", "size"), [("JPEG", (16320, 12240)), ("PNG", (9000, 7000))])

@@ -37,3 +37,10 @@ def test_a_later_passage_of_a_table_has_its_headings():
     )
     table = "part;count\n" + "hinge;3\n" * 400
     assert all(each.shown.startswith("part;count\nhinge;3") for each in split(table, "text/plain", "A.CSV"))
+
+
+def test_a_title_above_a_table_is_not_taken_for_its_header():
+    sheet = "| Stock report |\n| Part | Count |\n" + "| Hinge | 3 |\n" * 200
+    assert list(split(sheet, "x", "a.xlsx"))[-1].heading == "| Part | Count |\n"
+    table = "sep=,\n# Exported today\n\nStock report,,\npart,count,shelf\n" + 'hinge,"1,200",A\n' * 400
+    assert list(split(table, "text/plain", "a.csv"))[-1].heading == "part,count,shelf\n"
