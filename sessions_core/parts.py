@@ -43,7 +43,7 @@ class SourceShape(TypedDict):
     """It has either `url`, or `file` and `page`."""
 
     n: int
-    """Counts from 1 through the whole answer."""
+    """Counts from 1 through the messages that the model sees."""
     title: str
     text: str
     url: NotRequired[str]

@@ -103,9 +103,8 @@ class _Loop:
         cut_off = {part["name"] for part in parts if part["type"] == "tool_result" and part.get("cut_off")}
         cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)
         turn = self._turn
-        return Toolbox(
-            turn.tools, turn.call, cap, cut_off, source_numbers(parts), self._recorder, turn.attended
-        )
+        numbers = source_numbers(part for entry in self._history for part in entry.parts)
+        return Toolbox(turn.tools, turn.call, cap, cut_off, numbers, self._recorder, turn.attended)
 
     async def _request(self) -> Request:
         turn = self._turn

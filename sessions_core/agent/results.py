@@ -19,7 +19,7 @@ TITLE_CHARACTERS = 300
 
 
 def source_numbers(parts: Iterable[Part]) -> Iterator[int]:
-    """The numbers that follow those in an answer so far."""
+    """The numbers that follow theirs, so that none stands for two sources that the model sees."""
     return count(max((source["n"] for source in sources_of(parts)), default=0) + 1)
 
 

@@ -31,6 +31,8 @@ def note_on(flaws: Mapping[Flaw, str]) -> str:
         "uncalculated": _(
             "Some formulas have no stored result. Open the file in a spreadsheet program, and save it again."
         ),
+        "embedded": _("A document embedded in it is left out. Open the file in Word, and save it again."),
+        "plain_numbers": _("Its numbers come without their formats, such as a percent sign or a currency."),
         "pictures": _("The model gets the text, but not the pictures."),
         "recognised": _("OCR read these pages, and may have made mistakes: %(what)s."),
         "needs_ocr": _(

@@ -7,7 +7,8 @@ from django.utils.module_loading import import_string
 
 ROLES = {
     "read": "indexing.worker.read_waiting",
-    "refine": "indexing.worker.refine_waiting",
+    "scan": "indexing.worker.scan_waiting",
+    "embed": "indexing.worker.embed_waiting",
     "search": "search.service.serve",
 }
 

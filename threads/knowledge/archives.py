@@ -33,7 +33,9 @@ def members_of(archive: ZipFile) -> list[tuple[str, ZipInfo]]:
     unstated = {
         each: each.filename.encode("cp437")
         for each in members
-        if not (each.flag_bits & NAMES_IN_UTF8 or each.filename.isascii())
+        if not (
+            each.flag_bits & NAMES_IN_UTF8 or each.filename.isascii() or each.filename != each.orig_filename
+        )
     }
     encoding = "utf-8"
     if unstated:

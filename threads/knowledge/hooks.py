@@ -8,7 +8,7 @@ from threads import hooks
 from threads.knowledge.access import Reach, reach_of
 from threads.knowledge.actions import sweep
 from threads.knowledge.embedding import EmbeddingFault, configured_model, parse
-from threads.knowledge.indexing.chore import Reading, Refining
+from threads.knowledge.indexing.chore import Embedding, Reading, Scanning
 from threads.knowledge.search.client import Searches
 from threads.models import Agent, Thread
 from threads.runtime.chores import TICK_SECONDS, Batches
@@ -36,4 +36,4 @@ def check_embedding_model(**arguments: object) -> list[checks.CheckMessage]:
 
 
 hooks.toolsets.append(file_tools)
-hooks.chores += [Reading, Refining, Searches, partial(Batches, sweep, TICK_SECONDS)]
+hooks.chores += [Reading, Scanning, Embedding, Searches, partial(Batches, sweep, TICK_SECONDS)]

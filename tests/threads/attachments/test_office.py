@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 from datetime import datetime
+from io import BytesIO
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -125,6 +127,7 @@ def test_clauses_get_their_numbers():
         f'<w:p><w:pPr><w:numPr><w:ilvl w:val="{n}"/><w:numId w:val="1"/></w:numPr></w:pPr>{run("x")}</w:p>'
         for n in (0, 1, 1, 0, 1)
     )
+    body = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr><w:rPr><w:del/></w:rPr></w:pPr></w:p>' + body
     assert word(body, numbering=numbering).content.decode().split(" x\n") == [
         "1.",
         "1(a)",
@@ -181,12 +184,29 @@ def test_every_sheet_is_named_and_a_formula_without_a_result_is_noted():
         (-50, "[$£-809]#,##0;[Red]([$£-809]#,##0)", "(£50)"),
         (-50, "0;[Red]0", "-50"),
         (1.5, "0.0#", "1.5"),
+        (-5, '0.0" (kg)"', "-5.0 (kg)"),
+        (-5, '0" (kg)";[Red]0" (kg)"', "-5 (kg)"),
+        (21341234, "00000-0000", "02134-1234"),
         (12345.678, "0.00E+00", "12345.678"),
         (2_500_000, '0.0,,"M"', "2500000"),
     ],
 )
 def test_a_number_is_given_as_it_is_shown_or_else_in_full(value, pattern, text):
     assert shown(value, pattern) == text
+
+
+def test_a_workbook_whose_styles_are_odd_gives_its_values_with_a_note():
+    book = openpyxl.Workbook()
+    book.active.append(["Nails", 3])
+    with ZipFile(BytesIO(saved(book.save))) as whole:
+        files = {name: whole.read(name) for name in whole.namelist()}
+    files["xl/styles.xml"] = files["xl/styles.xml"].replace(b"</fills>", b"<fill/></fills>")
+    extract = read(zipped(files))
+    assert (extract.content, extract.flaws) == (b"[Sheet: Sheet]\n| Nails | 3 |", {"plain_numbers": ""})
+
+
+def test_an_embedded_document_is_noted():
+    assert word('<w:altChunk r:id="x"/>').flaws == {"embedded": ""}
 
 
 def open_document(kind, body):
@@ -205,6 +225,7 @@ def test_open_document_gives_texts_sheets_and_slides():
         open_document("text", f'<text:p><text:span text:style-name="S">9</text:span>8{note} each</text:p>')
         == "~~9~~8 [Footnote: Net.] each"
     )
+    assert open_document("text", "<text:p>Due <text:date>1 May</text:date>.</text:p>") == "Due 1 May."
     empty = '<table:table-cell table:number-columns-repeated="{}"/>'.format
     rows = f"<table:table-row>{empty(2)}<table:table-cell><text:p>5 %</text:p></table:table-cell>{empty(16000)}</table:table-row>"
     rows += f'<table:table-row table:number-rows-repeated="1000000">{empty(9)}</table:table-row>'

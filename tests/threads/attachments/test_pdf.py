@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from pypdf import Transformation
 from pypdf.annotations import Link, Text
 from pypdf.generic import ArrayObject, DictionaryObject, NameObject, RectangleObject, TextStringObject
 
@@ -29,13 +30,32 @@ def test_bytes_before_the_header_are_skipped_but_a_text_may_mention_one():
     assert text(b"It begins with %PDF-1.7 always.") == "It begins with %PDF-1.7 always."
 
 
-def test_a_value_stays_in_its_column_beside_an_empty_cell():
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+def test_a_value_stays_in_its_column_beside_an_empty_cell(angle):
+    def turn(writer):
+        [page] = writer.pages
+        page.add_transformation(Transformation().rotate(angle).translate(900, 900))
+        page.rotate(angle).mediabox = RectangleObject((0, 0, 1800, 1800))
+
     rows = [("Item", "Debit", "Credit"), ("Office rent", "900", ""), ("Refund", "", "35")]
     cells = [(60 + 150 * x, 700 - 20 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
-    assert text(drawn_pdf([cells])).splitlines()[1:] == [
+    assert text(drawn_pdf([cells], turn)).splitlines()[1:] == [
         "| Item | Debit | Credit |",
         "| Office rent | 900 |  |",
         "| Refund |  | 35 |",
+    ]
+
+
+def test_a_wrapped_cell_stays_in_its_column_and_the_head_of_the_page_out_of_the_table():
+    cells = [(60, 800, "Manual"), (500, 800, "7"), (60, 700, "Part"), (200, 700, "Use"), (60, 685, "Hinge")]
+    cells += [(200, 685 - 12 * n, text) for n, text in enumerate(["for doors", "and gates"])]
+    lines = text(drawn_pdf([[*cells, (60, 650, "That is all.")]])).splitlines()[1:]
+    assert lines == [
+        "Manual   7",
+        "| Part | Use |",
+        "| Hinge | for doors |",
+        "|  | and gates |",
+        "That is all.",
     ]
 
 

@@ -1,4 +1,5 @@
 from io import BytesIO
+from typing import get_args
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
@@ -7,9 +8,10 @@ from docx.oxml import OxmlElement
 from PIL import Image
 
 from tests.support.files import pdf, picture, saved
-from threads.attachments.extraction.extract import MAX_CHARACTERS, Limits
+from threads.attachments.extraction.extract import MAX_CHARACTERS, Flaw, Limits
 from threads.attachments.extraction.isolation import extract_of, start_reading
 from threads.attachments.extraction.readers import read
+from threads.attachments.notes import note_on
 
 WESTERN = [
     "Café",
@@ -55,6 +57,15 @@ def test_utf16_needs_no_byte_order_mark():
 
 def test_rich_text_loses_its_markup():
     assert read(rb"{\rtf1\ansi Caf\'e9 {\b open}\par}").content.decode() == "Café open\n"
+
+
+def test_rich_text_goes_on_after_a_large_picture():
+    extract = read(rb"{\rtf1 Before {\pict " + b"ab" * 900 + b"}after}", Limits(characters=100))
+    assert (extract.content, extract.flaws) == (b"Before after", {"pictures": ""})
+
+
+def test_every_flaw_has_a_sentence():
+    assert all(note_on({flaw: "1"}).endswith(".") for flaw in get_args(Flaw))
 
 
 @pytest.mark.parametrize("kind", ["AVIF", "TIFF", "BMP"])

@@ -64,13 +64,13 @@ def test_words_are_found_at_once_meaning_later_and_again_with_another_model(with
     office.add("leave.txt", b"Vacation is long.")
     assert office.files() == [("leave.txt", "indexing")]
     assert (len(office.find("vacation")), office.find("holiday")) == (1, [])
-    worker.refine_waiting()
+    worker.embed_waiting()
     assert (office.files(), len(office.find("holiday"))) == ([("leave.txt", "ready")], 1)
 
     settings.AGENTSITE_EMBEDDING_MODEL = "openai:two"
     office.searcher = Searcher()
     assert (office.files(), office.find("holiday")) == ([("leave.txt", "indexing")], [])
-    worker.refine_waiting()
+    worker.embed_waiting()
     assert len(office.find("holiday")) == 1
 
 
@@ -82,7 +82,7 @@ def test_a_model_that_cannot_be_had_leaves_the_words_and_says_so(with_model, off
     office.files()
     with monkeypatch.context() as patch:
         patch.setattr("threads.knowledge.indexing.vectors.load", fail)
-        worker.refine_waiting()
+        worker.embed_waiting()
     document.refresh_from_db()
     assert (document.status, document.full_note) == (
         "ready",
@@ -91,9 +91,17 @@ def test_a_model_that_cannot_be_had_leaves_the_words_and_says_so(with_model, off
     assert len(office.find("vacation")) == 1
 
     Document.objects.update(busy_until=timezone.now())
-    worker.refine_waiting()
+    worker.embed_waiting()
     document.refresh_from_db()
     assert (document.full_note, len(office.find("holiday"))) == ("", 1)
+
+
+def test_a_model_that_breaks_costs_no_file_its_words(with_model, office, monkeypatch):
+    monkeypatch.setattr(Topics, "passages", None)
+    office.add("leave.txt", b"Vacation is long.")
+    office.files()
+    worker.embed_waiting()
+    assert (office.files(), len(office.find("vacation"))) == ([("leave.txt", "ready")], 1)
 
 
 def test_a_file_is_replaced_only_by_one_that_could_be_read(office):

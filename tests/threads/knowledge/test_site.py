@@ -67,6 +67,8 @@ def test_the_agent_searches_and_reads_and_its_sources_show_in_exports_and_links(
         (3, 30),
     ]
     assert FACT in json.dumps(request)
+    later, _request = ask(ann, thread, model_server, calls[0])
+    assert parts(later, "tool_result")[0]["sources"][0]["n"] == 4
     for name in ("export.md", "transcript.md", "export.json"):
         assert FACT in ann.request("GET", f"threads/{thread}/{name}").text
     page = fetch(ann.port, urlsplit(ann.post(f"threads/{thread}/link/")["url"]).path).text

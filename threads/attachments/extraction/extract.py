@@ -28,6 +28,8 @@ Flaw = Literal[
     "unknown_symbols",
     "uncalculated",
     "pictures",
+    "embedded",
+    "plain_numbers",
     "recognised",
     "needs_ocr",
     "illegible",

@@ -8,6 +8,8 @@ from threads.attachments.extraction.extract import table_row
 COLUMN_GAP = 1.2
 """In heights of a word. Justified text has smaller gaps."""
 LINES_BETWEEN_ROWS = 2
+ROW_GAP = 2
+"""In heights of a word. What stands further apart, such as the head of the page, is no part of a table."""
 
 
 @dataclass(slots=True)
@@ -31,6 +33,18 @@ class Word:
 Line = list[Word]
 
 
+def rejoined(lines: list[Line]) -> list[Line]:
+    """A PDF's line may come in pieces, where it has a wide gap."""
+    whole: list[Line] = []
+    for line in filter(None, lines):
+        end, word = whole[-1][-1] if whole else None, line[0]
+        if end and word.left >= end.right and abs(word.bottom - end.bottom) < (word.bottom - word.top) / 3:
+            whole[-1] += line
+        else:
+            whole.append(line)
+    return whole
+
+
 def insert(lines: list[Line], word: Word) -> None:
     """Put a field's value or a note where it stands on the page."""
     beside = [line for line in lines if word.top <= (line[0].top + line[0].bottom) / 2 <= word.bottom]
@@ -39,6 +53,21 @@ def insert(lines: list[Line], word: Word) -> None:
         line.insert(sum(other.left <= word.left for other in line), word)
     else:
         lines.insert(next((n for n, line in enumerate(lines) if line[0].top > word.top), len(lines)), [word])
+
+
+def append(lines: list[Line], address: Word) -> None:
+    """Put a link's address after the last word that it covers, unless those words spell it."""
+    covered = [
+        word
+        for line in lines
+        if address.top <= (line[0].top + line[0].bottom) / 2 <= address.bottom
+        for word in line
+        if word.overlap(address) > (word.right - word.left) / 3
+    ]
+    if not covered:
+        insert(lines, address)
+    elif not any(address.text.strip("<>") in word.text for word in covered):
+        covered[-1].text += f" {address.text}"
 
 
 def text_of(lines: Sequence[Line]) -> str:
@@ -59,18 +88,25 @@ def _cells(line: Line) -> Line:
 def _written(lines: list[Line]) -> Iterator[str]:
     start = 0
     while start < len(lines):
-        last = start
-        while len(lines[start]) > 1 and (
-            ahead := [
-                n for n, line in enumerate(lines[last + 1 : last + 2 + LINES_BETWEEN_ROWS]) if len(line) > 1
-            ]
-        ):
-            last += ahead[0] + 1
+        last = _last_row(lines, start)
         if last > start:
             yield from _table(lines[start : last + 1])
         else:
             yield "   ".join(cell.text for cell in lines[start]) + "\n"
         start = last + 1
+
+
+def _last_row(lines: list[Line], start: int) -> int:
+    """Of the table that begins there. The further lines of a wrapped cell have one cell each."""
+    last, first_cell, bottom = start, lines[start][0], lines[start][0].bottom
+    for at in range(start + 1, len(lines) if len(lines[start]) > 1 else 0):
+        cell = lines[at][0]
+        if at - last > 1 + LINES_BETWEEN_ROWS or cell.top - bottom > ROW_GAP * (cell.bottom - cell.top):
+            break
+        if len(lines[at]) > 1 or (last > start and cell.left > first_cell.right):
+            last = at
+        bottom = max(bottom, cell.bottom)
+    return last
 
 
 def _table(rows: list[Line]) -> Iterator[str]:

@@ -26,12 +26,14 @@ class Recogniser:
     """Reads the pages of one file until its time is up, and keeps the file's flaws current."""
 
     def __init__(self, seconds: float, flaws: Flaws) -> None:
-        self._deadline, self._flaws = time.monotonic() + seconds, flaws
+        self._seconds_left, self._flaws = seconds, flaws
         self._pages = defaultdict[Flaw, list[int]](list)
 
     def read(self, page: int, draw: Callable[[], Image.Image]) -> list[Line]:
         """Empty where the text can't be had."""
+        began = time.monotonic()
         outcome, lines = self._attempt(draw)
+        self._seconds_left -= time.monotonic() - began
         self._pages[outcome].append(page)
         self._flaws[outcome] = _ranges(self._pages[outcome])
         return lines
@@ -39,7 +41,7 @@ class Recogniser:
     def _attempt(self, draw: Callable[[], Image.Image]) -> tuple[Flaw, list[Line]]:
         if not shutil.which("tesseract"):
             return "needs_ocr", []
-        if time.monotonic() >= self._deadline:
+        if self._seconds_left <= 0:
             return "ocr_unfinished", []
         draw().convert("L").save(picture := BytesIO(), "PPM")
         try:
@@ -63,7 +65,7 @@ class Recogniser:
             input=stdin,
             capture_output=True,
             check=True,
-            timeout=max(self._deadline - time.monotonic(), 1),
+            timeout=max(self._seconds_left, 1),
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},
         ).stdout.decode()
 

@@ -23,6 +23,7 @@ OUTLINES = 50
 """So many drawn shapes on a page without text may be its letters."""
 SHOWN_SIDE = 1600
 MISSING = "[The text of this page could not be read.]"
+UNREAD_PICTURE = "[Any text in the picture on this page could not be read.]"
 TICK_BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 
 
@@ -64,23 +65,22 @@ def _drawn(page: Any, side: int) -> Image.Image:
 
 
 def _page_text(document: Any, page: Any, recognise: Callable[[Callable[[], Image.Image]], list[Line]]) -> str:
-    lines, is_garbled = _lines(page.get_textpage())
+    lines, is_garbled = _lines(page.get_textpage(), page.get_rotation())
     needs_ocr = is_garbled or _is_scan(page, sum(len(word.text) for line in lines for word in line))
     if is_garbled:
         lines = []
-    recognised = recognise(partial(_drawn, page, OCR_SIDE)) if needs_ocr else []
-    if recognised:
-        lines = []  # A stamp is in the picture too.
-    for word in _annotations(document, page):
-        if not (
-            word.text.startswith("<") and any(word.text[1:-1] in each.text for line in lines for each in line)
-        ):
-            layout.insert(lines, word)
-    texts = [layout.text_of(recognised) or MISSING * needs_ocr, layout.text_of(lines)]
+    seen = recognise(partial(_drawn, page, OCR_SIDE)) if needs_ocr else []
+    # The page's own text is in the picture too, and is exact.
+    exact = {word.text for line in lines for word in line}
+    recognised = [line for line in seen if 2 * sum(word.text in exact for word in line) <= len(line)]
+    gap = "" if not needs_ocr or seen else UNREAD_PICTURE if exact else MISSING
+    for word, is_link in _annotations(document, page):
+        (layout.append if is_link else layout.insert)(lines, word)
+    texts = [layout.text_of(recognised) or gap, layout.text_of(lines)]
     return "\n".join(filter(None, texts))
 
 
-def _lines(text_page: Any) -> tuple[list[Line], bool]:
+def _lines(text_page: Any, rotation: int) -> tuple[list[Line], bool]:
     """Also whether its fonts fail to say which letters they draw."""
     text, handle = text_page.get_text_range(errors="replace"), text_page.raw
     if len(text) != text_page.count_chars():
@@ -101,14 +101,25 @@ def _lines(text_page: Any) -> tuple[list[Line], bool]:
         ):
             unmapped += len(found[0])
         # PDFium marks a hyphen at the end of a line, and joins the word.
-        word = found[0].replace("\ufffe", "").replace("\x02", "")
-        if last.top < first.bottom:
-            lines[-1].append(Word(word, first.left, first.right, -first.top, -first.bottom))
+        spelled = found[0].replace("\ufffe", "").replace("\x02", "")
+        word, end = _placed(spelled, first, rotation), _placed("", last, rotation)
+        lines[-1].append(word)
+        if end.top > word.bottom:
             lines.append([])
         else:
-            left, right = min(first.left, last.left), max(first.right, last.right)
-            lines[-1].append(Word(word, left, right, -first.top, -first.bottom))
-    return list(filter(None, lines)), unmapped > UNMAPPED_SHARE * len(text)
+            word.widen(end)
+    return layout.rejoined(lines), unmapped > UNMAPPED_SHARE * len(text)
+
+
+def _placed(text: str, box: Any, rotation: int) -> Word:
+    """As the page is shown."""
+    xs, ys = (box.left, box.right), (box.bottom, box.top)
+    (left, right), (top, bottom) = (ys, xs) if rotation % 180 else (xs, ys)
+    if rotation >= 180:
+        left, right = -left, -right
+    if rotation in (0, 270):
+        top, bottom = -top, -bottom
+    return Word(text, min(left, right), max(left, right), min(top, bottom), max(top, bottom))
 
 
 def _is_scan(page: Any, characters: int) -> bool:
@@ -124,13 +135,15 @@ def _is_scan(page: Any, characters: int) -> bool:
     )
 
 
-def _annotations(document: Any, page: Any) -> Iterator[Word]:
+def _annotations(document: Any, page: Any) -> Iterator[tuple[Word, bool]]:
+    """Each with whether it is a link."""
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
         raw.FPDFAnnot_GetRect(annotation, box)
         is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
         if not is_hidden and (text := " ".join(_annotation_text(document, annotation).split())):
-            yield Word(text, box.left, box.right, -max(box.top, box.bottom), -min(box.top, box.bottom))
+            word = _placed(text, box, page.get_rotation())
+            yield word, raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_LINK
         raw.FPDFPage_CloseAnnot(annotation)
 
 

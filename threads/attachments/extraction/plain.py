@@ -19,6 +19,11 @@ def encoding_of(data: bytes, *, dos: bool = False) -> str:
 
 
 def read_plain(data: bytes, limits: Limits, flaws: Flaws) -> Iterator[str]:
+    if data.startswith(b"{\\rtf"):  # It is ASCII, and names its own encoding.
+        if b"\\pict" in data:
+            flaws["pictures"] = ""
+        yield rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
+        return
     data = data[: 4 * limits.characters + 8]
     encoding = encoding_of(data)
     text = data.decode(encoding, "replace")
@@ -29,7 +34,7 @@ def read_plain(data: bytes, limits: Limits, flaws: Flaws) -> Iterator[str]:
         flaws["guessed_encoding"] = encoding
     elif "\ufffd" in text[: limits.characters]:
         flaws["bad_bytes"] = ""
-    yield rtf_to_text(text, errors="replace") if text.startswith("{\\rtf") else text  # type: ignore[no-untyped-call]
+    yield text
 
 
 def _is_binary(sample: str) -> bool:

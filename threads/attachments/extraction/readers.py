@@ -61,7 +61,7 @@ def _zipped(data: bytes, limits: Limits) -> Extract:
     if package.main.startswith("ppt/"):
         return _text(powerpoint.read(package, flaws), PPTX, flaws, limits)
     if package.main.endswith(".bin"):
-        return _text(excel.read_binary(data), XLS, flaws, limits)
+        return _text(excel.read_values(data, flaws), XLS, flaws, limits)
     if package.main.startswith("xl/"):
         return _text(excel.read(data, package, flaws), XLSX, flaws, limits)
     return unusable("binary")
@@ -74,9 +74,10 @@ def _compound(data: bytes, limits: Limits) -> Extract:
     if has_stream("EncryptedPackage"):
         return unusable("encrypted")
     if has_stream("Workbook") and not (has_stream("WordDocument") or has_stream("PowerPoint Document")):
-        from threads.attachments.extraction.office.excel import read_binary
+        from threads.attachments.extraction.office.excel import read_values
 
-        return _text(read_binary(data), XLS, {}, limits)
+        flaws = Flaws()
+        return _text(read_values(data, flaws), XLS, flaws, limits)
     return unusable("binary")
 
 

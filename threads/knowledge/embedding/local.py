@@ -54,8 +54,16 @@ class LocalEmbedder:
             "attention_mask": encoded.attention_mask,
             "token_type_ids": encoded.type_ids,
         }
-        inputs = {each.name: np.array([known[each.name]], np.int64) for each in self._session.get_inputs()}
-        tokens = self._session.run(None, inputs)[0][0]
+        try:
+            inputs = {
+                each.name: np.array([known[each.name]], np.int64) for each in self._session.get_inputs()
+            }
+            [tokens] = self._session.run(None, inputs)[0]
+            _count, _width = tokens.shape
+        except Exception as error:
+            raise EmbeddingFault(
+                f"{self._name} does not run as a sentence-transformer: {error!r:.200}"
+            ) from error
         vector: Vector = tokens[0] if self._takes_first_token else tokens.mean(0)
         return vector
 

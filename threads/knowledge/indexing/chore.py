@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from sessions_core.pool import Work, pool
 from threads.knowledge.embedding import configured_model
-from threads.knowledge.indexing.queue import Due, to_read, to_refine
+from threads.knowledge.indexing.queue import Due, to_embed, to_read, to_scan
 from threads.models.prepared import Prepared
 from threads.runtime.chores import Chore
 
@@ -29,11 +29,12 @@ ONE_CORE = {
 class _Indexing(Chore):
     due: ClassVar[Due]
     role: ClassVar[str]
+    lasting: ClassVar[bool] = True
 
     async def step(self) -> None:
         while await self.lanes.upkeep(_first(type(self).due, configured_model()), timezone.now()):
             command = [sys.executable, "-P", "-m", "threads.knowledge", self.role]
-            work = Work(command, environment=os.environ | ONE_CORE, lasting=True, takes_locks=True)
+            work = Work(command, environment=os.environ | ONE_CORE, lasting=self.lasting, takes_locks=True)
             ended = await pool.submit(self.role, work)
             if words := ended.errors.decode(errors="replace").strip():
                 logger.warning("While indexing files: %s", words)
@@ -44,10 +45,15 @@ class _Indexing(Chore):
 
 class Reading(_Indexing):
     due, role = to_read, "read"
+    lasting = False  # No import keeps a new file waiting.
 
 
-class Refining(_Indexing):
-    due, role = to_refine, "refine"
+class Scanning(_Indexing):
+    due, role = to_scan, "scan"
+
+
+class Embedding(_Indexing):
+    due, role = to_embed, "embed"
 
 
 @cache

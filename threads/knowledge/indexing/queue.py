@@ -27,20 +27,21 @@ def to_read(now: datetime) -> DocumentQuerySet:
     return Document.objects.filter(WANTED, stage=Stage.WAITING, busy_until__lte=now)
 
 
-def to_refine(now: datetime) -> DocumentQuerySet:
-    """The slow work: OCR, and vectors."""
-    due = Document.objects.without_vectors() | Document.objects.filter(stage=Stage.SCANNED)
-    return due.filter(WANTED, busy_until__lte=now)
+def to_scan(now: datetime) -> DocumentQuerySet:
+    return Document.objects.filter(WANTED, stage=Stage.SCANNED, busy_until__lte=now)
+
+
+def to_embed(now: datetime) -> DocumentQuerySet:
+    return Document.objects.without_vectors().filter(WANTED, busy_until__lte=now)
 
 
 def in_turn(due: Due) -> Iterator[Document]:
-    """Claims one document of each person, again and again."""
+    """Claims each person's smallest document, again and again."""
     while people := list(due(timezone.now()).values_list("author", flat=True).distinct()):
         random.shuffle(people)
         for person in people:
             theirs = due(timezone.now()).filter(author=person)
-            # What is quick to read goes first, and OCR before vectors.
-            if (document := theirs.order_by("-stage", "size", "id").first()) and claim(document):
+            if (document := theirs.order_by("size", "id").first()) and claim(document):
                 yield document
 
 
@@ -63,8 +64,8 @@ def holding_claim(document: Document, **fields: Any) -> Iterator[None]:
         yield
 
 
-def renew(document: Document, lease: timedelta = LEASE) -> None:
-    with holding_claim(document, busy_until=timezone.now() + lease):
+def renew(document: Document) -> None:
+    with holding_claim(document):
         pass
 
 

@@ -21,7 +21,8 @@ from threads.knowledge.passages import Passage, split
 from threads.knowledge.terms import postings_of
 from threads.refusals import Refusal
 
-QUICK = Limits(MOST_CHARACTERS, ocr_seconds=0)
+QUICK = Limits(MOST_CHARACTERS, ocr_seconds=3)
+"""Enough for a cover. A longer scan is left to a child of its own."""
 WITH_OCR = replace(QUICK, ocr_seconds=600)
 
 

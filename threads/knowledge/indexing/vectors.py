@@ -52,8 +52,14 @@ class Vectors:
             return work.result()
 
     def _embed(self, texts: list[str]) -> list[Vector | None]:
-        self._embedder = self._embedder or load(self._model, download=True)
-        return self._embedder.passages(texts)
+        try:
+            self._embedder = self._embedder or load(self._model, download=True)
+            return self._embedder.passages(texts)
+        except EmbeddingFault:
+            raise
+        except Exception as error:  # It must not cost the file its words.
+            logger.exception("The embedding model failed")
+            raise EmbeddingFault(_("The embedding model failed. The server’s log has the cause.")) from error
 
     def _put_off(self, document: Document, cause: str) -> None:
         """A model that can't be loaded, or fails again and again, would fail for the others too."""

@@ -9,7 +9,7 @@ from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
 from threads import disk
-from threads.knowledge.indexing.queue import ClaimLost, Due, in_turn, release, to_read, to_refine
+from threads.knowledge.indexing.queue import ClaimLost, Due, in_turn, release, to_embed, to_read, to_scan
 from threads.knowledge.indexing.reading import read
 from threads.knowledge.indexing.vectors import Vectors
 from threads.knowledge.models import Document, Stage
@@ -25,9 +25,12 @@ def read_waiting() -> None:
     _work(to_read, read)
 
 
-def refine_waiting() -> None:
-    vectors = Vectors()
-    _work(to_refine, lambda document: (read if document.stage == Stage.SCANNED else vectors.add)(document))
+def scan_waiting() -> None:
+    _work(to_scan, read)
+
+
+def embed_waiting() -> None:
+    _work(to_embed, Vectors().add)
 
 
 def _work(due: Due, step: Callable[[Document], None]) -> None:

@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from itertools import islice
 
 _LITERAL = r'"[^"]*"|\\.|[_*].|\[[^\]]*\]'
 _SECTION = re.compile(rf"(?:{_LITERAL}|[^;])+")
@@ -33,6 +34,9 @@ def _number(value: float, pattern: str) -> str:
     has_own_sign = value < 0 and len(sections) > 1
     tokens = _TOKEN.findall(sections[has_own_sign])
     digits = [run for _, run, _ in tokens if run]
+    is_code = len(digits) > 1 and set("".join(digits)) == {"0"} and "E" not in pattern.upper()
+    if is_code and value >= 0 and value % 1 == 0:
+        return _code(int(value), tokens)
     if len(digits) != 1 or digits[0].endswith(",") or re.search(r"\[[<>=]", pattern):
         return f"{value:.15g}"
     whole, _, fraction = digits[0].partition(".")
@@ -43,7 +47,19 @@ def _number(value: float, pattern: str) -> str:
     written = before.zfill(whole.count("0")) + f".{after}" * bool(after)
     text = "".join(written if run else sign or _literal(literal) for literal, run, sign in tokens).strip()
     # A colour alone would not say that it is negative.
-    return f"-{text}" if value < 0 and not re.search(r"[-−(]", text) else text
+    is_marked = has_own_sign and re.search(r"^\D*[-−(]|-$", text)
+    return f"-{text}" if value < 0 and not is_marked else text
+
+
+def _code(number: int, tokens: list[tuple[str, str, str]]) -> str:
+    """Such as a postcode, `00000-0000`."""
+    width = sum(len(run) for _, run, _ in tokens)
+    if len(digits := str(number).zfill(width)) > width:
+        return digits
+    left = iter(digits)
+    return "".join(
+        "".join(islice(left, len(run))) if run else sign or _literal(literal) for literal, run, sign in tokens
+    )
 
 
 def _literal(token: str) -> str:

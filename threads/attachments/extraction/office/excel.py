@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from io import BytesIO
 from itertools import repeat
 from typing import Any
@@ -16,10 +17,12 @@ UNCALCULATED = re.compile(rb"<c (?![^>]*t=\"str\")[^>]*><f[^<]*</f>(<v ?/>|<v></
 def read(data: bytes, package: Package, flaws: Flaws) -> Iterator[str]:
     import openpyxl
 
+    @cache
+    def book(*, formulas: bool) -> Any:
+        return openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=not formulas)
+
     def rows(name: str, *, formulas: bool = False) -> Any:
-        if formulas not in books:
-            books[formulas] = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=not formulas)
-        sheet = books[formulas][name]
+        sheet = book(formulas=formulas)[name]
         sheet.reset_dimensions()  # Some programs write wrong ones.
         return sheet.iter_rows()
 
@@ -29,7 +32,13 @@ def read(data: bytes, package: Package, flaws: Flaws) -> Iterator[str]:
             return str(getattr(formula.value, "text", formula.value))
         return "" if cell.value is None else shown(cell.value, cell.number_format)
 
-    books: dict[bool, Any] = {}
+    try:
+        is_understood = bool(book(formulas=False).sheetnames)
+    except (KeyError, TypeError, ValueError, OSError):
+        is_understood = False
+    if not is_understood:  # Strict Open XML, or styles that openpyxl refuses.
+        yield from read_values(data, flaws)
+        return
     relations = package.relations(package.main)
     for entry in package.xml(package.main).iter("{*}sheet"):
         name, relation = entry.get("name"), relations.get(attribute(entry, "id"))
@@ -48,10 +57,11 @@ def read(data: bytes, package: Package, flaws: Flaws) -> Iterator[str]:
                 yield f"[Comment on {comment.get('ref')}: {words}]\n"
 
 
-def read_binary(data: bytes) -> Iterator[str]:
-    """XLS and XLSB, whose numbers come without their formats."""
+def read_values(data: bytes, flaws: Flaws) -> Iterator[str]:
+    """Also of XLS and XLSB."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
+    flaws["plain_numbers"] = ""
     book = CalamineWorkbook.from_filelike(BytesIO(data))
     for sheet in book.sheets_metadata:
         rows = ([*map(shown, row)] for row in book.get_sheet_by_name(sheet.name).to_python())

@@ -33,6 +33,10 @@ class Numbering:
         if (found := self._lists.get(key := self._setting(properties, "numId"))) is None:
             return ""
         depth, kind = int(self._setting(properties, "ilvl") or 0), attribute(child(found, "abstractNumId"))
+        if style := attribute(child(self._kinds.get(kind), "numStyleLink")):
+            kind = next(
+                (id for id, each in self._kinds.items() if attribute(child(each, "styleLink")) == style), kind
+            )
         shared: Element = self._kinds.get(kind, found)
         defined = [*shared.iter("{*}lvl"), *found.iter("{*}lvl")]
         levels = {int(attribute(level, "ilvl", "0")): level for level in defined}

@@ -8,15 +8,7 @@ from threads.attachments.extraction.office.marks import styled
 from threads.attachments.extraction.office.package import Element, Package, attribute, child, name_of
 
 SIGNS = {"tab": "\t", "line-break": "\n", "s": " "}
-UNSEEN = {
-    "tracked-changes",
-    "note-citation",
-    "creator",
-    "date",
-    "creator-initials",
-    "binary-data",
-    "page-number",
-}
+UNSEEN = {"tracked-changes", "note-citation", "binary-data", "page-number"}
 MOST_REPEATS = 1_000
 
 
@@ -64,6 +56,8 @@ class _Reader:
             case "note" | "annotation" | "notes":
                 label = {"note": "Footnote", "annotation": "Comment", "notes": "Speaker's notes"}[name]
                 return f" [{label}: {text}]" if (text := " ".join(self.within(element).split())) else ""
+            case "creator" | "creator-initials" | "date" if name_of(element.getparent()) == "annotation":
+                return ""
             case "checkbox":
                 state = "☑" if attribute(element, "current-state") == "checked" else "☐"
                 return f"{state} {attribute(element, 'label')}\n"

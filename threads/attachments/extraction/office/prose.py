@@ -37,6 +37,11 @@ class Prose:
                 return str(element.text or "")
             case "r":
                 return self._run(element)
+            case "p" if any(child(element, "pPr", "rPr", gone) is not None for gone in ("del", "moveFrom")):
+                return self.within(element)  # Its end is deleted, so it joins the next.
+            case "altChunk":
+                self._flaws["embedded"] = ""
+                return "[An embedded document]\n"
             case "p":
                 return f"{self._label(child(element, 'pPr'))}{self.within(element).replace('~~~~', '')}\n"
             case "tbl":
