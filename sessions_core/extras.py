@@ -24,7 +24,7 @@ class Extra:
         )
 
 
-LOCAL = Extra("local", "The local model's engine", ("xllamacpp", "gguf", "huggingface_hub", "tqdm", "numpy"))
+LOCAL = Extra("local", "The local model's engine", ("xllamacpp", "gguf", "huggingface_hub", "tqdm"))
 EMBEDDING = Extra(
     "local", "The embedding model's engine", ("onnxruntime", "tokenizers", "py3langid", "huggingface_hub")
 )

@@ -20,13 +20,13 @@ def choose(tab, files):
 
 def test_files_in_a_new_chat_reach_the_model_and_the_other_person(tabs, ann, bob, model_server):
     tab = tabs.open(ann)
-    choose(tab, {"<b>.png": picture(), "report.pdf": pdf("Revenue rose"), "scan.pdf": picture("PDF")})
+    choose(tab, {"<b>.png": picture(), "report.pdf": pdf("Revenue rose"), "blank.pdf": pdf("")})
     tab.box.evaluate(HAND_OVER, ["paste", "pasted.txt"])
     tab.box.evaluate(HAND_OVER, ["drop", "dropped.txt"])
     stored = tab.page.locator(".file[data-state=stored]")
     expect(stored).to_have_count(5)
     tab.page.reload()
-    expect(stored.nth(2)).to_contain_text("it has no text")
+    expect(stored.nth(2)).to_contain_text("it holds no text")
     tab.page.get_by_role("button", name="Remove pasted.txt").click()
     expect(stored).to_have_count(4)
 
@@ -35,7 +35,7 @@ def test_files_in_a_new_chat_reach_the_model_and_the_other_person(tabs, ann, bob
     tab.expect_finished("Read.")
     expect(stored).to_have_count(0)
     asked = json.dumps(reply.request)
-    for part in ("Revenue rose", "Text of dropped.txt", "it has no text", "data:image/jpeg;base64,"):
+    for part in ("Revenue rose", "Text of dropped.txt", "it holds no text", "data:image/jpeg;base64,"):
         assert part in asked
     assert "pasted.txt" not in asked
 
@@ -68,8 +68,9 @@ def test_a_text_beyond_the_window_says_so_and_the_thread_goes_on(tabs, ann, care
     thread = ann.new_thread(title="Long", agent=careful)
     ann.prompt(thread, "Sum up", attachments=[upload(ann, "long.txt", b"word " * 20_000).json()["id"]])
     tab = tabs.open(ann, thread)
-    expect(tab.page.locator(".answer .problem")).to_contain_text("“long.txt” is too long")
+    expect(tab.page.get_by_role("note")).to_contain_text("“long.txt” is too long")
+    ann.wait_idle(thread)
     reply = model_server.expect("Its start, then").send("Words.").finish()
     tab.say("Its start, then")
-    tab.expect_finished("Words.")
+    expect(tab.answers.last).to_have_text("Words.")
     assert "Only its beginning is shown" in json.dumps(reply.request)

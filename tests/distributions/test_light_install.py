@@ -38,7 +38,8 @@ def test_an_extra_looks_for_the_libraries_that_it_installs():
     assert known
     for extra in known:
         assert extra.is_installed
-        assert len(extra.modules) == len(LIGHT["optional-dependencies"][extra.name])
+        sharing = {module for other in known if other.name == extra.name for module in other.modules}
+        assert len(sharing) == len(LIGHT["optional-dependencies"][extra.name])
 
 
 async def test_the_local_model_without_its_engine_names_the_command_and_downloads_nothing(

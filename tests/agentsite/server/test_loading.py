@@ -8,7 +8,7 @@ from agentsite.server.garbage_collection import long_lived_imports
 ONLY_WHEN_NEEDED = {
     *("openai", "anthropic", "google.genai", "aiohttp", "httpx2", "pydantic", "mcp", "acp"),
     *("numpy", "gguf", "huggingface_hub", "xllamacpp"),
-    *("PIL", "pypdfium2", "lxml", "chardet", "openpyxl", "onnxruntime", "Stemmer"),
+    *("PIL", "pypdfium2", "lxml", "openpyxl", "onnxruntime", "Stemmer"),
     *("channels_redis", "redis", "drf_spectacular", "jsonschema", "fido2", "qrcode", "jwt"),
 }
 

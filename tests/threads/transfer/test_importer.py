@@ -39,7 +39,7 @@ def test_an_import_that_stopped_halfway_is_completed_by_the_next(ann, monkeypatc
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
         patch.setattr(importer, "add_messages", lambda *arguments: add_messages(*arguments) / 0)
         bring(ann, [claude(*numbers)])
-    assert bring(ann, [claude(*numbers)]).messages == 150
+    assert bring(ann, [claude(*numbers)]).messages == 250 - importer.BATCH_MESSAGES
     assert [(m.position, m.text) for m in branch(ann, "Bread")] == list(enumerate(numbers))
 
 
