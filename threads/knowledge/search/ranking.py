@@ -71,7 +71,7 @@ class Segment:
     def cosines(self, query: Scores) -> Scores:
         """NaN for a passage without a vector."""
         found = np.full(self.size, np.nan, np.float32)
-        if self._vectors.shape[1] == len(query):
+        if self._vectors.shape[1] == len(query) and query.any():
             chunks = (self._vectors[at : at + CHUNK_ROWS] for at in range(0, self.size, CHUNK_ROWS))
             products = np.concatenate([chunk.astype(np.float32) @ query for chunk in chunks])
             np.divide(products, self._norms * np.linalg.norm(query), out=found, where=self._norms > 0)
