@@ -26,6 +26,7 @@ from threads.knowledge.models import Document, Stage, Status
 from threads.knowledge.passages import joined
 from threads.knowledge.search.client import Found, Search, Searches
 from threads.log.shapes import Shape, time_shape
+from threads.log.transactions import reading
 from threads.models import Role
 from threads.projects.api import ProjectEndpoint
 from threads.refusals import NotFound
@@ -46,8 +47,12 @@ class FileList(UploadEndpoint, ProjectEndpoint):
         if "cursor" in query:
             files = files.filter(id__lt=read_cursor(query["cursor"], UUID))
         limit = query["limit"]
-        response = cursor_page(request, list(files[: limit + 1]), limit, _shape, lambda file: str(file.id))
-        response.data["counts"] = {status: everything.with_status(status).count() for status in Status.values}
+        # One moment for both, since a client stops polling once the counts say that all is done.
+        with reading():
+            found = list(files[: limit + 1])
+            counts = {status: everything.with_status(status).count() for status in Status.values}
+        response = cursor_page(request, found, limit, _shape, lambda file: str(file.id))
+        response.data["counts"] = counts
         return response
 
     def post(self, request: Request, project_id: str) -> Response:
