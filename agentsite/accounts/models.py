@@ -155,10 +155,7 @@ class Token(models.Model):
     def find(cls, secret: str) -> "Token | None":
         """The token with this secret, if it signs its user in."""
         token = _token_by_digest.first(_digest(secret))
-        if token is None or token.has_expired() or (user := _active_user.first(token.user_id)) is None:
-            return None
-        token.user = user
-        return token
+        return None if token is None or token.has_expired() else token
 
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
@@ -171,9 +168,9 @@ class Token(models.Model):
                 Token.objects.filter(pk=self.pk).update(last_used_at=now)
 
 
-# Each request that has a token makes these two.
-_token_by_digest = Prepared(lambda digest: Token.objects.filter(digest=digest))
-_active_user = Prepared(lambda pk: User.objects.filter(pk=pk, is_active=True))
+_token_by_digest = Prepared(
+    lambda digest: Token.objects.filter(digest=digest, user__is_active=True).select_related("user")
+)
 
 
 def in_a_week() -> datetime:

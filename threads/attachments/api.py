@@ -1,5 +1,9 @@
 """Files: uploading one, fetching it, and taking it back."""
 
+from contextlib import suppress
+from typing import IO
+
+from django.db.models.fields.files import FieldFile
 from django.http import HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
@@ -41,12 +45,8 @@ class AttachmentDetail(Endpoint):
         inline = attachment.kind == Attachment.Kind.IMAGE
         file = attachment.extract if inline and "preview" in request.query_params else attachment.file
         media_type = attachment.media_type if file is attachment.file else "image/jpeg"
-        try:
-            content = file.storage.open(str(file.name))
-        except FileNotFoundError:
-            raise NotFound(_("This file is missing from the server’s storage.")) from None
         return StreamedFile(
-            content,
+            opened(file),
             as_attachment=not inline,
             filename=attachment.name,
             content_type=media_type if inline else "application/octet-stream",
@@ -56,6 +56,14 @@ class AttachmentDetail(Endpoint):
     def delete(self, request: Request, attachment_id: str) -> Response:
         actions.discard(attachment_id, self.user)
         return Response(status=204)
+
+
+def opened(file: FieldFile) -> IO[bytes]:
+    if file:
+        with suppress(FileNotFoundError):
+            content: IO[bytes] = file.storage.open(str(file.name))
+            return content
+    raise NotFound(_("This file is missing from the server’s storage."))
 
 
 def text_response(attachment: Attachment) -> HttpResponse:

@@ -3,8 +3,9 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import PurePath
 from typing import IO
 
@@ -14,7 +15,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, connection
 from django.utils.translation import gettext as _
 
-from sessions_core.pool import MOST_WAITING, Job, LineFull
+from sessions_core.pool import MOST_WAITING, Ended, Job, LineFull
 from threads.attachments.extraction.extract import Extract
 from threads.attachments.extraction.isolation import extract_of, start_reading
 from threads.attachments.models import NAME_LENGTH, Attachment
@@ -37,21 +38,17 @@ def upload_limit() -> tuple[int, str]:
 
 
 def upload(user: AbstractBaseUser, file: "UploadedFile[bytes]") -> Attachment:
-    _check_size(file.size or 0)
-    with tempfile.TemporaryFile() as copy:
-        file.seek(0)
-        shutil.copyfileobj(file, copy)
-        copy.seek(0)
-        job = _start(user.pk, copy)
-        leave_seat()
-        extract = extract_of(job.result())
+    check_size(file.size or 0)
+    extract = extract_of(wait_for_child(file, partial(start_reading, user.pk)))
     return _store(user.pk, file.name or "", file, extract)
 
 
 async def save_tool_file(lanes: Lanes, person: UserId | None, name: str, content: bytes) -> Attachment:
     """Nobody can read it before `hand_over`. If its turn ends first, it is swept like an unsent upload."""
-    _check_size(len(content))
-    extract = extract_of(await _start(person, content))
+    check_size(len(content))
+    with _taking_turns():
+        job = start_reading(person, content)
+    extract = extract_of(await job)
 
     def store() -> Attachment:
         try:
@@ -70,19 +67,26 @@ def remove(attachment: Attachment) -> None:
         attachment.delete()
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     limit, refusal = upload_limit()
     if size > limit:
         raise TooLarge(refusal)
 
 
-def _start(person: UserId | None, content: bytes | IO[bytes]) -> Job:
-    with taking_turns():
-        return start_reading(person, content)
+def wait_for_child(file: "IO[bytes] | File[bytes]", start: Callable[[IO[bytes]], Job]) -> Ended:
+    """In a request, which keeps its seat until the job waits in the pool. The child gets a real file."""
+    with tempfile.TemporaryFile() as copy:
+        file.seek(0)
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        with _taking_turns():
+            job = start(copy)
+        leave_seat()
+        return job.result()
 
 
 @contextmanager
-def taking_turns() -> Iterator[None]:
+def _taking_turns() -> Iterator[None]:
     try:
         yield
     except LineFull:

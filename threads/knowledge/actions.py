@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from threads import runtime
 from threads.actions.access import Actor
-from threads.attachments.storing import UNSAFE_IN_NAMES, upload_limit
+from threads.attachments.storing import UNSAFE_IN_NAMES, check_size
 from threads.knowledge import archives
 from threads.knowledge.indexing.chore import Reading
 from threads.knowledge.limits import MOST_FILES, require_room
@@ -26,7 +26,7 @@ from threads.models import Role
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.projects.actions import holding
-from threads.refusals import Invalid, NotFound, TooLarge
+from threads.refusals import Invalid, NotFound
 
 ARRIVING_FOR = timedelta(hours=1)
 SWEEP_BLOCKS = 8
@@ -48,9 +48,8 @@ def add_file(
     from_zip: str = "",
 ) -> Document:
     """It takes the place of the file that `replaces` names, or else of one with its name, once it is read."""
-    size, (limit, refusal) = content.seek(0, 2), upload_limit()
-    if size > limit:
-        raise TooLarge(refusal)
+    size = content.seek(0, 2)
+    check_size(size)
     document = Document(project_id=parse_id(project_id), author_id=user.pk, name=clean_path(name), size=size)
     document.archive = from_zip and clean_path(from_zip)
     if archive := archives.open_archive(content):

@@ -1,8 +1,6 @@
 """A project's files and their search, and the files that sources name."""
 
-import shutil
-import tempfile
-from typing import IO
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpResponse, HttpResponseBase
@@ -15,11 +13,11 @@ from threads.api.endpoints import Endpoint
 from threads.api.paging import cursor_page, read_cursor
 from threads.api.streaming import StreamedFile
 from threads.api.uploads import UploadEndpoint
-from threads.attachments.api import INERT, text_response
+from threads.attachments.api import INERT, opened, text_response
 from threads.attachments.extraction.extract import PDF
 from threads.attachments.extraction.isolation import start_drawing
 from threads.attachments.models import Attachment
-from threads.attachments.storing import taking_turns, upload_limit
+from threads.attachments.storing import upload_limit, wait_for_child
 from threads.knowledge import actions, serializers
 from threads.knowledge.access import File, numbered_passages, readable_file
 from threads.knowledge.models import Document, Stage, Status
@@ -30,7 +28,6 @@ from threads.log.transactions import reading
 from threads.models import Role
 from threads.projects.api import ProjectEndpoint
 from threads.refusals import NotFound
-from threads.runtime.request_seats import leave_seat
 
 
 class FileList(UploadEndpoint, ProjectEndpoint):
@@ -109,7 +106,7 @@ class FileContent(Endpoint):
         file = readable_file(file_id, self.user)
         name, kind = file.name.rpartition("/")[2], "application/octet-stream"
         return StreamedFile(
-            _opened(file), as_attachment=True, filename=name, content_type=kind, headers=INERT
+            opened(file.file), as_attachment=True, filename=name, content_type=kind, headers=INERT
         )
 
 
@@ -133,26 +130,12 @@ class FilePage(Endpoint):
         """A picture of one page of a PDF."""
         file, picture = readable_file(file_id, self.user), b""
         if file.media_type == PDF:
-            with _opened(file) as content, tempfile.TemporaryFile() as copy:
-                shutil.copyfileobj(content, copy)
-                copy.seek(0)
-                with taking_turns():
-                    job = start_drawing(self.user.pk, copy, page)
-                leave_seat()
-                picture = b"" if (ended := job.result()).status else ended.output
+            with opened(file.file) as content:
+                ended = wait_for_child(content, partial(start_drawing, self.user.pk, page=page))
+            picture = b"" if ended.status else ended.output
         if not picture:
             raise NotFound(_("There is no picture of that page."))
         return HttpResponse(picture, "image/jpeg", headers=INERT)
-
-
-def _opened(file: File) -> IO[bytes]:
-    try:
-        if file.file:
-            content: IO[bytes] = file.file.storage.open(str(file.file.name))
-            return content
-    except FileNotFoundError:
-        pass
-    raise NotFound(_("This file is missing from the server’s storage."))
 
 
 def _head(file: File) -> Shape:

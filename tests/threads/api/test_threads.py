@@ -54,10 +54,10 @@ def test_pages_miss_and_repeat_nothing_through_ties_arrivals_and_deletions(team)
     assert seen == [threads[:3], threads[3:6], threads[6:]]
 
 
-def test_a_page_of_threads_takes_one_query_after_the_token_and_its_user(team, django_assert_num_queries):
+def test_a_page_of_threads_takes_two_queries(team, django_assert_num_queries):
     for _ in range(5):
         active_thread(team.owner, timezone.now())
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(2):
         team.owner.send("GET", "threads/")
 
 

@@ -50,7 +50,7 @@ def office(owner):
 def with_model(settings, monkeypatch):
     settings.AGENTSITE_EMBEDDING_MODEL = "openai:one"
     for module in ("indexing.vectors", "search.service"):
-        monkeypatch.setattr(f"threads.knowledge.{module}.load", lambda model, download: Topics())
+        monkeypatch.setattr(f"threads.knowledge.{module}.load", lambda model: Topics())
 
 
 def test_a_fact_is_found_on_its_page_and_only_in_its_project(office):
@@ -75,7 +75,7 @@ def test_words_are_found_at_once_meaning_later_and_again_with_another_model(with
 
 
 def test_a_model_that_cannot_be_had_leaves_the_words_and_says_so(with_model, office, monkeypatch):
-    def fail(model, download):
+    def fail(model):
         raise EmbeddingFault("No network.")
 
     document = office.add("leave.txt", b"Vacation is long.")

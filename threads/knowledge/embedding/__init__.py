@@ -38,12 +38,12 @@ def parse(model: str) -> tuple[str, str]:
     return provider, name.strip()
 
 
-def load(model: str, *, download: bool) -> Embedder:
+def load(model: str) -> Embedder:
     provider, name = parse(model)
     if provider == "local":
         from threads.knowledge.embedding.local import LocalEmbedder
 
-        return LocalEmbedder(name, download=download)
+        return LocalEmbedder(name)
     from threads.knowledge.embedding.hosted import HostedEmbedder
 
     return HostedEmbedder(provider, name)

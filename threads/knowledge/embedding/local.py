@@ -22,13 +22,13 @@ SURE = 0.8
 
 
 class LocalEmbedder:
-    def __init__(self, name: str, *, download: bool) -> None:
+    def __init__(self, name: str) -> None:
         if not EMBEDDING.is_installed:
             raise EmbeddingFault(f"{EMBEDDING.advice}.")
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self._name, self._download = name, download
+        self._name = name
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
@@ -96,7 +96,7 @@ class LocalEmbedder:
         from huggingface_hub.errors import EntryNotFoundError
 
         cache, fault = Path(conf.AGENTSITE_DATA_DIR) / "models" / "embedding", None
-        for offline in (True, False) if self._download else (True,):
+        for offline in (True, False):
             for choice in choices:
                 try:
                     return str(

@@ -53,7 +53,7 @@ class Vectors:
 
     def _embed(self, texts: list[str]) -> list[Vector | None]:
         try:
-            self._embedder = self._embedder or load(self._model, download=True)
+            self._embedder = self._embedder or load(self._model)
             return self._embedder.passages(texts)
         except EmbeddingFault:
             raise

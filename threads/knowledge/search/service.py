@@ -61,7 +61,7 @@ class Searcher:
 
     def _vector(self, query: str) -> Vector:
         with self._loading:
-            self._embedder = self._embedder or load(self._model, download=True)
+            self._embedder = self._embedder or load(self._model)
         return self._embedder.query(query)
 
 
