@@ -24,6 +24,12 @@ class Settings:
     AGENTSITE_DRAIN_SECONDS: float = 8
     AGENTSITE_PROMPT_CHARACTERS: int = 200_000
     AGENTSITE_TOOL_MODULES: Sequence[str] = []
+    AGENTSITE_CODE: bool = True
+    AGENTSITE_CODE_MEGABYTES: int = 2048
+    AGENTSITE_WEB: bool = True
+    AGENTSITE_WEB_NETWORKS: Sequence[IPv4Network | IPv6Network | str] = []
+    AGENTSITE_SEARXNG_URL: str = ""
+    BRAVE_API_KEY: str = ""
     AGENTSITE_UPLOAD_MEGABYTES: int = 50
     AGENTSITE_IMPORT_MEGABYTES: int = 5120
     AGENTSITE_USER_LIMITS: bool = True

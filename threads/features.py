@@ -11,10 +11,12 @@ FEATURES = [
     "threads.attachments",
     "threads.projects",
     "threads.knowledge",
+    "threads.code",
     "threads.sharing",
     "threads.subjects",
     "threads.transfer",
     "threads.usage",
+    "threads.web",
     "threads.webhooks",
     "threads.tools",  # Last, so that a site's own tools win over those of other features.
 ]

@@ -113,6 +113,28 @@ VARIABLES = (
         "Python modules that define [tools](agents.md), separated by commas.",
         parsers.names,
     ),
+    Variable(
+        "AGENTSITE_CODE", "`off` takes the tool that [runs Python](code.md) from every agent.", parsers.switch
+    ),
+    Variable("AGENTSITE_CODE_MEGABYTES", "The memory that one run of Python may use.", parsers.count),
+    Variable(
+        "AGENTSITE_WEB",
+        "`off` takes the tools that [read and search the web](web.md) from every agent.",
+        parsers.switch,
+    ),
+    Variable(
+        "AGENTSITE_WEB_NETWORKS",
+        "Private addresses or networks that `read_page` may reach, separated by commas.",
+        parsers.networks,
+    ),
+    Variable(
+        "AGENTSITE_SEARXNG_URL",
+        "The SearXNG that `search_web` asks. It may be a private address.",
+        parsers.web_url,
+    ),
+    Variable(
+        "BRAVE_API_KEY", "A key for the Brave Search API, which `search_web` asks where there is no SearXNG."
+    ),
     Variable("AGENTSITE_USER_LIMITS", "`off` lifts the next two [limits](usage.md).", parsers.switch),
     Variable("AGENTSITE_TURNS_PER_MINUTE", "How many turns one user may ask for.", parsers.count),
     Variable("AGENTSITE_TURNS_AT_ONCE", "How many of one user's turns run; more wait.", parsers.count),

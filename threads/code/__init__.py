@@ -1,0 +1,1 @@
+"""Runs an agent's Python on a thread's files, in a sandbox."""
