@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal, Protocol
 
 from sessions_core.model import Delta, Image, Model, Usage
@@ -39,6 +40,16 @@ class File:
 
 
 @dataclass(frozen=True, slots=True)
+class Day:
+    """When an answer was begun, by the calendar of the person who asked for it."""
+
+    date: date
+    zone: str
+    is_personal: bool
+    """False where the site's zone stands in for theirs."""
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     """A stored message, as far as a model cares."""
 
@@ -49,6 +60,8 @@ class Entry:
     """Set where several people share the thread."""
     mentions: Sequence[Mention] = ()
     files: Sequence[File] = ()
+    day: Day | None = None
+    """Only an answer has one."""
 
 
 @dataclass(frozen=True, slots=True)

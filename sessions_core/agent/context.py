@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from sessions_core.agent import dates
 from sessions_core.agent.results import for_the_model
 from sessions_core.agent.steps import result_of, steps_of
 from sessions_core.model import AssistantSays, UserSays, Utterance
@@ -24,19 +26,30 @@ def utterances(history: Sequence[Entry], summary: Summary | None = None) -> Iter
     that isn't the model's."""
     if summary:
         yield UserSays(f"The conversation so far, in summary:\n\n{summary.text}")
+    told = dates.first_day(history)
+    asking: UserSays | None = None  # Held back, as the date of its answer may go before it.
     model_spoke_last = False
     for entry in history:
         if entry.role == "user":
-            yield prompt_of(entry)
-            model_spoke_last = False
-        elif steps := list(_answer(entry)):
-            # What was asked for this answer stays, so that later requests begin alike and hit the cache.
-            if model_spoke_last:
-                yield UserSays(CONTINUE)
+            if asking:
+                yield asking
+            asking, model_spoke_last = prompt_of(entry), False
+            continue
+        steps = list(_answer(entry))
+        # What was asked for this answer stays, so that later requests begin alike and hit the cache.
+        if model_spoke_last and (steps or entry is history[-1]):
+            asking, model_spoke_last = UserSays(CONTINUE), False
+        if entry.day and entry.day != told and not model_spoke_last:
+            told, note = entry.day, dates.note(entry.day)
+            asking = replace(asking, text=f"{note}\n\n{asking.text}") if asking else UserSays(note)
+        if asking:
+            yield asking
+            asking = None
+        if steps:
             yield from steps
             model_spoke_last = not steps[-1].calls
-    if model_spoke_last:
-        yield UserSays(CONTINUE)
+    if asking or model_spoke_last:
+        yield asking or UserSays(CONTINUE)
 
 
 def transcript(entries: Iterable[Entry]) -> str:

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from itertools import takewhile
 
-from sessions_core.agent import files, window
+from sessions_core.agent import dates, files, window
 from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import utterances
 from sessions_core.agent.results import source_numbers
@@ -110,7 +110,8 @@ class _Loop:
         turn = self._turn
         offered = tuple(tool.spec for tool in self._tools)
         said = await collected(utterances(self._history, self._summary))
-        return Request(turn.instructions, said, offered, turn.temperature, turn.max_tokens)
+        system = dates.dated(turn.instructions, self._history)
+        return Request(system, said, offered, turn.temperature, turn.max_tokens)
 
     async def _step(self) -> Finish:
         request, size = await self._request(), self._turn.model.context_tokens

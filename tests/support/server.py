@@ -43,6 +43,7 @@ class Site:
             "AGENTSITE_SUMMARY_MODEL": f"openai:{SUMMARY_MODEL}",
             "AGENTSITE_EMBEDDING_MODEL": "openai:topics",
             "AGENTSITE_USER_LIMITS": "off",
+            "AGENTSITE_CODE": "off",  # Spares each start the sandbox's self-test.
             # Without a model server, a port that nothing listens on.
             "OPENAI_BASE_URL": model_server.url if model_server else f"http://127.0.0.1:{_free_port()}/v1",
             "OPENAI_API_KEY": "test-key",

@@ -45,6 +45,7 @@ CARRIED = (
     "ending",
     "model",
     "created_at",
+    "zone",
 )
 LEFT_BEHIND = frozenset({"child", "approved_by"})
 """Of a tool call: what only holds in the thread where it was made."""

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from sessions_core.ports import Outcome
-from threads.actions import limits, queue, runs, tree
+from threads.actions import limits, queue, runs, tree, zones
 from threads.actions.access import Actor, acting, membership, update_access
 from threads.actions.mentions import check_mentions
 from threads.actions.texts import clean_text
@@ -53,10 +53,13 @@ def prompt(
     mentions: Sequence[object] = (),
     attachments: Sequence[object] | None = None,
     replaces: UUID | str | None = None,
+    timezone: str | None = None,
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
     text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
     client_id = clean_text(client_id or "", "client_id", CLIENT_ID_LENGTH, blank=True)
+    # A browser may know a zone that the server doesn't, and its user can do nothing about that.
+    timezone = timezone if timezone and zones.is_known(timezone) else None
     if refusal := limits.rate_refusal(user.pk):
         update_access(thread_id, user.pk)
         if not _repeated(membership(thread_id, user, Role.EDITOR).thread, user, client_id, text):
@@ -74,6 +77,8 @@ def prompt(
                 attachments=prompt_fields["attachments"](change.thread, user.pk, attachments or ()),
             )
             message.turn = turn = runs.new_turn(change.thread, user.pk)
+            if timezone:
+                zones.remember(user.pk, timezone)
             if replaces is not None:
                 _replace(change, replaces, message, if_busy, same_files=attachments is None)
             _submit(change, message, turn, if_busy)

@@ -16,6 +16,7 @@ from django.utils import timezone
 from sessions_core.agent.steps import result_of, unanswered
 from sessions_core.parts import Part, ToolCallPart, ToolResultPart
 from sessions_core.ports import Outcome
+from threads.actions import zones
 from threads.actions.limits import release_slot
 from threads.actions.marks import mark_unread
 from threads.hooks import TurnEnd, turn_ended
@@ -61,7 +62,11 @@ def place(change: Change, *messages: Message) -> None:
 
 def new_answer(turn: Turn) -> Message:
     return Message(
-        thread_id=turn.thread_id, turn=turn, role=Message.Role.ASSISTANT, status=Message.Status.STREAMING
+        thread_id=turn.thread_id,
+        turn=turn,
+        role=Message.Role.ASSISTANT,
+        status=Message.Status.STREAMING,
+        zone=zones.last_known(turn.user_id),
     )
 
 

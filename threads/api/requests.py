@@ -89,6 +89,12 @@ class Prompt(serializers.Serializer[Any]):
     mentions = serializers.ListField(child=Text(), default=None, allow_null=True)
     attachments = serializers.ListField(child=Text(), default=None, allow_null=True)
     replaces = Text(default=None, allow_null=True)
+    timezone = Text(
+        default=None,
+        allow_null=True,
+        allow_blank=True,
+        help_text="An IANA name. An unknown one counts as none.",
+    )
 
 
 class PromptQuery(serializers.Serializer[Any]):

@@ -25,6 +25,7 @@ def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
         mentions=optional(fields, "mentions", list) or (),
         attachments=optional(fields, "attachments", list),
         replaces=optional(fields, "replaces", str),
+        timezone=optional(fields, "timezone", str),
     ).message
     # No seq: a frame that has one belongs to the feed.
     return {"id": message.id, "turn": message.turn_id}

@@ -13,6 +13,7 @@ from threads.models.summary import Summary
 from threads.models.thread import Thread, TrashedThread
 from threads.models.turn import Turn
 from threads.models.turn_rate import TurnRate
+from threads.models.user_zone import UserZone
 
 __all__ = [
     "Agent",
@@ -32,4 +33,5 @@ __all__ = [
     "TrashedThread",
     "Turn",
     "TurnRate",
+    "UserZone",
 ]

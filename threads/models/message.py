@@ -10,6 +10,7 @@ from threads.models.ids import new_id
 from threads.models.json_types import MessageError
 from threads.models.thread import Thread
 from threads.models.turn import Turn
+from threads.models.user_zone import ZONE_LENGTH
 
 CLIENT_ID_LENGTH = 200
 
@@ -84,6 +85,9 @@ class Message(models.Model):
     # Null, since SQLite copies a whole table to add a column that isn't.
     ending = models.CharField(_("ending"), max_length=20, choices=Ending, null=True, blank=True)  # noqa: DJ001
     model = models.CharField(_("model"), max_length=300, blank=True)
+    zone = models.CharField(  # noqa: DJ001
+        max_length=ZONE_LENGTH, null=True, blank=True, help_text=_("The time zone of whoever asked for it.")
+    )
     client_id = models.CharField(max_length=CLIENT_ID_LENGTH, blank=True)
     seq = models.BigIntegerField(default=0, help_text=_("The row holds every event up to this one."))
     created_at = models.DateTimeField(_("created"), default=timezone.now)

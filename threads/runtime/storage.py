@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, cast
+from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.db.models import prefetch_related_objects
 
 from sessions_core import ports
 from sessions_core.model import Model
+from threads.actions import zones
 from threads.actions.runs import permit
 from threads.actions.summaries import store_summary
 from threads.log.overlay import overlay
@@ -44,9 +47,16 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
             name_of(message.author) if shared and message.author else None,
             message.mentions,
             files.get(message.id, ()),
+            _day_of(message) if message.role == Message.Role.ASSISTANT else None,
         )
         for message in messages
     ]
+
+
+def _day_of(answer: Message) -> ports.Day:
+    own = answer.zone if answer.zone and zones.is_known(answer.zone) else None
+    zone = own or settings.TIME_ZONE
+    return ports.Day(answer.created_at.astimezone(ZoneInfo(zone)).date(), zone, own is not None)
 
 
 def uncompacted(thread: Thread) -> tuple[ports.Summary | None, list[ports.Entry]]:

@@ -41,6 +41,7 @@ class Messages(ThreadEndpoint):
             mentions=fields["mentions"] or (),
             attachments=fields["attachments"],
             replaces=fields["replaces"],
+            timezone=fields["timezone"],
         )
         stored = accepted.shape()
         if not seconds:
