@@ -1,5 +1,6 @@
 """What the turn loop asks of a model, whichever provider is behind it."""
 
+import json
 import operator
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
@@ -15,6 +16,29 @@ class Image:
 
 
 @dataclass(frozen=True, slots=True)
+class ResultImage(Image):
+    """One of the files of a tool's result."""
+
+    call_id: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        return f"The image {json.dumps(self.name, ensure_ascii=False)}"
+
+
+def not_shown(result: ToolResultPart, names: Sequence[str]) -> ToolResultPart:
+    """The result with a line in place of these images, so that the model doesn't describe them."""
+    if not names:
+        return result
+    listed = ", ".join(json.dumps(name, ensure_ascii=False) for name in names)
+    return {
+        **result,
+        "content": f"{result['content']}\n[The user sees these images, but you don't: {listed}.]",
+    }
+
+
+@dataclass(frozen=True, slots=True)
 class UserSays:
     text: str
     images: Sequence[Image] = ()
@@ -27,6 +51,16 @@ class AssistantSays:
     text: str
     calls: Sequence[ToolCallPart] = ()
     results: Sequence[ToolResultPart] = ()
+    images: Sequence[ResultImage] = ()
+
+    def images_of(self, result: ToolResultPart) -> list[ResultImage]:
+        return [image for image in self.images if image.call_id == result["id"]]
+
+    def without_images(self) -> "AssistantSays":
+        if not self.images:
+            return self
+        results = [not_shown(each, [image.name for image in self.images_of(each)]) for each in self.results]
+        return AssistantSays(self.text, self.calls, results)
 
 
 Utterance = UserSays | AssistantSays

@@ -1,6 +1,6 @@
 """All that `sessions_core` knows of storage. Whoever hosts it implements these protocols."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, Protocol
@@ -10,6 +10,9 @@ from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, ToolC
 from sessions_core.tools.tool import Call, Tool
 
 Reason = Literal["end_turn", "max_tokens", "max_steps", "refusal", "cancelled", "interrupted", "error"]
+
+REQUEST_FILE_BYTES = 14 * 2**20
+"""As Base64, this stays within the smallest request that a provider allows."""
 
 
 class Superseded(Exception):
@@ -175,6 +178,9 @@ class Recorder(Protocol):
 
     async def store_file(self, name: str, content: bytes, /) -> AttachmentShape:
         """Store a tool's file, or raise `ToolError`. It joins the thread with the result that names it."""
+
+    async def load_images(self, ids: Sequence[str], /) -> Mapping[str, Image]:
+        """What a model can take of these files of the thread, without those that are missing."""
 
     async def amend(self, call: ToolCallPart, /) -> None:
         """Give a stored call this name and these arguments."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from sessions_core.leases import Leases
 from sessions_core.tasks import Background
-from sessions_core.tools import ToolError
+from sessions_core.tools import ToolError, ToolResult
 from sessions_core.tools.mcp import Connection, NotRun, ServerSpec
 
 
@@ -18,7 +18,7 @@ class Workspace:
         self._background = Background()
         self._closed = False
 
-    async def call(self, spec: ServerSpec, tool_name: str, arguments: dict[str, Any]) -> str:
+    async def call(self, spec: ServerSpec, tool_name: str, arguments: dict[str, Any]) -> str | ToolResult:
         """The tool's result, or `ToolError`. The caller sets the time-out, by cancelling."""
         if connection := self._current.get(spec.name):
             await connection.check()

@@ -8,6 +8,7 @@ from itertools import takewhile
 from sessions_core.agent import dates, files, window
 from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import utterances
+from sessions_core.agent.images import ResultImages
 from sessions_core.agent.results import source_numbers
 from sessions_core.agent.steps import steps_of, unanswered
 from sessions_core.agent.unasked import unasked_calls
@@ -35,6 +36,7 @@ class _Loop:
         self._summary = turn.summary
         self._history: list[Entry] = []
         self._parts: list[Part] = []
+        self._images = ResultImages(turn.model, recorder)
         self._usage = Usage()
         self._fill: Fill | None = None
         self._tools = [tool for tool in turn.tools if tool.policy != Policy.DENY]
@@ -109,7 +111,7 @@ class _Loop:
     async def _request(self) -> Request:
         turn = self._turn
         offered = tuple(tool.spec for tool in self._tools)
-        said = await collected(utterances(self._history, self._summary))
+        said = await self._images.added_to(await collected(utterances(self._history, self._summary)))
         system = dates.dated(turn.instructions, self._history)
         return Request(system, said, offered, turn.temperature, turn.max_tokens)
 
@@ -136,7 +138,7 @@ class _Loop:
 
     async def _tell_of_limits(self) -> None:
         caveats = (Loss(tool.caveat, lasting=True) for tool in self._tools if tool.caveat)
-        for loss in (*files.losses(self._history, self._turn.model), *caveats):
+        for loss in (*files.losses(self._history, self._turn.model), *self._images.losses, *caveats):
             await self._tell(loss)
 
     async def _compacted(self, kept_tokens: float) -> Request:

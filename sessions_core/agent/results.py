@@ -61,7 +61,7 @@ def capped(text: str, characters: int) -> str:
 
 
 def for_the_model(result: ToolResultPart) -> ToolResultPart:
-    """Providers take a result as text alone, so its files and sources are written into that."""
+    """Providers have no place for a result's files and sources, so those are written into its text."""
     if "files" not in result and "sources" not in result:
         return result
     blocks = [result["content"]]

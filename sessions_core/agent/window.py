@@ -32,8 +32,7 @@ def tokens_of(said: Iterable[Utterance]) -> int:
         if isinstance(utterance, AssistantSays):
             size += sum(len(call["arguments"].encode()) for call in utterance.calls)
             size += sum(len(result["content"].encode()) for result in utterance.results)
-        else:
-            images += len(utterance.images)
+        images += len(utterance.images)
     return int(size / BYTES_PER_TOKEN) + images * IMAGE_TOKENS
 
 
@@ -50,7 +49,7 @@ def compactable(history: Sequence[Entry], kept_tokens: float) -> int:
 
 
 def without_old_results(request: Request) -> Request:
-    """For a turn that has outgrown the window by itself: only its latest step keeps its results whole."""
+    """For a turn that has outgrown the window: only its latest step keeps whole results and images."""
 
     def shortened(said: Utterance) -> Utterance:
         if not isinstance(said, AssistantSays):
@@ -59,7 +58,7 @@ def without_old_results(request: Request) -> Request:
         for result in results:
             if len(result["content"]) > OLD_RESULT_CHARACTERS:
                 result["content"] = f"{result['content'][:OLD_RESULT_CHARACTERS]}\n[The rest is left out.]"
-        return said if results == list(said.results) else replace(said, results=results)
+        return (said if results == list(said.results) else replace(said, results=results)).without_images()
 
     said = request.conversation
     return replace(request, conversation=[*map(shortened, said[:-1]), *said[-1:]])

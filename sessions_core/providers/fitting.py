@@ -9,8 +9,10 @@ from typing import Any
 from sessions_core.model import AssistantSays, Loss, Request, UserSays, Utterance
 from sessions_core.parts import ToolCallPart, is_unasked
 from sessions_core.providers import losses
-from sessions_core.providers.refusals import BadTool, Refusal, StaleSignature, ToolLimit
+from sessions_core.providers.refusals import BadTool, Refusal, StaleSignature, ToolLimit, has_result_images
 from sessions_core.providers.spec import ModelSpec
+
+IMAGES_FOLLOW = "These images are part of the tool results above, and not from the user:"
 
 
 def fit(request: Request, refused: Set[Refusal], spec: ModelSpec) -> tuple[Request, list[Loss]]:
@@ -18,6 +20,9 @@ def fit(request: Request, refused: Set[Refusal], spec: ModelSpec) -> tuple[Reque
     if not refused:
         return request, []
     request, lost = _with_accepted_tools(request, refused, spec)
+    if "result_images" in refused and has_result_images(request):
+        request = without_result_images(request)
+        lost.append(losses.result_images(spec))
     if "temperature" in refused and request.temperature is not None:
         request = replace(request, temperature=None)
         lost.append(losses.temperature(spec))
@@ -76,6 +81,7 @@ def _with_short_call_ids(request: Request) -> Request:
             said.text,
             [{**call, "id": short(call["id"])} for call in said.calls],
             [{**result, "id": short(result["id"])} for result in said.results],
+            [replace(image, call_id=short(image.call_id)) for image in said.images],
         )
         if isinstance(said, AssistantSays)
         else said
@@ -87,7 +93,7 @@ def _with_short_call_ids(request: Request) -> Request:
 def without_tools(request: Request) -> Request:
     """Offer no tools, and retell earlier calls as text. What was fetched for a prompt goes with it."""
     conversation: list[Utterance] = []
-    for said in request.conversation:
+    for said in without_result_images(request).conversation:
         prompt = conversation[-1] if conversation else None
         if isinstance(prompt, UserSays) and isinstance(said, AssistantSays) and is_unasked(said.calls):
             fetched = [result["content"] for result in said.results]
@@ -122,6 +128,29 @@ def without_images(request: Request) -> Request:
         for said in request.conversation
     ]
     return replace(request, conversation=conversation)
+
+
+def without_result_images(request: Request) -> Request:
+    conversation = [
+        said.without_images() if isinstance(said, AssistantSays) else said for said in request.conversation
+    ]
+    return replace(request, conversation=conversation)
+
+
+def with_result_images_apart(request: Request, *, alternating: bool = False) -> Request:
+    """Where a result holds only text, a step's images follow its results as the user's."""
+    conversation: list[Utterance] = []
+    for said in request.conversation:
+        if isinstance(said, UserSays) or not said.images:
+            conversation.append(said)
+            continue
+        conversation.append(replace(said, images=()))
+        if alternating:
+            conversation.append(AssistantSays("(Waiting for the images.)"))
+        lines = [IMAGES_FOLLOW, *(image.label for image in said.images)]
+        conversation.append(UserSays("\n".join(lines), said.images))
+    request = replace(request, conversation=conversation)
+    return with_alternating_roles(request) if alternating else request
 
 
 def with_alternating_roles(request: Request) -> Request:

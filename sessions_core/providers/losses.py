@@ -53,6 +53,14 @@ def images(spec: ModelSpec) -> Loss:
     )
 
 
+def result_images(spec: ModelSpec) -> Loss:
+    return Loss(
+        f"{spec} didn't take the images that tools made, so it knows only their names. For it to see them, "
+        "use a model that takes images.",
+        lasting=True,
+    )
+
+
 def temperature(spec: ModelSpec) -> Loss:
     return Loss(
         f"{spec} takes no temperature, so the agent's was left out. Clear it in the agent's settings."

@@ -26,6 +26,7 @@ Feature = Literal[
     "returned_reasoning",
     "missing_reasoning",
     "missing_signatures",
+    "result_images",
 ]
 """Something about a request that a server may refuse, and that can be changed."""
 
@@ -101,6 +102,8 @@ def refusals_in(fault: Fault, request: Request) -> set[Refusal]:
     said = fault.said[:_LONGEST_MESSAGE]
     if not fault.is_about_the_request or fault.is_overflow:
         return set()
+    if fault.refuses_images and has_result_images(request):
+        return {"result_images"}
     if re.search(_STALE, said, re.I):
         return set(map(StaleSignature.of, _signatures(request)))
     if limit := re.search(_TOO_MANY_TOOLS, said, re.I):
@@ -109,6 +112,10 @@ def refusals_in(fault: Fault, request: Request) -> set[Refusal]:
         return {BadTool.of(tool, said)}
     found = (feature for feature, pattern in _FEATURES.items() if re.search(pattern, said, re.I))
     return {feature} if (feature := next(found, None)) else set()
+
+
+def has_result_images(request: Request) -> bool:
+    return any(isinstance(said, AssistantSays) and said.images for said in request.conversation)
 
 
 class KnownRefusals:

@@ -11,7 +11,13 @@ from sessions_core.providers.connections import Connections
 from sessions_core.providers.description import Description
 from sessions_core.providers.dialect import Dialect
 from sessions_core.providers.faults import RETRIES, Fault
-from sessions_core.providers.refusals import KnownRefusals, Refusal, StaleSignature, refusals_in
+from sessions_core.providers.refusals import (
+    KnownRefusals,
+    Refusal,
+    StaleSignature,
+    has_result_images,
+    refusals_in,
+)
 from sessions_core.providers.schemas import as_plain_object
 from sessions_core.providers.spec import ModelSpec
 from sessions_core.providers.think_tags import ThinkTagSplitter
@@ -101,6 +107,10 @@ class RemoteModel:
                 learnt |= new
                 if any(isinstance(refusal, StaleSignature) for refusal in new):
                     given_up.append(losses.earlier_reasoning(self._spec))
+            elif fault.may_be_about_images and has_result_images(fitted):
+                # The cause may lie in this thread's images, so other threads learn nothing from it.
+                request = fitting.without_result_images(request)
+                given_up.append(losses.result_images(self._spec))
             elif fault.may_be_about_images and _has_only_earlier_images(request):
                 request = fitting.without_images(request)
                 given_up.append(losses.images(self._spec))

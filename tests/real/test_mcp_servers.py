@@ -102,9 +102,9 @@ async def test_every_kind_of_content_is_passed_on_or_named(workspace, everything
 
     assert await call("echo", message="grüß\n世界") == "Echo: grüß\n世界"
     assert json.loads(await call("get-structured-content", location="Chicago"))["humidity"] == 82
-    assert "[image (image/png) left out" in await call("get-tiny-image")
+    assert dict((await call("get-tiny-image")).files)["image.png"].startswith(b"\x89PNG")
     assert "demo://resource/" in await call("get-resource-links", count=1)
-    assert "left out" in await call("get-resource-reference", resourceType="Blob", resourceId=1)
+    assert len((await call("get-resource-reference", resourceType="Blob", resourceId=1)).files) == 1
     assert "completed" in await call("trigger-long-running-operation", duration=0.2, steps=2)
     with pytest.raises(ToolError, match="Invalid arguments"):
         await call("get-sum", a="one")
@@ -133,9 +133,7 @@ async def test_filesystem_writes_and_reads_in_its_folder_alone(workspace, from_n
     note = {"path": str(folder / "note.png")}
     assert note["path"] in await workspace.call(spec, "write_file", note | {"content": "Milk"})
     assert await workspace.call(spec, "read_text_file", note) == "Milk"
-    assert await workspace.call(spec, "read_media_file", note) == (
-        "[image (image/png) left out: only text is passed on]"
-    )
+    assert (await workspace.call(spec, "read_media_file", note)).files == (("image.png", b"Milk"),)
     with pytest.raises(ToolError, match="Access denied"):
         await workspace.call(spec, "list_directory", {"path": str(tmp_path)})
 

@@ -1,12 +1,12 @@
 """A running turn's way to the database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from django.db import DatabaseError
 
 from sessions_core.agent.summaries import NothingToSummarize, Summarizer, fold_entries
-from sessions_core.model import Delta, Model, ModelError, Usage
+from sessions_core.model import Delta, Image, Model, ModelError, Usage
 from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, ToolCallPart
 from sessions_core.ports import Answer, Bookmark, Entry, Question, Summary, Superseded
 from sessions_core.tools import ToolError
@@ -21,6 +21,7 @@ from threads.runtime.jobs import Job
 from threads.runtime.journal import TurnWriter
 from threads.runtime.lanes import Lanes
 from threads.runtime.metering import MeteredModel, Purpose
+from threads.runtime.prompt_files import images_of
 from threads.runtime.storage import Storage, entries
 from threads.runtime.waiting import wait_for_change
 
@@ -64,6 +65,9 @@ class TurnRecorder:
             if disk.note(error):
                 raise ToolError(DiskFull().detail) from None
             raise
+
+    async def load_images(self, ids: Sequence[str]) -> Mapping[str, Image]:
+        return await self.lanes.read(images_of, self.job.thread, ids)
 
     async def amend(self, call: ToolCallPart) -> None:
         known = self._calls.setdefault(call["id"], {})

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q
 
 from sessions_core.model import ToolSpec
-from sessions_core.tools import Call, Policy, Tool, registered
+from sessions_core.tools import Call, Policy, Tool, ToolResult, registered
 from threads import runtime
 from threads.conf import conf
 from threads.models import Agent, Thread
@@ -53,6 +53,8 @@ def mcp_tools(agent: Agent | None, thread: Thread | None) -> Iterator[Tool]:
         yield Tool(spec, run, Policy(stored.policy), stored.server.seconds, only_stricter=True)
 
 
-async def _call(stored: McpTool, workspace_id: str, arguments: dict[str, Any], call: Call) -> str:
+async def _call(
+    stored: McpTool, workspace_id: str, arguments: dict[str, Any], call: Call
+) -> str | ToolResult:
     async with runtime.current().workspaces.open(workspace_id) as workspace:
         return await workspace.call(stored.server.spec(), stored.name, arguments)

@@ -10,8 +10,8 @@ from typing import Any, Literal, cast
 import anthropic
 import httpx2
 
-from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
-from sessions_core.parts import ToolCallPart
+from sessions_core.model import AssistantSays, Delta, Finish, Image, Request, Usage, UserSays
+from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.providers import fitting, losses
 from sessions_core.providers.bodies import encoded
 from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
@@ -137,25 +137,25 @@ connect = Messages
 def _messages(request: Request) -> Iterator[tuple[str, list[Block]]]:
     for said in request.conversation:
         if isinstance(said, UserSays):
-            sources = (
-                {"type": "base64", "media_type": i.media_type, "data": base64.b64encode(i.data).decode()}
-                for i in said.images
-            )
-            yield "user", [*({"type": "image", "source": source} for source in sources), *_text(said.text)]
+            yield "user", [*map(_image, said.images), *_text(said.text)]
         else:
             yield "assistant", _step(said)
-            yield (
-                "user",
-                [
-                    {
-                        "type": "tool_result",
-                        "tool_use_id": _id(r["id"]),
-                        "content": r["content"],
-                        "is_error": r["is_error"],
-                    }
-                    for r in said.results
-                ],
-            )
+            yield "user", [_result(said, result) for result in said.results]
+
+
+def _result(said: AssistantSays, result: ToolResultPart) -> Block:
+    images = [block for image in said.images_of(result) for block in (*_text(image.label), _image(image))]
+    return {
+        "type": "tool_result",
+        "tool_use_id": _id(result["id"]),
+        "content": [*_text(result["content"]), *images] if images else result["content"],
+        "is_error": result["is_error"],
+    }
+
+
+def _image(image: Image) -> Block:
+    data = base64.b64encode(image.data).decode()
+    return {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": data}}
 
 
 def _step(said: AssistantSays) -> list[Block]:

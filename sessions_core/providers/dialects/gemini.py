@@ -33,6 +33,7 @@ _REFUSALS = {
     "MODEL_ARMOR",
 }
 _BAD_CALLS = {"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"}
+_TEXT_ONLY_RESULTS = re.compile(r"gemini-[12]\.")
 
 
 class _Opened(Exception):
@@ -112,6 +113,8 @@ class GenerateContent:
         ]
 
     async def _open(self, request: Request, refused: Set[Refusal]) -> httpx2.Response:
+        if _TEXT_ONLY_RESULTS.search(self._name):
+            request = fitting.with_result_images_apart(request)
         messages = fitting.alternating_blocks(_messages(request))
         contents: list[Any] = [types.Content(role=role, parts=parts) for role, parts in messages]
         try:
@@ -169,7 +172,13 @@ def _call(call: ToolCallPart, is_first: bool) -> types.Part:
 def _results(said: AssistantSays) -> Iterator[types.Part]:
     for result in said.results:
         outcome = {"error" if result["is_error"] else "output": result["content"]}
-        response = types.FunctionResponse(id=result["id"], name=result["name"], response=outcome)
+        images = [
+            types.FunctionResponsePart.from_bytes(data=image.data, mime_type=image.media_type)
+            for image in said.images_of(result)
+        ]
+        response = types.FunctionResponse(
+            id=result["id"], name=result["name"], response=outcome, parts=images or None
+        )
         yield types.Part(function_response=response)
 
 

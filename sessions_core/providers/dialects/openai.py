@@ -9,6 +9,7 @@ import openai
 
 from sessions_core.model import Delta, Finish, Request, Usage, UserSays
 from sessions_core.parts import ToolCallPart
+from sessions_core.providers import fitting
 from sessions_core.providers.calls import UNSIGNED, arguments_of, new_call, sign, signature_of
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.dialects.openai_client import OpenAIClient, data_url, usage_of
@@ -42,6 +43,7 @@ class ChatCompletions(OpenAIClient):
             yield answer.finish(self._signer)
 
     def _body(self, request: Request, refused: Set[Refusal]) -> dict[str, Any]:
+        request = fitting.with_result_images_apart(request, alternating="repeated_roles" in refused)
         body: dict[str, Any] = {
             "messages": list(_messages(request, self._signer, refused)),
             **self._spec.extra_body,

@@ -7,7 +7,7 @@ from typing import Any
 
 import openai
 
-from sessions_core.model import AssistantSays, Delta, Finish, Request, UserSays
+from sessions_core.model import AssistantSays, Delta, Finish, Image, Request, UserSays
 from sessions_core.parts import DeltaKind, ToolCallPart
 from sessions_core.providers import losses
 from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
@@ -89,11 +89,8 @@ connect = Responses
 def _items(request: Request, signer: str) -> Iterator[Item]:
     for said in request.conversation:
         if isinstance(said, UserSays):
-            text = [{"type": "input_text", "text": said.text}] if said.text or not said.images else []
-            images = [
-                {"type": "input_image", "image_url": data_url(i), "detail": "auto"} for i in said.images
-            ]
-            yield {"type": "message", "role": "user", "content": [*text, *images]}
+            text = [_text(said.text)] if said.text or not said.images else []
+            yield {"type": "message", "role": "user", "content": [*text, *map(_image, said.images)]}
         else:
             yield from _step(said, signer)
 
@@ -111,7 +108,17 @@ def _step(said: AssistantSays, signer: str) -> Iterator[Item]:
         item = {"type": "function_call", "call_id": call["id"], "name": call["name"], "arguments": arguments}
         yield item | state.get("call", {})
     for result in said.results:
-        yield {"type": "function_call_output", "call_id": result["id"], "output": result["content"]}
+        images = [item for image in said.images_of(result) for item in (_text(image.label), _image(image))]
+        output = [_text(result["content"]), *images] if images else result["content"]
+        yield {"type": "function_call_output", "call_id": result["id"], "output": output}
+
+
+def _text(text: str) -> Item:
+    return {"type": "input_text", "text": text}
+
+
+def _image(image: Image) -> Item:
+    return {"type": "input_image", "image_url": data_url(image), "detail": "auto"}
 
 
 class _Answer:

@@ -14,6 +14,7 @@ from sessions_core.providers.connections import Connections
 from sessions_core.providers.local.child import Child
 from sessions_core.providers.local.slots import SLOT_COUNT, Slots
 from sessions_core.providers.local.weights import Weights
+from sessions_core.providers.refusals import has_result_images
 from sessions_core.providers.remote import RemoteModel
 from sessions_core.providers.spec import CONVERTIBLE, DEFAULT_LOCAL_MODEL, ModelSpec
 
@@ -72,6 +73,7 @@ class LocalModel:
         self._require_engine()
         lost = [losses.local_tools()] if request.tools else []
         lost += [losses.images(self._spec)] if fitting.has_images(request) else []
+        lost += [losses.result_images(self._spec)] if has_result_images(request) else []
         request = self._fitted(request)
         async with aclosing(self._weights.wait()) as notices:
             async for notice in notices:

@@ -11,6 +11,7 @@ from sessions_core.model import ToolSpec
 from sessions_core.tasks import Background
 from sessions_core.tools.mcp.faults import Fault, Lost, SessionExpired
 from sessions_core.tools.mcp.spec import ServerSpec
+from sessions_core.tools.result import ToolResult
 from sessions_core.tools.tool import ToolError
 
 if TYPE_CHECKING:
@@ -46,12 +47,13 @@ class Connection:
     def usable(self) -> bool:
         return not (self._retired or self._task.done() or (self._peer and self._peer.ended))
 
-    async def call(self, name: str, arguments: dict[str, Any]) -> str:
+    async def call(self, name: str, arguments: dict[str, Any]) -> str | ToolResult:
         async with self._using() as peer:
-            text, failed = await peer.call(name, arguments)
+            result, failed = await peer.call(name, arguments)
+        text = self.spec.scrub(result.text)
         if failed:
-            raise ToolError(self.spec.scrub(text) or "The tool failed, and gave no reason.")
-        return self.spec.scrub(text)
+            raise ToolError(text or "The tool failed, and gave no reason.")
+        return ToolResult(text, result.files) if result.files else text
 
     async def tools(self) -> list[ToolSpec]:
         async with self._using() as peer:

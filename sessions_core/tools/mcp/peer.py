@@ -23,10 +23,11 @@ from sessions_core.tools.mcp.faults import (
     SessionExpired,
 )
 from sessions_core.tools.mcp.http import Refused, over_http
-from sessions_core.tools.mcp.results import result_text
+from sessions_core.tools.mcp.results import tool_result
 from sessions_core.tools.mcp.spec import ServerSpec
 from sessions_core.tools.mcp.sse import EventStream
 from sessions_core.tools.mcp.stdio import Child
+from sessions_core.tools.result import ToolResult
 
 MOST_TOOLS = 500
 MOST_PAGES = 50
@@ -49,11 +50,11 @@ class Peer:
     def ended(self) -> bool:
         return bool(self._line and self._line.ending)
 
-    async def call(self, name: str, arguments: dict[str, Any]) -> tuple[str, bool]:
-        """The result as text, and whether the tool says that it failed."""
+    async def call(self, name: str, arguments: dict[str, Any]) -> tuple[ToolResult, bool]:
+        """The result, and whether the tool says that it failed."""
         with self.translating():
             result = await self.client.call_tool(name, arguments)
-        return result_text(result, self._scrub), result.is_error
+        return tool_result(result, self._scrub), result.is_error
 
     async def tools(self) -> list[ToolSpec]:
         found: list[ToolSpec] = []

@@ -1,6 +1,8 @@
 import pytest
 
+from sessions_core.agent import images
 from sessions_core.tools import Source, ToolResult, tool
+from tests.support.files import picture
 from tests.threads.runtime.agent import call_to, results_in
 from threads.actions.forks import fork_thread
 from threads.actions.questions import answer
@@ -72,6 +74,26 @@ async def test_a_file_is_for_members_and_lasts_as_long_as_a_thread_holds_it(live
     await live.do(Thread.objects.filter(id=fork).delete)
     await live.do(sweep_uploads)
     assert not await live.do(Attachment.objects.exists)
+
+
+async def test_the_model_sees_the_latest_images_and_later_requests_begin_alike(
+    live, owner, returning, monkeypatch
+):
+    monkeypatch.setattr(images, "MOST", 2)
+    thread, tab, first = await returning(ToolResult("Drawn.", files=[("chart.png", picture())]))
+    [image] = first.request.conversation[-1].images
+    assert (image.name, image.media_type, image.data[:2]) == ("chart.png", "image/jpeg", b"\xff\xd8")
+    first.finish()
+    await tab.sees_idle(thread)
+
+    (await live.answering(tab, thread, "Again")).finish(calls=[call_to("report")])
+    second = await live.model.next_call()
+    assert second.request.conversation[:2] == first.request.conversation
+    second.finish(calls=[call_to("report")])
+    steps = [said for said in (await live.model.next_call()).request.conversation if hasattr(said, "calls")]
+    assert [len(step.images) for step in steps] == [0, 1, 1]
+    assert steps[0].results[0]["content"].endswith('but you don\'t: "chart.png".]')
+    assert "only the latest" in (await live.look(thread, owner)).messages[-1]["parts"][-1]["text"]
 
 
 async def test_what_is_beyond_a_limit_is_named_and_the_rest_is_kept(live, owner, returning, settings):
