@@ -1,15 +1,20 @@
 """A database of the last release, with data in it, is brought up to date."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps as current_apps
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from sessions_core.tools import functions, tool
 from threads.log.shapes import message_shape
-from threads.models import Agent, Message, Provider, ProviderModel
+from threads.models import Agent, Message, Provider, ProviderModel, Thread
 from threads.usage.models import UsageRecord
 
 RELEASED = [("accounts", "0002"), ("threads", "0015")]
+DENIED = {"run_python": "deny", "read_page": "deny", "search_web": "deny"}
 
 
 @pytest.fixture
@@ -44,7 +49,15 @@ def fill(apps):
 
 def test_an_upgrade_keeps_the_data_and_its_meaning(released):
     fill(released)
+    agents = released.get_model("threads", "Agent").objects
+    agents.filter(name="openai-responses").update(tools={"ask_user": "confirm"})
     call_command("migrate", verbosity=0)
+
+    assert dict(Agent.objects.values_list("name", "tools")) == {
+        "default": DENIED,
+        "openai-responses": DENIED | {"ask_user": "confirm"},
+        "openai-responses-2": DENIED,
+    }
 
     shapes = map(message_shape, Message.objects.branch())
     assert [(shape["text"], shape["ending"]) for shape in shapes if shape["role"] == "assistant"] == [
@@ -64,3 +77,23 @@ def test_an_upgrade_keeps_the_data_and_its_meaning(released):
     for name in ("openai-responses", "openai-responses-2"):
         model = ProviderModel.objects.named(Agent.objects.get(name=name).model).get()
         assert model.provider.base_url == f"http://{name}.test/v1"
+
+
+def test_a_new_site_has_the_new_tools_and_a_used_one_keeps_its_own_of_such_a_name(db, monkeypatch):
+    def migrate():
+        import_module("threads.migrations.0030_deny_new_tools").deny(current_apps, connection.schema_editor())
+
+    assert Agent.objects.get().tools == {}
+    Agent.objects.all().delete()
+    migrate()
+    assert not Agent.objects.exists()
+
+    monkeypatch.setattr(functions, "_tools", {})
+
+    @tool
+    def search_web(query: str) -> str:
+        return query
+
+    Thread.objects.create()
+    migrate()
+    assert Agent.objects.get(name="default").tools == {"run_python": "deny", "read_page": "deny"}

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
 from django.utils.html import escape, format_html
@@ -121,9 +123,39 @@ class AcpAgentForm(AgentForm):
 
 @admin.register(Agent)
 class AgentAdmin(ConsequencesAdmin[Agent]):
-    list_display = ["title", "name", "model", "description"]
+    list_display = ["title", "name", "model", "description", "denied_tools"]
+    actions = ["turn_on_code", "turn_on_web"]
     search_fields = ["title", "name", "model"]
     filter_horizontal = ["mcp_servers", "groups"]
+
+    @admin.display(description=_("denied tools"))
+    def denied_tools(self, agent: Agent) -> str:
+        names = sorted(name for name, policy in agent.tools.items() if policy == Policy.DENY)
+        return Truncator(", ".join(names)).chars(100)
+
+    @admin.action(description=_("Let the selected agents run code"), permissions=["change"])
+    def turn_on_code(self, request: HttpRequest, agents: QuerySet[Agent]) -> None:
+        self._lift_denials(request, agents, ["run_python"])
+
+    @admin.action(description=_("Let the selected agents read and search the web"), permissions=["change"])
+    def turn_on_web(self, request: HttpRequest, agents: QuerySet[Agent]) -> None:
+        self._lift_denials(request, agents, ["read_page", "search_web"])
+
+    @transaction.atomic
+    def _lift_denials(self, request: HttpRequest, agents: QuerySet[Agent], names: list[str]) -> None:
+        """A denied tool gets its default policy, and one at `confirm` stays there."""
+        changed = 0
+        for agent in agents.select_for_update():
+            if agent.command:
+                text = _("“%s” is an ACP agent, which has only its own tools.") % agent
+                self.message_user(request, text, messages.WARNING)
+            elif denied := [name for name in names if agent.tools.get(name) == Policy.DENY]:
+                agent.tools = {name: policy for name, policy in agent.tools.items() if name not in denied}
+                agent.save(update_fields=["tools"])
+                self.log_change(request, agent, [{"changed": {"fields": denied}}])
+                changed += 1
+        text = _("Agents that are no longer denied %(tools)s: %(count)d.")
+        self.message_user(request, text % {"tools": ", ".join(names), "count": changed})
 
     def get_readonly_fields(self, request: HttpRequest, obj: Agent | None = None) -> list[str]:
         """Threads hold the name."""

@@ -46,6 +46,21 @@ def test_an_mcp_tool_can_only_be_made_stricter_and_its_description_stays_text(ad
     assert agent.tools["time__now"] == "deny"
 
 
+def test_an_action_lifts_only_the_denials_that_it_names(admin_client, agent):
+    tools = {"run_python": "deny", "read_page": "deny", "search_web": "confirm"}
+    coder = Agent.objects.create(name="coder", title="Coder", command="code")
+    Agent.objects.update(tools=tools)
+    assert "read_page, run_python" in admin_client.get(LIST).text
+    for action, lifted in [("turn_on_web", "read_page"), ("turn_on_code", "run_python")]:
+        posted = {"action": action, "_selected_action": [agent.id, coder.id]}
+        assert "is an ACP agent" in admin_client.post(LIST, posted, follow=True).text
+        del tools[lifted]
+        agent.refresh_from_db()
+        assert agent.tools == tools
+    assert [len(other.tools) for other in Agent.objects.exclude(id=agent.id)] == [3, 3]
+    assert "Changed run_python" in admin_client.get(f"{LIST}{agent.id}/history/").text
+
+
 def test_the_default_agent_cannot_be_deleted(admin_client, agent):
     default = Agent.objects.get(name="default")
     admin_client.post(LIST, {"action": "delete_selected", "_selected_action": [default.id], "post": "yes"})
