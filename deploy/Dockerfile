@@ -12,8 +12,9 @@ FROM node:22-bookworm-slim AS node
 
 FROM python:3.11-slim
 # The local model's engine links to OpenMP, which the slim image lacks. MCP servers and ACP agents
-# are started with uvx or npx, and many of them run git. Tesseract reads scans.
-RUN apt-get update && apt-get install --yes --no-install-recommends git libgomp1 tesseract-ocr \
+# are started with uvx or npx, and many of them run git. Tesseract reads scans. The sandbox
+# for Python needs libseccomp.
+RUN apt-get update && apt-get install --yes --no-install-recommends git libgomp1 libseccomp2 tesseract-ocr \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=node /usr/local/bin/node /usr/local/bin/
 COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm

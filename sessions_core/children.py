@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Literal
@@ -20,12 +20,15 @@ POLL_SECONDS = 0.05
 BLOCK_BYTES = 2**16
 ERROR_BYTES = 2**16
 
+Stdin = bytes | IO[bytes] | Callable[[IO[bytes]], None]
+
 
 @dataclass(frozen=True, slots=True)
 class Work:
     command: Sequence[str]
-    stdin: bytes | IO[bytes] = b""
-    """A file must be a real one, and stay open until the work has ended. It is read from its position."""
+    stdin: Stdin = b""
+    """A file must be a real one, and stay open until the work has ended. It is read from its position.
+    A function writes the input once the work has a seat, so that waiting work takes no room."""
     seconds: float | None = None
     """On the clock, from the child's start."""
     output_bytes: int = 2**24
@@ -123,12 +126,15 @@ class Child:
 
 
 @contextmanager
-def _as_file(content: bytes | IO[bytes]) -> Iterator[IO[bytes]]:
-    if not isinstance(content, bytes):
+def _as_file(content: Stdin) -> Iterator[IO[bytes]]:
+    if not (isinstance(content, bytes) or callable(content)):
         yield content
         return
     with tempfile.TemporaryFile() as file:
-        file.write(content)
+        if callable(content):
+            content(file)
+        else:
+            file.write(content)
         file.seek(0)
         yield file
 

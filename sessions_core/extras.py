@@ -28,3 +28,4 @@ LOCAL = Extra("local", "The local model's engine", ("xllamacpp", "gguf", "huggin
 EMBEDDING = Extra(
     "local", "The embedding model's engine", ("onnxruntime", "tokenizers", "py3langid", "huggingface_hub")
 )
+CODE = Extra("code", "The sandbox for Python", ("landlock", "pyseccomp", "pandas", "matplotlib", "docx"))

@@ -13,6 +13,7 @@ from sessions_core.children import Child, Ended, Work
 
 __all__ = ["Ended", "Job", "LineFull", "Pool", "Work", "pool"]
 
+SEATS = min(max(os.cpu_count() or 1, 4), 8)
 MOST_WAITING = 64
 """For one person."""
 
@@ -121,4 +122,4 @@ def _settle(job: Job, outcome: Ended | Exception) -> None:
             job.set_exception(outcome)
 
 
-pool = Pool(min(max(os.cpu_count() or 1, 4), 8))
+pool = Pool(SEATS)

@@ -20,6 +20,7 @@ SCENARIOS = {
     "list": "listing.thread_list",
     "neighbours": "neighbours.neighbours",
     "knowledge": "knowledge.knowledge",
+    "code": "code.code",
     "start": "starting.start",
     "page": "page.page",
     "length": "lengths.length",

@@ -128,3 +128,12 @@ def test_children_and_their_children_die_with_a_killed_server(tmp_path):
         pids = pids_in(tmp_path)
         server.kill()
     wait_for(lambda: all(map(has_died, pids)), "the children to die")
+
+
+def test_input_from_a_function_is_written_only_once_the_work_has_a_seat(pool, hold):
+    first, _second = hold("ann", 2)
+    written = []
+    job = pool.submit("ann", Work(["cat"], lambda file: written.append(file.write(b"late"))))
+    assert written == []
+    first.cancel()
+    assert job.result().output == b"late"

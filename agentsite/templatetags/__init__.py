@@ -1,0 +1,1 @@
+"""Tags for the site's own templates."""
