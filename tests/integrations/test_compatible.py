@@ -49,7 +49,7 @@ def test_a_call_is_a_thread_with_its_history_and_a_header_continues_it(ann, bob,
     assert (usage.prompt_tokens, usage.completion_tokens, usage.total_tokens) == (11, 3, 14)
     assert usage.prompt_tokens_details.cached_tokens == 8
     system, *rest = [message["content"] for message in first.request["messages"]]
-    assert system.endswith("Be terse.")
+    assert "Be terse.\n\nToday is " in system
     assert rest == ["Of Chad?", "N", "And of Peru?"]
 
     header = {"X-Thread-Id": response.headers["X-Thread-Id"]}

@@ -68,7 +68,7 @@ async def test_a_steer_is_answered_by_the_agent_that_its_author_may_use(guarded,
     await live.do(prompt, guarded, ann, "Turn left", if_busy=IfBusy.STEER)
     first.finish(calls=step())
     request = (await live.model.next_call()).request
-    assert (request.system != "Dear.", request.conversation[-1].text) == (True, "ann: Turn left")
+    assert ("Dear." in request.system, request.conversation[-1].text) == (False, "ann: Turn left")
 
 
 async def test_after_anothers_steer_tools_and_usage_are_theirs(shared, who, live, owner, ann):
@@ -135,7 +135,7 @@ async def test_a_retry_keeps_the_agent_unless_another_was_picked_since(
     tab = await live.tab(owner, shared)
     (await live.answering(tab, shared)).finish()
     await live.do(regenerate, shared, owner, tab.viewers[shared].messages[-1]["id"], "dear")
-    while (call := await live.model.next_call()).request.system != "Dear.":
+    while "Dear." not in (call := await live.model.next_call()).request.system:
         pass
     call.fail(ModelError("down", "Down."))
     await tab.sees(shared, "", "failed")

@@ -97,7 +97,8 @@ async def test_a_turn_takes_its_agents_settings_and_its_projects_instructions(li
     thread, tab = started
     await live.do(arrange)
     request = (await live.answering(tab, thread)).request
-    assert (request.system, request.temperature) == ("Rhyme.\n\nBe brief.", 1.5)
+    assert request.system.startswith("Rhyme.\n\nBe brief.\n\nToday is ")
+    assert request.temperature == 1.5
 
 
 async def test_a_mention_brings_in_a_summary_only_if_everyone_here_may_read_it(live, owner, ann, started):

@@ -48,7 +48,8 @@ async def test_fan_out_is_limited(live, owner):
     assert sorted(results_in(await live.model.next_call()))[-1].startswith("One answer may start at most")
 
 
-async def test_a_subagent_gets_no_tool_that_waits_for_a_person(live, owner, mail):
+async def test_a_subagent_gets_no_tool_that_waits_for_a_person(live, owner, mail, settings):
+    settings.AGENTSITE_CODE = settings.AGENTSITE_WEB = False
     await live.do(configure, tools={"send_mail": "confirm"})
     _, children = await spawning(live, owner, "A")
     assert offered(children["A"]) == {"update_plan", "spawn_agent", "search_threads", "read_thread"}
