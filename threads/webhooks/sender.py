@@ -49,8 +49,10 @@ class WebhookSender(Chore):
     async def _attempt(self, delivery: Delivery) -> Result:
         # The HTTP client is slow to import: a site without webhooks never does, and the loop never waits.
         posting = await asyncio.to_thread(import_module, "threads.webhooks.posting")
+        from sessions_core.outbound.guard import Resolver
+
         try:
-            result: Result = await posting.post(delivery, posting.Resolver(self._lookups))
+            result: Result = await posting.post(delivery, Resolver(self._lookups))
         except Exception:
             logger.exception("Delivery %s could not be sent", delivery.id)
             return Result(error="The server failed. Its log has the cause.")

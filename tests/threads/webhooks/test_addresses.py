@@ -3,8 +3,9 @@ from ipaddress import ip_address
 import pytest
 
 from agentsite.settings.parsers import networks
+from sessions_core.outbound.addresses import may_reach
 from threads.refusals import Invalid
-from threads.webhooks.addresses import clean_url, may_reach
+from threads.webhooks.addresses import clean_url
 
 INNER_V4 = "0.0.0.0 10.0.0.1 100.64.0.1 127.0.0.1 127.9.9.9 169.254.0.1 172.31.0.1 192.0.0.100 192.168.0.1"
 SPECIAL_V4 = "192.0.2.1 192.88.99.1 198.18.0.1 224.0.0.1 240.0.0.1 255.255.255.255"

@@ -4,6 +4,7 @@ import socket
 import pytest
 import standardwebhooks
 
+from sessions_core.outbound.guard import Resolver
 from tests.support.live import unannounced
 from tests.support.receiver import receiver  # noqa: F401
 from tests.support.stored import answering, converse
@@ -99,7 +100,7 @@ async def test_the_real_resolver_gives_addresses_that_can_be_connected_to(receiv
     found = socket.getaddrinfo("127.0.0.1", receiver.server.port, type=socket.SOCK_STREAM)
     monkeypatch.setattr(socket, "getaddrinfo", lambda *args: found)
     webhook = Webhook(url=receiver.url(host="receiver.invalid"), secret=Secret.of("whsec_c2VjcmV0"))
-    assert await posting.post(Delivery(webhook=webhook, body="{}"), posting.Resolver(None)) == Result(204)
+    assert await posting.post(Delivery(webhook=webhook, body="{}"), Resolver(None)) == Result(204)
 
 
 @pytest.mark.parametrize("status", [302, 307])
