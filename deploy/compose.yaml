@@ -56,6 +56,20 @@ services:
     command: [redis-server, --save, "", --appendonly, "no"]
     restart: unless-stopped
 
+  # Web search for agents. To start and use it, put these in .env:
+  #   COMPOSE_PROFILES=search
+  #   AGENTSITE_SEARXNG_URL=http://searxng:8080
+  searxng:
+    image: searxng/searxng
+    profiles: [search]
+    environment:
+      # Its settings are mounted read-only.
+      FORCE_OWNERSHIP: "false"
+    volumes:
+      - ./searxng.yml:/etc/searxng/settings.yml:ro
+    security_opt: ["no-new-privileges:true"]
+    restart: unless-stopped
+
 volumes:
   data:
   work:

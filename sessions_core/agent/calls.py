@@ -18,6 +18,7 @@ from sessions_core.tools.tool import Ask, Call, Policy, Tool, ToolError
 logger = logging.getLogger(__name__)
 
 APPROVAL_OPTIONS = ("once", "always", "reject")
+ONE_CALL_OPTIONS = ("once", "reject")
 NOBODY_TO_ASK = (
     "An earlier call of this tool was cut off, and may have run. Only a person may allow another, and none "
     "attends this thread. Say so in your report."
@@ -57,10 +58,8 @@ class Toolbox:
     async def _attempt(self, call: ToolCallPart) -> ToolResultPart | Question:
         try:
             tool, arguments = self._find(call["name"]), _parse(call["arguments"])
-            if "approved_by" not in call and (text := self._approval(tool)):
-                if not self.attended:
-                    raise ToolError(NOBODY_TO_ASK)
-                return Question("approval", call["id"], text, APPROVAL_OPTIONS, digest=tool.digest)
+            if "approved_by" not in call and (question := await self._question(tool, arguments, call["id"])):
+                return question
             returned = await self._within_time(tool, arguments, call["id"])
             result = ToolResult(returned) if isinstance(returned, str) else returned
             return await result_part(call, result, self.result_characters, self.source_numbers, self.recorder)
@@ -82,11 +81,22 @@ class Toolbox:
             raise ToolError(f"No tool named {name} is available. There are: {', '.join(offered) or 'none'}.")
         return offered[name]
 
-    def _approval(self, tool: Tool) -> str | None:
-        name = tool.spec.name
+    async def _question(self, tool: Tool, arguments: dict[str, object], call_id: str) -> Question | None:
+        """One answer settles a call, so the question holds every reason to ask."""
+        name, texts = tool.spec.name, []
         if name in self.cut_off and not tool.repeatable:
-            return f"{name} was cut off, and may have run already. Run it again?"
-        return f"Run {name}?" if tool.policy == Policy.CONFIRM else None
+            texts.append(f"{name} was cut off, and may have run already. Run it again?")
+        if own := tool.approval and await tool.approval(arguments, replace(self.call, id=call_id)):
+            texts.append(own.question)
+        if not texts and tool.policy != Policy.CONFIRM:
+            return None
+        if not self.attended:
+            raise ToolError(own.refusal if own else NOBODY_TO_ASK)
+        text, options = (
+            storable("\n".join(texts)) or f"Run {name}?",
+            ONE_CALL_OPTIONS if own else APPROVAL_OPTIONS,
+        )
+        return Question("approval", call_id, text, options, digest=tool.digest)
 
     async def _within_time(self, tool: Tool, arguments: dict[str, object], call_id: str) -> str | ToolResult:
         limit = asyncio.timeout(tool.seconds)

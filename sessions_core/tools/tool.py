@@ -46,6 +46,15 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
+class Approval:
+    """One call needs leave because of its arguments. So it is given once, and never for always."""
+
+    question: str
+    refusal: str
+    """What the model is told where nobody can be asked."""
+
+
+@dataclass(frozen=True, slots=True)
 class Tool:
     spec: ToolSpec
     run: Callable[[dict[str, Any], Call], Awaitable[str | ToolResult]]
@@ -59,6 +68,8 @@ class Tool:
     """A model that can't call tools gets its result for each prompt, which is given as `query`."""
     caveat: str = ""
     """What it can't do in this thread. The readers are told once."""
+    approval: Callable[[dict[str, Any], Call], Awaitable[Approval | None]] | None = None
+    """Says whether one call needs a person's leave, whatever the policy. It may raise `ToolError`."""
 
     @property
     def digest(self) -> str:

@@ -32,7 +32,7 @@ def read(data: bytes, limits: Limits = Limits(), *, images_as_text: bool = False
 
             if not images_as_text:
                 return images.read_image(data, media_type)
-            return _text(images.text_in(data, media_type, limits, flaws), media_type, flaws, limits)
+            return as_text(images.text_in(data, media_type, limits, flaws), media_type, flaws, limits)
     if data.startswith(b"PK\x03\x04"):
         return _zipped(data, limits)
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # Office's older container, also used for what it encrypts.
@@ -43,10 +43,10 @@ def read(data: bytes, limits: Limits = Limits(), *, images_as_text: bool = False
     ):
         from threads.attachments.extraction.pdf import read_pdf
 
-        return _text(read_pdf(data, limits, flaws), PDF, flaws, limits)
+        return as_text(read_pdf(data, limits, flaws), PDF, flaws, limits)
     from threads.attachments.extraction.plain import read_plain
 
-    return _text(read_plain(data, limits, flaws), "text/plain", flaws, limits)
+    return as_text(read_plain(data, limits, flaws), "text/plain", flaws, limits)
 
 
 def _zipped(data: bytes, limits: Limits) -> Extract:
@@ -55,15 +55,15 @@ def _zipped(data: bytes, limits: Limits) -> Extract:
 
     package, flaws = Package(ZipFile(BytesIO(data))), Flaws()
     if package.has("mimetype") and (kind := OPEN_DOCUMENT.match(package.archive.read("mimetype"))):
-        return _text(open_document.read(package, flaws), kind[0].decode(), flaws, limits)
+        return as_text(open_document.read(package, flaws), kind[0].decode(), flaws, limits)
     if package.main.startswith("word/"):
-        return _text(word.read(package, flaws), DOCX, flaws, limits)
+        return as_text(word.read(package, flaws), DOCX, flaws, limits)
     if package.main.startswith("ppt/"):
-        return _text(powerpoint.read(package, flaws), PPTX, flaws, limits)
+        return as_text(powerpoint.read(package, flaws), PPTX, flaws, limits)
     if package.main.endswith(".bin"):
-        return _text(excel.read_values(data, flaws), XLS, flaws, limits)
+        return as_text(excel.read_values(data, flaws), XLS, flaws, limits)
     if package.main.startswith("xl/"):
-        return _text(excel.read(data, package, flaws), XLSX, flaws, limits)
+        return as_text(excel.read(data, package, flaws), XLSX, flaws, limits)
     return unusable("binary")
 
 
@@ -77,11 +77,11 @@ def _compound(data: bytes, limits: Limits) -> Extract:
         from threads.attachments.extraction.office.excel import read_values
 
         flaws = Flaws()
-        return _text(read_values(data, flaws), XLS, flaws, limits)
+        return as_text(read_values(data, flaws), XLS, flaws, limits)
     return unusable("binary")
 
 
-def _text(pieces: Iterable[str], media_type: str, flaws: Flaws, limits: Limits) -> Extract:
+def as_text(pieces: Iterable[str], media_type: str, flaws: Flaws, limits: Limits) -> Extract:
     """The reader adds to `flaws` as it goes, and is left once the text is long enough."""
     kept, size = [], 0
     for piece in pieces:
