@@ -1,5 +1,6 @@
 """Copies the page's libraries, unmodified and with their licences, from pinned npm releases."""
 
+import re
 import shutil
 import subprocess
 import tarfile
@@ -18,8 +19,13 @@ RELEASES = {
     "dompurify": ("dompurify@3.5.1", ["LICENSE", "LICENSE-MPL", "dist/purify.min.js"]),
     "highlight": ("@highlightjs/cdn-assets@11.13.0", ["LICENSE", "es/highlight.min.js"]),
     "katex": ("katex@0.19.1", ["LICENSE", "dist/katex.min.js"]),
+    "mermaid": ("mermaid@13.0.0", ["LICENSE", "THIRD_PARTY_NOTICES", "dist/mermaid.esm.min.mjs"]),
 }
 TEST_RELEASES = {"axe-core": ("axe-core@4.14.1", ["LICENSE", "LICENSE-3RD-PARTY.txt", "axe.min.js"])}
+
+# Mermaid comes in chunks, which load as a kind of diagram needs them. The page draws none as ASCII art.
+CHUNK = re.compile(rb'"(?:\./|(?=chunks/))(?:chunks/)?([\w-]+\.mjs)"')
+UNUSED_CHUNK = re.compile(r"-ascii\b")
 
 
 def download(release: str, folder: Path) -> Path:
@@ -29,13 +35,21 @@ def download(release: str, folder: Path) -> Path:
 
 
 def unpack(archive: Path, paths: list[str], target: Path) -> None:
-    target.mkdir(parents=True)
+    wanted = [(path, target / Path(path).name) for path in paths]
     with tarfile.open(archive) as package:
-        for path in paths:
-            source = package.extractfile(f"package/{path}")
-            if source is None:
+        while wanted:
+            path, copy = wanted.pop()
+            if copy.exists():
+                continue
+            if (source := package.extractfile(f"package/{path}")) is None:
                 raise SystemExit(f"{path} in {archive.name} is not a file.")
-            (target / Path(path).name).write_bytes(source.read())
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content := source.read())
+            wanted += [(f"dist/chunks/{name}", target / "chunks" / name) for name in chunks_of(content)]
+
+
+def chunks_of(module: bytes) -> list[str]:
+    return [name for name in map(bytes.decode, CHUNK.findall(module)) if not UNUSED_CHUNK.search(name)]
 
 
 def vendor(releases: dict[str, tuple[str, list[str]]], target: Path) -> None:

@@ -28,6 +28,7 @@ def content_policy() -> str:
         "connect-src": "'self'",
         # An answer's image may be anywhere. The sanitizer lets no <img> through, so only a click makes one.
         "img-src": "'self' blob: data: https: http:",
+        "frame-src": "'self'",
         "form-action": "'self'",
         "base-uri": "'none'",
         "frame-ancestors": "'none'",

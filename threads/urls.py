@@ -11,6 +11,7 @@ urlpatterns = [
     path("", page(views.chat), name="chat"),
     path("t/<str:thread_id>/", page(views.chat), name="thread"),
     path("p/<str:project_id>/", page(views.chat), name="project"),
+    path("frame/", page(views.frame), name="frame"),
     path("ws/", socket_route, name="socket"),
     path("api/v1/", include("threads.api.urls")),
     path("v1/", include("threads.api.compatible.urls")),

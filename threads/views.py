@@ -5,14 +5,21 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import get_language, get_language_bidi
 from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from threads.conf import conf
 from threads.pages import account_links
 from threads.users import name_of
+
+FRAME_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; media-src data:; "
+    "form-action 'none'; base-uri 'none'"
+)
 
 
 @require_safe
@@ -20,6 +27,14 @@ from threads.users import name_of
 @login_required
 def chat(request: HttpRequest, thread_id: str | None = None, project_id: str | None = None) -> HttpResponse:
     return render(request, "threads/chat.html", {"config": page_config(request)})
+
+
+@require_safe
+@xframe_options_exempt
+def frame(request: HttpRequest) -> HttpResponse:
+    """An empty page, the same for everyone. A preview that the chat puts in it inherits its policy."""
+    headers = {"Content-Security-Policy": FRAME_POLICY, "X-DNS-Prefetch-Control": "off"}
+    return HttpResponse(render_to_string("threads/frame.html"), headers=headers)
 
 
 def page_config(request: HttpRequest) -> dict[str, object]:

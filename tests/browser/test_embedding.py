@@ -4,12 +4,12 @@ from playwright.sync_api import expect
 
 from tests.browser.tab import Tab
 
-ROOT = Path(__file__).parents[2]
-RICH = "Take $x^2$ of:\n\n```python\nimport this\n```"
+HOST = {"DJANGO_SETTINGS_MODULE": "tests.browser.host.settings", "PYTHONPATH": Path(__file__).parents[2]}
+RICH = "Take $x^2$ of:\n\n```python\nimport this\n```\n\n```mermaid\ngraph LR\nA --> B\n```"
 
 
 def test_two_chats_work_in_a_hostile_strict_page_and_leave_it_alone(tabs, own_site, model_server):
-    own_site.settings |= {"DJANGO_SETTINGS_MODULE": "tests.browser.host.settings", "PYTHONPATH": ROOT}
+    own_site.settings |= HOST
     user = own_site.start().create_user()
     first, second, later = (user.new_thread(title=title) for title in ("First", "Second", "Later"))
     page = tabs.at(user, "/tickets/").page
@@ -33,6 +33,7 @@ def test_two_chats_work_in_a_hostile_strict_page_and_leave_it_alone(tabs, own_si
     two.page.get_by_role("button", name="Send").click()
     expect(one.answers.locator("math")).to_be_visible()
     expect(one.answers.locator(".hljs-keyword")).to_be_visible()
+    one.answers.frame_locator(".diagram iframe").get_by_role("img").evaluate("image => image.decode()")
     expect(two.answers).to_have_text(["Reading"])
     expect(two.scroller).to_contain_text("a.txt")
     for name, value in {"font-size": "16px", "text-transform": "none", "color": "rgb(28, 29, 31)"}.items():
@@ -65,7 +66,7 @@ def test_two_chats_work_in_a_hostile_strict_page_and_leave_it_alone(tabs, own_si
     two.page.get_by_role("button", name="Good answer").click()
     expect(page.get_by_text("You’re no longer signed in")).to_have_count(2)
     assert (page.url, page.title(), len(sockets)) == (address, "Tickets", 1)
-    assert page.evaluate("[shortcuts, preact, DOMPurify, 'django' in window]") == [
+    assert page.evaluate("[shortcuts, preact, DOMPurify, 'django' in window || 'mermaid' in window]") == [
         [],
         *["the host's"] * 2,
         False,

@@ -15,6 +15,7 @@ from threads.api.streaming import StreamedFile
 from threads.api.uploads import UploadEndpoint
 from threads.attachments import actions
 from threads.attachments.actions import attachment_shape
+from threads.attachments.first_rows import first_rows, is_table
 from threads.attachments.models import Attachment
 from threads.attachments.storing import upload_limit
 from threads.models import Role
@@ -42,6 +43,8 @@ class AttachmentDetail(Endpoint):
         attachment = actions.readable(attachment_id, self.user)
         if "text" in request.query_params:
             return text_response(attachment)
+        if "rows" in request.query_params:
+            return rows_response(attachment)
         inline = attachment.kind == Attachment.Kind.IMAGE
         file = attachment.extract if inline and "preview" in request.query_params else attachment.file
         media_type = attachment.media_type if file is attachment.file else "image/jpeg"
@@ -70,3 +73,10 @@ def text_response(attachment: Attachment) -> HttpResponse:
     if attachment.kind != Attachment.Kind.TEXT or (text := attachment.extracted()) is None:
         raise NotFound(_("The model gets no text of this file."))
     return HttpResponse(text, "text/plain; charset=utf-8", headers=INERT)
+
+
+def rows_response(attachment: Attachment) -> Response:
+    if not is_table(attachment):
+        raise NotFound(_("This file is not a table."))
+    with opened(attachment.extract) as extract:
+        return Response(first_rows(attachment, extract))

@@ -1,13 +1,14 @@
-"""The page behind a read-only link. Its template is given titles, texts, endings and sources alone."""
+"""The page behind a read-only link. Its template is given titles, texts, endings, sources and counts of files alone."""
 
 import re
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from sessions_core.parts import SourceShape, passages_of, sources_of
+from sessions_core.parts import SourceShape, passages_of, result_files, sources_of
 from threads.log.pages import read_page
 from threads.models import Message, Thread
 
@@ -27,12 +28,18 @@ def linked(request: HttpRequest, key: str) -> HttpResponse:
     page = read_page(thread, int(before) if before else None)
     # Notices stay out, since they name the site's models, tools and settings.
     shown = [
-        (each.role, passages_of(each.parts), each.get_ending_display(), _sources(each))
+        (
+            each.role,
+            passages_of(each.parts),
+            each.get_ending_display(),
+            _sources(each),
+            len(result_files(each.parts)),
+        )
         for each in page.messages
-        if each.position is not None and (each.text or each.ending)
+        if each.position is not None and (each.text or each.ending or result_files(each.parts))
     ]
     context = {"title": thread.title, "shown": shown, "earlier": page.earlier, "latest": not before}
-    response = render(request, "threads/linked.html", context)
+    response = render(request, "threads/linked.html", context | {"config": {"base": reverse("threads:chat")}})
     for name, value in HEADERS.items():
         response[name] = value
     return response

@@ -3,8 +3,9 @@ from django.conf import global_settings
 from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from openpyxl import Workbook
 
-from tests.support.files import picture
+from tests.support.files import picture, saved
 from threads.actions.forks import carry_attachments
 from threads.actions.threads import create_thread
 from threads.attachments import actions as uploads
@@ -109,3 +110,35 @@ def test_the_files_of_an_upload_that_was_cut_short_are_swept(team, stored, monke
     assert len(stored()) == 1
     Attachment.objects.update(created_at=timezone.now() - uploads.KEEP_UNSENT)
     assert (uploads.sweep_uploads(), stored()) == (True, [])
+
+
+def rows_of(team, name, data):
+    return team.editor.send("GET", f"attachments/{upload(team, name, data).json()['id']}/?rows")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rows", "more"),
+    [
+        ("a.csv", '\ufeffa,"b;;"\n"1\n2",é\n', [["a", "b;;"], ["1\n2", "é"]], False),
+        ("a.CSV", "a;b\n1,5;2\n", [["a", "b"], ["1,5", "2"]], False),
+        ("a.tsv", "a,b,c\td\n", [["a,b,c", "d"]], False),
+        ("a.csv", "n,m\n" * 300_000, [["n", "m"]] * 11, True),
+        ("a.csv", "a,b\n1," + "é" * 200_000, [["a", "b"]], True),
+    ],
+    ids=["quoted", "semicolons", "tabs", "long", "huge cell"],
+)
+def test_a_table_gives_its_first_whole_rows(team, name, text, rows, more):
+    expected = {"sheet": None, "rows": rows, "more_rows": more, "more_columns": False}
+    assert rows_of(team, name, text.encode()).json() == expected
+
+
+def test_a_workbook_gives_its_first_filled_sheet_and_other_files_no_rows(team):
+    book = Workbook()
+    sales, later = book.create_sheet("Sales"), book.create_sheet("Later")
+    sales.append(["a|b", None, *range(60)])
+    for _ in range(100):
+        later.append(["x" * 1000])
+    rows = [["a|b", "", *map(str, range(48))]]
+    expected = {"sheet": "Sales", "rows": rows, "more_rows": False, "more_columns": True}
+    assert rows_of(team, "book.xlsx", saved(book.save)).json() == expected
+    assert rows_of(team, "notes.txt", b"a,b").status_code == 404

@@ -14,6 +14,12 @@ def test_a_link_shows_the_branchs_text_and_nothing_else(team):
     hidden = [
         {"type": "reasoning", "text": "SECRET"},
         {"type": "tool_call", "id": "1", "name": "SECRET", "arguments": {"key": "SECRET"}},
+        {
+            "type": "tool_result",
+            "id": "1",
+            "content": "SECRET",
+            "files": [{"id": "SECRET", "name": "SECRET"}],
+        },
     ]
     Message.objects.filter(id=answer.id).update(parts=[*hidden, {"type": "text", "text": "Public"}])
     Message.objects.update(mentions=[{"thread": "SECRET", "title": "SECRET", "summary": "SECRET"}])
@@ -22,7 +28,7 @@ def test_a_link_shows_the_branchs_text_and_nothing_else(team):
     prompts.prompt(team.thread.id, team.owner.user, "SECRET")
 
     page = Client().get(make_link(team))
-    assert all(text in page.text for text in ("&lt;b&gt;Hello", "Public", "Streaming"))
+    assert all(text in page.text for text in ("&lt;b&gt;Hello", "Public", "has a file", "Streaming"))
     assert not any(text in page.text for text in ("SECRET", "owner", "editor", str(team.thread.id)))
     assert page["Referrer-Policy"] == "no-referrer"
     assert "noindex" in page["X-Robots-Tag"]

@@ -6,7 +6,10 @@ interface Window {
   django: {
     gettext(text: string): string;
   };
-  DOMPurify: { sanitize(html: string, options: object): DocumentFragment };
+  DOMPurify: {
+    (window: Window): { addHook(name: string, hook: (node: Element, data: any) => void): void; sanitize(html: string, options: object): string };
+    sanitize(html: string, options: object): DocumentFragment;
+  };
   /** Loaded on first use. */
   katex?: { renderToString(tex: string, options: object): string };
 }
@@ -31,4 +34,5 @@ declare module "*/htm.module.js";
 declare module "*/marked.esm.js";
 declare module "*/marked-cjk-friendly/index.js";
 declare module "*.min.js";
+declare module "*.min.mjs";
 declare module "*.umd.js";

@@ -14,6 +14,7 @@
  * @property {string} [answered_by]
  * @property {boolean} [cut_off]
  * @property {Source[]} [sources]
+ * @property {Attachment[]} [files]
  */
 /** @typedef {{n: number, title: string, text: string, url?: string, file?: string, page?: number | null}} Source */
 /** @typedef {TextPart | ToolCallPart | ToolResultPart} Part */
@@ -141,7 +142,7 @@
  * @typedef {{ref?: string} & (
  *   | {type: "open", thread: string, after?: number, lean?: boolean}
  *   | {type: "close" | "read", thread: string}
- *   | {type: "prompt", thread: string, text: string, client_id: string, if_busy?: IfBusy, mentions: string[], attachments?: string[]}
+ *   | {type: "prompt", thread: string, text: string, client_id: string, if_busy?: IfBusy, mentions: string[], attachments?: string[], timezone?: string}
  *   | {type: "presence", thread: string, state: "here" | "typing" | "away"}
  *   | {type: "ping"}
  * )} ClientFrame

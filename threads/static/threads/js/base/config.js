@@ -7,3 +7,5 @@ import { embedding } from "./embedding.js";
  * @type {PageConfig}
  */
 export const config = embedding.config ?? JSON.parse(document.getElementById("config").textContent);
+
+export const timezone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -1,6 +1,6 @@
 /** Our page's style sheets, fitted to a box in somebody else's page. */
 
-const IN_THE_BOX = ["tokens", "base", "layout", "transcript", "versions", "markdown", "composer", "cards", "dock", "mentions", "attachments", "sources"];
+const IN_THE_BOX = ["tokens", "base", "layout", "transcript", "versions", "markdown", "composer", "cards", "dock", "mentions", "attachments", "sources", "blocks"];
 /** Menus and dialogs lie over the whole window, and keep its measures. */
 const OVER_THE_PAGE = ["overlays", "sharing", "dialogs", "embed"];
 

@@ -1,4 +1,5 @@
 import { request, threadPath } from "../base/api.js";
+import { timezone } from "../base/config.js";
 import { newId } from "./outbox.js";
 
 const NOT_FOUND = 404;
@@ -20,6 +21,7 @@ export async function startThread({ project, agent, text, mentions, attachments 
     await request("POST", threadPath(thread, "messages/"), {
       text,
       client_id: id,
+      timezone: timezone(),
       mentions: mentions.map((mention) => mention.thread),
       attachments: attachments.map((attachment) => attachment.id),
     });

@@ -1,3 +1,4 @@
+import { timezone } from "../base/config.js";
 import { gettext } from "../base/i18n.js";
 import { Observable } from "../base/observable.js";
 
@@ -54,7 +55,7 @@ export class Outbox extends Observable {
   send({ thread, text, mentions = [], attachments = [], ifBusy, id = newId(), repeated = false }) {
     const mentioned = mentions.map((mention) => mention.thread);
     /** @type {ClientFrame} */
-    const frame = { type: "prompt", thread, text, mentions: mentioned, if_busy: ifBusy, client_id: id, ref: id };
+    const frame = { type: "prompt", thread, text, mentions: mentioned, if_busy: ifBusy, client_id: id, ref: id, timezone: timezone() };
     if (attachments.length > 0) frame.attachments = attachments.map((attachment) => attachment.id);
     // The server would close the socket on such a frame, and again after each reconnect.
     const tooLong = sizeOf(frame) > MAX_FRAME_BYTES;

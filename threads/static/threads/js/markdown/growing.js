@@ -1,6 +1,6 @@
 import { foldWithin, highlightWithin } from "./code.js";
 import { cutLong, LongBlock } from "./long-block.js";
-import { lex, renderBlocks } from "./render.js";
+import { enrichWithin, lex, renderBlocks } from "./render.js";
 import { divideParagraph, divideTable } from "./split-blocks.js";
 
 /** Shows Markdown that grows at its end. A finished block is never lexed or rendered again. */
@@ -54,6 +54,7 @@ export class GrowingMarkdown {
       for (const root of continued ? [continued, blocks] : [blocks]) {
         foldWithin(root, this.#grew);
         highlightWithin(root);
+        enrichWithin(root);
       }
       for (const block of [continued, ...blocks.children]) {
         if (block?.tagName === "P") divideParagraph(block);

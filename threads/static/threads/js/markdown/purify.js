@@ -1,4 +1,5 @@
 import "../../vendor/dompurify/purify.min.js";
 
 /** Taken at once: in a host's page the global goes back to the host. */
-export const { sanitize } = window.DOMPurify;
+export const createPurifier = window.DOMPurify;
+export const { sanitize } = createPurifier;

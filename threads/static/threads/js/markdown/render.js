@@ -11,7 +11,7 @@ import { sanitize } from "./purify.js";
 import { tableSyntax } from "./tables.js";
 
 const ALLOWED = {
-  ALLOWED_TAGS: "a blockquote br code del div em h1 h2 h3 h4 h5 h6 hr li ol p pre strong sup table tbody td th thead tr ul".split(" "),
+  ALLOWED_TAGS: "a blockquote br code del div em h1 h2 h3 h4 h5 h6 hr li ol p pre span strong sup table tbody td th thead tr ul".split(" "),
   ALLOWED_ATTR: ["align", "class", "href", "start", "title"],
   ALLOW_DATA_ATTR: false,
   RETURN_DOM_FRAGMENT: true,
@@ -19,6 +19,8 @@ const ALLOWED = {
 
 const escapeHtml = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 const isWebAddress = (href) => /^https?:\/\//i.test(href) && URL.canParse(href);
+const asWritten = (href, raw) =>
+  /^(?:sandbox:|attachment:|file:)?[^:]+\.\w+$/.test(href) ? `<span class="named-file" title="${escapeHtml(href)}">${escapeHtml(raw)}</span>` : escapeHtml(raw);
 
 // In marked, an override that returns undefined matches nothing, and one that returns false defers to the default.
 const marked = new Marked(cjkFriendly(), tableSyntax(escapeHtml), {
@@ -33,9 +35,9 @@ const marked = new Marked(cjkFriendly(), tableSyntax(escapeHtml), {
   },
   renderer: {
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
-    link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : escapeHtml(raw)),
+    link: ({ href, raw }) => (isWebAddress(href) || /^mailto:/i.test(href) ? false : asWritten(href, raw)),
     image: ({ href, raw, text }) =>
-      isWebAddress(href) ? `<a class="image" href="${escapeHtml(href)}">${escapeHtml(text)}</a>` : escapeHtml(raw),
+      isWebAddress(href) ? `<a class="image" href="${escapeHtml(href)}">${escapeHtml(text)}</a>` : asWritten(href, raw),
   },
 });
 
@@ -53,6 +55,15 @@ export function renderBlocks(tokens) {
   for (const table of fragment.querySelectorAll("table")) table.tabIndex = 0;
   typesetWithin(fragment);
   return fragment;
+}
+
+const RICH = "table, .named-file, .language-mermaid, .language-html, .language-svg";
+
+/** For finished blocks. Offline, they stay as they are. */
+export function enrichWithin(root) {
+  const found = root.matches?.(RICH) ? [root] : [];
+  found.push(...root.querySelectorAll(RICH));
+  if (found.length > 0) import("../blocks/enrich.js").then(({ enrich }) => enrich(found)).catch(() => {});
 }
 
 /** An image's address can carry away what the model has read, so nothing is fetched before a click. */

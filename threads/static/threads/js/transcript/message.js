@@ -74,10 +74,11 @@ function Answer({ view, message, notice, asking, writes, rating }) {
   const { status, parts, text, error, ending, model } = message;
   const streaming = status === "streaming";
   const sources = parts.flatMap((part) => (part.type === "tool_result" && part.sources) || []);
+  const files = parts.flatMap((part) => (part.type === "tool_result" && part.files) || []);
   const [opened, open] = useState(null);
   return html`
     <article class="message answer" data-status=${status} aria-busy=${streaming} aria-label=${gettext("Answer")}
-      data-sources=${sources.map(({ n }) => n).join(" ") || null} oncite=${({ detail }) => open(detail)}>
+      data-sources=${sources.map(({ n }) => n).join(" ") || null} data-files=${files.length > 0 ? JSON.stringify(files) : null} oncite=${({ detail }) => open(detail)}>
       <${Parts} parts=${parts} streaming=${streaming} asking=${asking} />
       ${sources.length > 0 && (!streaming || opened !== null) && html`<${Sources} sources=${sources} opened=${opened} onOpen=${open} />`}
       ${status === "failed" &&

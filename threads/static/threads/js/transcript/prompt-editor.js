@@ -1,3 +1,4 @@
+import { timezone } from "../base/config.js";
 import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../base/preact.js";
 import { Problem } from "../ui/problem.js";
@@ -32,7 +33,7 @@ export function PromptEditor({ view, message, onClose }) {
 
   async function send(event) {
     event.preventDefault();
-    const body = { ...edit, replaces: message.id };
+    const body = { ...edit, replaces: message.id, timezone: timezone() };
     if (sendable) await run(async () => (await changeBranch(view, "messages/", body)) && close());
   }
 

@@ -1,6 +1,6 @@
 import { html, useLayoutEffect, useRef, useState } from "../base/preact.js";
 import { foldWithin, highlightWithin } from "../markdown/code.js";
-import { lex, renderBlocks } from "../markdown/render.js";
+import { enrichWithin, lex, renderBlocks } from "../markdown/render.js";
 
 /** A finished text up to this length is drawn at once. */
 const SHORT = 3000;
@@ -16,6 +16,7 @@ function drawWhole(root, text) {
   root.replaceChildren(renderBlocks(lex(text)));
   foldWithin(root);
   highlightWithin(root);
+  enrichWithin(root);
 }
 
 export function Markdown({ text, growing = false }) {

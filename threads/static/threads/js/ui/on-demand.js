@@ -1,24 +1,12 @@
-import { embedding } from "../base/embedding.js";
 import { gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
+import { addSheet } from "./sheets.js";
 import { toast } from "./toast.js";
 
 const RETRY_MS = 2000;
 const SLOW_MS = 1500;
 const RELOAD = { label: gettext("Reload the page"), run: () => location.reload() };
-const sheets = new Map();
-
-/** An embedded chat has all its sheets from the start. */
-function addSheet(name) {
-  if (embedding.config || sheets.has(name)) return sheets.get(name);
-  const added = new Promise((onload, onerror) => {
-    const href = new URL(`../../css/${name}.css`, import.meta.url);
-    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror }));
-  });
-  added.catch(() => sheets.delete(name));
-  return sheets.set(name, added).get(name);
-}
 
 /**
  * A browser remembers a failed import until the page is reloaded, so none is tried while the server is away.
