@@ -28,9 +28,9 @@ def main() -> NoReturn:
     os.close(telling)
     watch = Watch(pid, output, folder, limits)
     os.write(release, b"!")
+    said = os.read(verdict, 2**16)
     status, exceeded = watch.until_the_end()
 
-    said = os.read(verdict, 2**16)
     written = [] if folder.exceeded(limits) else folder.written()
     files, omitted = choose(written, limits)
     if status or exceeded:

@@ -16,7 +16,7 @@ SYSTEM = (
 def readable(libraries: Sequence[str], hidden: Sequence[str]) -> Iterator[tuple[Path, bool]]:
     """Each path, and whether what it holds may be read too, or only listed."""
     secrets = [Path(path).resolve() for path in hidden]
-    roots = (*libraries, *SYSTEM, *_shared_libraries())
+    roots: list[str | Path] = [*libraries, *SYSTEM, *_shared_libraries()]
     for root in {Path(path).resolve() for path in roots}:
         if root.exists():
             yield from _around(root, [secret for secret in secrets if secret.is_relative_to(root)])

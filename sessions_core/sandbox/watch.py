@@ -19,11 +19,12 @@ class Watch:
         self._ended = os.pidfd_open(pid)
         # Opened now, since it passes to root when the process begins to exit.
         self._counters = os.open(f"/proc/{pid}/io", os.O_RDONLY)
-        self._began = time.monotonic()
+        self._began = 0.0
         self.output = bytearray()
 
     def until_the_end(self) -> tuple[int, Limit | None]:
         """The exit status, and the limit that was passed. The process is dead when this returns."""
+        self._began = time.monotonic()
         sources, due, exceeded = [self._pipe, self._ended], 0.0, None
         while not exceeded:
             ready = select.select(sources, [], [], POLL_SECONDS)[0]
