@@ -1,4 +1,4 @@
-"""The first rows of a table, from the start of its extract. The cost is the same however large the file is."""
+"""The first rows of a table, from the start of its extract, at the same cost however large the file is."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The page behind a read-only link. Its template is given titles, texts, endings, sources and counts of files alone."""
+"""The page behind a read-only link. Its template gets only titles, texts, endings, sources and counts."""
 
 import re
 

@@ -7,7 +7,7 @@ interface Window {
     gettext(text: string): string;
   };
   DOMPurify: {
-    (window: Window): { addHook(name: string, hook: (node: Element, data: any) => void): void; sanitize(html: string, options: object): string };
+    (window: Window): { addHook(name: string, hook: (node: Element, data: { attrName: string; attrValue: string; keepAttr: boolean }) => void): void; sanitize(html: string, options: object): string };
     sanitize(html: string, options: object): DocumentFragment;
   };
   /** Loaded on first use. */
