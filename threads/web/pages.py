@@ -59,8 +59,9 @@ async def read_part(address: str, start: int, call: Call) -> ToolResult:
         if len(_unfinished) > KEPT_PAGES:
             del _unfinished[next(iter(_unfinished))]
     text = _running_mark(page.text, start) + page.text[start:end]
-    source = Source(page.title or page.address, text, url=page.address)
-    return ToolResult(f"{page.note}\n{onward}".strip(), sources=[source])
+    notes = [f"[{note}]" for note in (page.note, onward) if note]
+    source = Source(page.title or page.address, url=page.address)
+    return ToolResult("\n\n".join([text, *notes]), sources=[source])
 
 
 def _end_of_part(text: str, start: int, room: int) -> int:

@@ -64,7 +64,7 @@ def _gives(address: str, call: ToolCallPart, result: ToolResultPart) -> bool:
             asked = _argument(call, "url")
             if is_source or (sources and means(asked, address)):  # Its server has seen it already.
                 return True
-            is_linked = any(stands_in(address, source["text"]) for source in sources)
+            is_linked = stands_in(address, result["content"])
             return is_linked and not _is_among(address, ORIGIN.sub("", asked, count=1))
         case "ask_user":
             typed = "answered_by" in result and stands_in(address, result["content"])

@@ -60,7 +60,7 @@ async def test_a_composed_address_is_shown_whole_and_allowed_only_once(live, own
         await live.do(answer, thread, owner, question["id"], "always")
     await live.do(answer, thread, owner, question["id"], "once")
     step = await after(live, await live.model.next_call(), "read_page", url=composed, start=2)
-    assert results_in(step)[0].endswith("\nxt")
+    assert results_in(step)[0].startswith("xt\n\n[This is the end of the page.]")
 
     question = await question_after(tab, thread, step, f"{typed}?d=more")
     await live.do(answer, thread, owner, question["id"], "reject")
@@ -92,7 +92,7 @@ async def test_a_subagent_reads_what_a_person_typed_but_not_what_its_task_adds(l
 
 
 def source(url, text=""):
-    return {"sources": [{"n": 1, "title": "", "url": url, "text": text}]}
+    return {"content": text, "sources": [{"n": 1, "title": "", "url": url, "text": text}]}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from sessions_core.tools import Call, ToolError
+from sessions_core.tools import Call, Source, ToolError, ToolResult
 from tests.support.files import manual, picture
 from threads.web import main_text
 from threads.web.addresses import canonical, stands_in
@@ -26,8 +26,8 @@ async def read(url, characters=50_000, **arguments):
 
 async def test_a_page_gives_its_main_text_under_its_title_and_its_last_address(website):
     url = website.serve("/ferry", article(STORY), "text/html")
-    [source] = (await read(website.serve("/old", status=301, location=url))).sources
-    assert (source.title, source.text, source.url) == ("Ferry", STORY.strip(), url)
+    result = await read(website.serve("/old", status=301, location=url))
+    assert result == ToolResult(STORY.strip(), sources=[Source("Ferry", url=url)])
 
 
 def test_links_are_whole_addresses():
@@ -78,8 +78,8 @@ async def test_a_long_pdf_comes_in_parts_that_fit_and_name_their_pages(website):
     texts, start = [], 0
     while start is not None:
         result = await read(url, 2_000, start=start)
-        texts.append(result.sources[0].text)
-        assert len(result.text + texts[-1]) <= 2_000
+        texts.append(result.text)
+        assert len(result.text) <= 2_000
         assert re.match(r"\[Page (\d)\]\nStep \1\.", texts[-1])
         start = (found := re.search(r"start=(\d+)", result.text)) and int(found[1])
     steps = re.findall(r"Step (\d\.\d+): crates .* dusk", "".join(texts))
