@@ -154,8 +154,8 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
                 agent.save(update_fields=["tools"])
                 self.log_change(request, agent, [{"changed": {"fields": denied}}])
                 changed += 1
-        text = _("Agents that are no longer denied %(tools)s: %(count)d.")
-        self.message_user(request, text % {"tools": ", ".join(names), "count": changed})
+        report = _("Agents that are no longer denied %(tools)s: %(count)d.")
+        self.message_user(request, report % {"tools": ", ".join(names), "count": changed})
 
     def get_readonly_fields(self, request: HttpRequest, obj: Agent | None = None) -> list[str]:
         """Threads hold the name."""

@@ -6,7 +6,9 @@ A new site has no agent yet: its default one is made after the migrations, and h
 from contextlib import suppress
 from importlib import import_module
 
+from django.apps.registry import Apps
 from django.db import migrations, transaction
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from sessions_core.tools import registered
 from threads.conf import conf
@@ -14,7 +16,7 @@ from threads.conf import conf
 NEW_TOOLS = ("run_python", "read_page", "search_web")
 
 
-def own_tools(database):
+def own_tools(database: str) -> set[str]:
     """A site's own tool of one of these names must go on working. If it can't be told, it is denied."""
     for module in conf.AGENTSITE_TOOL_MODULES:
         with suppress(Exception), transaction.atomic(database):
@@ -22,7 +24,7 @@ def own_tools(database):
     return set(registered())
 
 
-def deny(apps, schema_editor):
+def deny(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     database = schema_editor.connection.alias
     agents = apps.get_model("threads", "Agent").objects.using(database)
     if not agents.exists() and not apps.get_model("threads", "Thread").objects.using(database).exists():
