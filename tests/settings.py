@@ -12,7 +12,7 @@ import tempfile
 from tests.support.services import Postgres
 
 # Spelled out as prefixes, since importing the site's own list would load its settings too early.
-FOREIGN = ("AGENTSITE_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "DATABASE_URL", "REDIS_URL")
+FOREIGN = ("AGENTSITE_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "BRAVE_", "DATABASE_URL", "REDIS_URL")
 for _name in [name for name in os.environ if name.startswith(FOREIGN)]:
     del os.environ[_name]
 
@@ -34,6 +34,7 @@ if not os.environ.pop("DATABASE_URL", None):
     # A file, because the runtime's worker threads each open a connection of their own.
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
 AGENTSITE_USER_LIMITS = False
+AGENTSITE_CODE = False
 AGENTSITE_EMBEDDING_MODEL = "off"
 INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
