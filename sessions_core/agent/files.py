@@ -15,6 +15,23 @@ BEGINNING_BYTES = 1_000
 """Of a file that can be searched, which leaves the room to what is found."""
 SEARCHED = f"Only its beginning is shown, as the rest doesn't fit. {SEARCH_TOOL} finds passages in all of it."
 
+CODE_TOOL = "run_python"
+TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
+LONG_TABLE_CHARACTERS = 100_000
+HEAD_BYTES = 4_000
+COMPUTED = f"Only its beginning is shown. Use {CODE_TOOL}, which has the whole file, to work with its rows."
+
+
+def left_to_code(entry: Entry) -> Entry:
+    """A model adds up rows badly and at great cost, so one that can run code gets a long table's head."""
+    files = [
+        _cut(file, HEAD_BYTES, COMPUTED)
+        if file.name.lower().endswith(TABLES) and len(file.text) > LONG_TABLE_CHARACTERS
+        else file
+        for file in entry.files
+    ]
+    return replace(entry, files=files) if files else entry
+
 
 def fitted(entry: Entry, model: Model, *, searchable: bool = False) -> Entry:
     """Short files stay whole, and the long ones share what room is left."""

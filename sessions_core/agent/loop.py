@@ -41,6 +41,7 @@ class _Loop:
         self._fill: Fill | None = None
         self._tools = [tool for tool in turn.tools if tool.policy != Policy.DENY]
         self._searches = any(tool.spec.name == files.SEARCH_TOOL for tool in self._tools)
+        self._computes = any(tool.spec.name == files.CODE_TOOL for tool in self._tools)
 
     async def run(self) -> Outcome | Pause:
         try:
@@ -49,7 +50,7 @@ class _Loop:
             taken = len(steps_of(self._parts))
             prompts = [entry for entry in self._turn.history if entry.role == "user"]
             if prompts and not taken and not self._searches:
-                files.require_fit(prompts[-1], self._turn.model)
+                files.require_fit(self._shown(prompts[-1]), self._turn.model)
             while True:
                 if calls := unanswered(self._parts):
                     if question := await self._toolbox().run(calls, self._add):
@@ -69,10 +70,13 @@ class _Loop:
     def _outcome(self, reason: Reason, failure: Failure | None = None) -> Outcome:
         return Outcome(reason, failure, self._usage, self._fill)
 
+    def _shown(self, entry: Entry) -> Entry:
+        return files.left_to_code(entry) if self._computes else entry
+
     def _extend(self, entries: Sequence[Entry]) -> None:
         """The last of them becomes the answer that is being written."""
         self._history += [
-            files.fitted(entry, self._turn.model, searchable=self._searches) for entry in entries
+            files.fitted(self._shown(entry), self._turn.model, searchable=self._searches) for entry in entries
         ]
         if entries and entries[-1].role == "assistant":
             self._parts = list(entries[-1].parts)
