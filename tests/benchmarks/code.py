@@ -5,28 +5,17 @@ import statistics
 import tempfile
 import time
 
-from django.conf import settings
-
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.paced_model import calling
 from tests.benchmarks.servers import paced_model
 from tests.support.client import PATIENCE, next_frame
-from tests.support.files import upload
 from tests.support.server import Site
 
 RUNS = 21
-SALES = "day,n\n" + "".join(f"{day},{day % 7}\n" for day in range(300_000))
 CHART = "import matplotlib.pyplot as plt\nplt.plot([1, 4, 9])\nplt.show()"
-REPORT = """import pandas as pd
-totals = pd.read_csv("sales.csv").groupby("n").size()
-totals.plot.bar().figure.savefig("chart.png")
-totals.to_excel("totals.xlsx")
-"""
 
 
 def code(options):
-    if not settings.configured:
-        settings.configure()  # Django encodes the uploads.
     with (
         paced_model() as model,
         tempfile.TemporaryDirectory() as folder,
@@ -38,19 +27,15 @@ def code(options):
         yield Figure("the first chart after a start", _time(user, CHART, 1), "ms", limit=3000)
         times = [_time(user, "print(1)", 0) for _ in range(RUNS)]
         yield Figure("print(1), median", statistics.median(times), "ms", limit=300)
-        sales = upload(user, "sales.csv", SALES.encode()).json()["id"]
-        yield Figure("300,000 rows to a chart and a workbook", _time(user, REPORT, 2, [sales]), "ms")
 
 
-def _time(user, code, files, attachments=()):
+def _time(user, code, files):
     thread, text = user.new_thread(title="Code"), calling("run_python", {"code": code}, 1)
     with user.socket() as socket:
         socket.send(json.dumps({"type": "open", "thread": thread}))
         next_frame(socket, "snapshot")
         began = time.monotonic()
-        socket.send(
-            json.dumps({"type": "prompt", "thread": thread, "text": text, "attachments": attachments})
-        )
+        socket.send(json.dumps({"type": "prompt", "thread": thread, "text": text}))
         while '"tool_result"' not in socket.recv(PATIENCE):
             pass
         took = time.monotonic() - began

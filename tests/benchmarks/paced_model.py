@@ -106,7 +106,8 @@ class Connection(asyncio.Protocol):
 
     def _answer(self, messages):
         asked = max(place for place, message in enumerate(messages) if message["role"] == "user")
-        prompt, step = messages[asked]["content"], sum(m["role"] == "assistant" for m in messages[asked:])
+        prompt = str(messages[asked]["content"])  # It is a list where it holds an image.
+        step = sum(message["role"] == "assistant" for message in messages[asked:])
         if prompt == HOLD:
             self._transport.write(chunk(TOKEN % (0, time.monotonic())))
         elif prompt.startswith('{"function"') and step < (order := json.loads(prompt))["steps"]:
