@@ -27,7 +27,7 @@ async def result_part(
     call: ToolCallPart, result: ToolResult, characters: int, numbers: Iterator[int], recorder: Recorder
 ) -> ToolResultPart:
     """The text and the sources share `characters`. Whatever is left out, the content says so."""
-    files, notes = await _store(result.files, recorder)
+    files, notes = await _store(result, recorder)
     sources = result.sources[:MAX_SOURCES]
     if excess := len(result.sources) - len(sources):
         notes.append(f"[Sources left out: {excess:,}. A result has at most {MAX_SOURCES}.]")
@@ -92,12 +92,10 @@ def _longest_that_fits(sources: Sequence[Source], characters: int) -> int:
     return max(len(source.text) for source in sources)
 
 
-async def _store(
-    files: Sequence[tuple[str, bytes]], recorder: Recorder
-) -> tuple[list[AttachmentShape], list[str]]:
+async def _store(result: ToolResult, recorder: Recorder) -> tuple[list[AttachmentShape], list[str]]:
     """The tool has run, so a file that can't be stored costs only itself."""
-    stored, notes = [], []
-    for name, content in files[:MAX_FILES]:
+    stored, notes = list(result.stored[:MAX_FILES]), []
+    for name, content in result.files[: MAX_FILES - len(stored)]:
         left_out = f"The file “{storable(name[:TITLE_CHARACTERS])}” was left out."
         try:
             stored.append(await recorder.store_file(name, content))
@@ -106,6 +104,6 @@ async def _store(
         except Exception:
             logger.exception("A tool's file could not be stored")
             notes.append(f"[{left_out} It could not be stored; the server's log has the cause.]")
-    if (excess := len(files) - MAX_FILES) > 0:
+    if (excess := len(result.stored) + len(result.files) - MAX_FILES) > 0:
         notes.append(f"[Files left out: {excess:,}. A result has at most {MAX_FILES}.]")
     return stored, notes

@@ -22,6 +22,15 @@ SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
 }
+NO_WAL = (
+    "A database in WAL mode needs a shared memory map, which the sandbox doesn't allow. To read it, use "
+    "sqlite3.connect('file:NAME?immutable=1', uri=True). To change it, or if it has a -wal file, execute "
+    "'PRAGMA locking_mode=EXCLUSIVE' first on a new connection."
+)
+NO_SHARED_MAP = (
+    "The sandbox allows no shared memory map. Read the file, or map a private copy: "
+    "access=mmap.ACCESS_COPY, or mode 'c' in numpy."
+)
 
 
 def run_cell(order: Order, scratch: Path) -> NoReturn:
@@ -64,6 +73,16 @@ def _report(error: BaseException, memory_bytes: int) -> None:
         frames = frames.tb_next
     if isinstance(error, MemoryError):
         error.add_note(f"The code may use {memory_bytes // 2**20:,} MB of memory.")
-    if isinstance(error, PermissionError):
+    causes = (error, error.__cause__)  # pandas wraps SQLite's errors.
+    if any(getattr(cause, "sqlite_errorname", "").startswith("SQLITE_IOERR_SHM") for cause in causes):
+        error.add_note(NO_WAL)
+    elif isinstance(error, PermissionError) and _is_from_mmap(error):
+        error.add_note(NO_SHARED_MAP)
+    elif isinstance(error, PermissionError):
         error.add_note("The sandbox allows no network, no other process, and no file outside the folder.")
     traceback.print_exception(type(error), error, frames)
+
+
+def _is_from_mmap(error: PermissionError) -> bool:
+    """The error doesn't name the call that was refused, but the line that raised it does."""
+    return not error.filename and "mmap(" in (traceback.extract_tb(error.__traceback__)[-1].line or "")

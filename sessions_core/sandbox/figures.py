@@ -8,18 +8,19 @@ from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 PYPLOT = "matplotlib.pyplot"
+PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".webp"}
 
 
 class Figures:
-    """An entry of `sys.meta_path`. A figure that the code saves in the folder itself is not saved again."""
+    """An entry of `sys.meta_path`. A figure that has its picture in the folder is not saved again."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._saved = WeakSet[Any]()
-        self._in_folder = WeakSet[Any]()
+        self._pictures = WeakKeyDictionary[Any, list[Path]]()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -47,8 +48,12 @@ class Figures:
         def save(figure: Any, fname: Any, *more: Any, **options: Any) -> None:
             savefig(figure, fname, *more, **options)
             self._saved.add(figure)
-            if isinstance(fname, str | os.PathLike) and Path(fname).resolve().is_relative_to(self._folder):
-                self._in_folder.add(figure)
+            if isinstance(fname, str | os.PathLike):
+                path = Path(fname).resolve()
+                if not (path.suffix or options.get("format")):  # Matplotlib has added the ending.
+                    path = path.with_name(f"{path.name}.{pyplot.rcParams['savefig.format']}")
+                if path.suffix.lower() in PICTURES and path.is_relative_to(self._folder):
+                    self._pictures.setdefault(figure, []).append(path)
 
         def show(*ignored: object, **options: object) -> None:
             for figure in self._open():
@@ -63,6 +68,9 @@ class Figures:
         return [pyplot.figure(number) for number in pyplot.get_fignums()] if pyplot else []
 
     def _keep(self, figure: Any) -> None:
-        if figure not in self._in_folder and (figure.axes or figure.images or figure.texts):
+        has_picture = any(path.exists() for path in self._pictures.get(figure, ()))
+        if not has_picture and (figure.axes or figure.images or figure.texts):
             paths = (self._folder / f"figure-{number}.png" for number in count(1))
-            figure.savefig(next(path for path in paths if not path.exists()), bbox_inches="tight")
+            figure.savefig(
+                next(path for path in paths if not path.exists()), format="png", bbox_inches="tight"
+            )

@@ -64,6 +64,8 @@ def restrict_calls() -> None:
     allow("prlimit64", _equal(0, 0))
     # Threads share the one address space, so its limit is a limit on the total.
     allow("clone", _masked(0, CLONE_THREAD | CLONE_NAMESPACES, CLONE_THREAD))
+    # Shared pages outlive their mapping, and writes to them aren't always counted. Nor is a read-only
+    # mapping safe, as `mprotect` can make it writable.
     allow("mmap", _masked(3, mmap.MAP_SHARED, 0))
     # For asyncio. A pair of streams can't be pointed anywhere else.
     allow("socketpair", _equal(0, socket.AF_UNIX), _masked(1, SOCKET_TYPE, socket.SOCK_STREAM))

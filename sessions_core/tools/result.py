@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
+from sessions_core.parts import AttachmentShape
+
 URL_LENGTH = 8_000
 FILE_ID_LENGTH = 200
 
@@ -43,11 +45,15 @@ class ToolResult:
     text: str
     files: Sequence[tuple[str, bytes]] = ()
     sources: Sequence[Source] = ()
+    _: KW_ONLY
+    stored: Sequence[AttachmentShape] = ()
+    """Files that are stored already, such as a subagent's. The thread comes to hold them too."""
 
     def __post_init__(self) -> None:
         # A generator would be used up by the checks below.
         object.__setattr__(self, "files", tuple(self.files))
         object.__setattr__(self, "sources", tuple(self.sources))
+        object.__setattr__(self, "stored", tuple(self.stored))
         if not isinstance(self.text, str):
             raise TypeError("A result's text is a string.")
         if not all(map(_is_file, self.files)):

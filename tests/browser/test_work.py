@@ -14,8 +14,13 @@ totals = sales.groupby("n").size().rename("days")
 totals.plot.bar().figure.savefig("chart.png")
 totals.to_excel("totals 1.xlsx")
 open("report.html", "w").write(f"<h1>{len(sales)} rows</h1>")
+import os; os.mkdir("out")
+open("out/a.txt", "w").write("inner"); open("a.txt", "w").write("outer")
 """
-ANSWER = "![The chart](chart.png), [the workbook](sandbox:/mnt/data/totals%201.xlsx) and [no file](none.txt)."
+ANSWER = (
+    "![The chart](chart.png), [the workbook](sandbox:/mnt/data/totals%201.xlsx), "
+    "[the notes](sandbox:/mnt/data/out/a.txt) and [no file](none.txt)."
+)
 
 
 def test_a_big_csv_becomes_a_chart_and_a_workbook_that_a_member_sees_live_and_after_a_restart(
@@ -40,7 +45,8 @@ def test_a_big_csv_becomes_a_chart_and_a_workbook_that_a_member_sees_live_and_af
         report = each.frame_locator(".preview iframe").frame_locator("iframe")
         expect(report.get_by_role("heading")).to_have_text("300000 rows")
     answer.send(ANSWER).finish()
-    other.expect_finished("The chart, the workbook and [no file](none.txt).")
+    other.expect_finished("The chart, the workbook, the notes and [no file](none.txt).")
+    expect(page.get_by_role("link", name="the notes")).to_have_attribute("download", "out_a.txt")
     expect(embedded.get_by_role("link", name="the workbook")).to_be_visible()
     page.locator(".tool > summary").click()
     expect(page.locator(".tool .hljs-keyword").first).to_have_text("import")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from pathlib import PurePath
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -26,7 +27,9 @@ NAME_BYTES = 240
 @dataclass(frozen=True, slots=True)
 class Held:
     attachment: Attachment
-    uploaded: bool
+    step: str | None = None
+    """Tells the step whose result it is from other steps. None for an upload."""
+    by_code: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,33 +69,46 @@ def _visible_in(thread: Thread) -> list[Held]:
 
 
 def _on_branch(thread: Thread) -> Iterator[Held]:
-    """The files of the active branch and of the subagents that it started, oldest first."""
-    attachments = {str(attachment.id): attachment for attachment in thread.attachments.all()}
-    children = {str(child.id): child for child in Thread.objects.filter(parent=thread)}
-    if not (attachments or children):
+    """The files of the active branch, oldest first."""
+    if not (attachments := {str(attachment.id): attachment for attachment in thread.attachments.all()}):
         return
     # Only a first sieve, which spares a long thread the parsing of every message.
-    likely = Q(parts__icontains='"files"') | Q(parts__icontains='"child"') | Q(attachments__icontains='"id"')
+    likely = Q(parts__icontains='"files"') | Q(attachments__icontains='"id"')
+    step = ""
     for message in map(overlay, thread.messages.branch().filter(likely | Q(status=Message.Status.STREAMING))):
-        yield from (Held(attachments[f["id"]], True) for f in message.attachments if f["id"] in attachments)
-        for part in message.parts:
-            if child := children.get(part.get("child")):
-                yield from _on_branch(child)
-            made = result_files([part])
-            yield from (Held(attachments[f["id"]], False) for f in made if f["id"] in attachments)
+        yield from (Held(attachments[f["id"]]) for f in message.attachments if f["id"] in attachments)
+        for index, part in enumerate(message.parts):
+            if part["type"] == "tool_call":  # A step's results all follow its last call.
+                step = f"{message.id}/{index}"
+            for file in result_files([part]):
+                if file["id"] in attachments:
+                    yield Held(attachments[file["id"]], step, by_code=part["name"] == "run_python")
 
 
 def _named(held: Iterable[Held]) -> list[tuple[str, Attachment]]:
-    """The newest file of a name has that name. An older upload gets a number, and an older result is gone."""
-    files = list({file.attachment.id: file for file in reversed(list(held))}.values())
-    newest = {_plain(file.attachment.name): file for file in reversed(files)}
-    names = {file.attachment.id: name for name, file in newest.items()}
+    """Newest first. The newest file of a name has that name, and the older ones get numbers."""
+    files = _not_rewritten(held)
+    newest = {_plain(file.name): file for file in files}
+    named: dict[str, Attachment] = {}
     taken = set(newest)
-    for file in reversed(files):
-        if file.uploaded and file.attachment.id not in names:
-            names[file.attachment.id] = name = free_name(_plain(file.attachment.name), taken)
-            taken.add(name)
-    return [(names[file.attachment.id], file.attachment) for file in files if file.attachment.id in names]
+    for file in files:
+        if newest[name := _plain(file.name)] is not file:
+            taken.add(name := free_name(name, taken))
+        named[name] = file
+    return list(reversed(named.items()))
+
+
+def _not_rewritten(held: Iterable[Held]) -> list[Attachment]:
+    """Each file once, oldest first. Code replaces the result that it found under a name, but no upload."""
+    kept: dict[UUID, Attachment] = {}
+    newest: dict[str, Held] = {}
+    for file in held:
+        name = _plain(file.attachment.name)
+        if file.by_code and (found := newest.get(name)) and found.step not in (None, file.step):
+            del kept[found.attachment.id]
+        kept.pop(file.attachment.id, None)
+        kept[file.attachment.id], newest[name] = file.attachment, file
+    return list(kept.values())
 
 
 def _plain(name: str) -> str:

@@ -1,8 +1,10 @@
 import asyncio
 import io
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import psutil
 
@@ -55,10 +57,13 @@ asyncio.run(asyncio.to_thread(print, "é"))
 
 async def test_a_shown_figure_comes_back_once_and_documents_can_be_made():
     code = """
-import docx, pandas as pd, matplotlib.pyplot as plt
+import os, docx, pandas as pd, matplotlib.pyplot as plt
 table = pd.DataFrame({"n": [1, 4]})
 table.plot(); plt.savefig("saved.png"); plt.show()
 plt.plot([1]); plt.show()
+plt.plot([2]); plt.savefig("print.pdf"); plt.show()
+plt.plot([3]); plt.savefig("gone.png"); os.remove("gone.png"); plt.show()
+plt.plot([4]); plt.savefig("bare"); plt.show()
 table.to_excel("table.xlsx")
 docx.Document().save("letter.docx")
 """
@@ -67,9 +72,35 @@ docx.Document().save("letter.docx")
     assert {name: content[:2] for name, content in outcome.files} == {
         "saved.png": b"\x89P",
         "figure-1.png": b"\x89P",
+        "print.pdf": b"%P",
+        "figure-2.png": b"\x89P",
+        "figure-3.png": b"\x89P",
+        "bare.png": b"\x89P",
         "table.xlsx": b"PK",
         "letter.docx": b"PK",
     }
+
+
+async def test_a_refused_shared_map_is_explained_and_the_ways_round_work(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "x.db")) as database:
+        database.executescript("PRAGMA journal_mode=WAL; CREATE TABLE t AS SELECT 42")
+
+    async def output(code):
+        files = [given("x.db", (tmp_path / "x.db").read_bytes())]
+        start = "import mmap, sqlite3; file = open('x.db')\n"
+        return (await Sandbox().run("ann", start + code, files)).report["output"]
+
+    assert "?immutable=1" in await output("sqlite3.connect('x.db').execute('SELECT * FROM t')")
+    refused = await output("mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)")
+    assert ("ACCESS_COPY" in refused, "no network" in refused) == (True, False)
+    ways_round = """
+print(*sqlite3.connect('file:x.db?immutable=1', uri=True).execute('SELECT * FROM t'))
+database = sqlite3.connect('x.db')
+database.executescript('PRAGMA locking_mode=EXCLUSIVE; INSERT INTO t VALUES (7)')
+print(*database.execute('SELECT * FROM t'))
+mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)[:6]
+"""
+    assert await output(ways_round) == "(42,)\n(42,) (7,)\nb'SQLite'\n"
 
 
 async def test_each_file_that_stays_behind_is_named_with_the_reason():

@@ -71,6 +71,39 @@ async def test_a_subagent_and_its_parent_have_each_others_files(live, owner):
     assert results_in(await live.model.next_call())[0].startswith("{'child': '1', 'parent': '1'}")
 
 
+async def test_a_subagents_latest_files_are_in_its_parents_answer_and_in_a_fork(live, owner, python):
+    thread = await live.thread(owner)
+    tab = await live.tab(owner, thread)
+    (await live.answering(tab, thread)).finish(calls=[call_to("spawn_agent", task="Write")])
+    for code in ("for n in 'abcdefghij': open(n, 'w').write('1')", "for n in 'ak': open(n, 'w').write('2')"):
+        (await live.model.next_call()).finish(calls=[call_to("run_python", code=code)])
+    (await live.model.next_call()).answer("Written")
+    (await live.model.next_call()).answer("Done")
+    await tab.until(lambda: tab.frames[-1]["type"] == "turn.finished")
+    *_, result, _done = (await live.look(thread, owner)).messages[-1]["parts"]
+    assert [file["name"] for file in result["files"]] == list("cdefghijak")
+    assert result["content"].endswith("""These stay in the subagent's thread: "b".]""")
+
+    fork = str((await live.do(fork_thread, thread, owner)).thread_id)
+    await live.do(Thread.objects.filter(id=thread).delete)
+    held = {"a": "2", **dict.fromkeys("cdefghij", "1"), "k": "2"}
+    assert (await python(fork, READ_ALL))[0]["content"].startswith(str(held))
+
+
+async def test_a_result_leaves_the_folder_only_when_later_code_rewrites_it(live, owner, python):
+    thread = await live.thread(owner)
+    tab = await live.tab(owner, thread)
+    step = await live.answering(tab, thread)
+    for texts in (["first"], ["twin", "twin"]):
+        step.finish(calls=[call_to("run_python", code=f"open('a', 'w').write({text!r})") for text in texts])
+        step = await live.model.next_call()
+    step.answer("Done")
+    await tab.until(lambda: tab.frames[-1]["type"] == "turn.finished")
+    later = await live.do(upload, owner, SimpleUploadedFile("a", b"typed"))
+    [read] = await python(thread, READ_ALL, attachments=[str(later.id)])
+    assert read["content"].startswith("{'a': 'typed', 'a (1)': 'twin', 'a (2)': 'twin'}")
+
+
 async def test_an_error_keeps_its_traceback_after_long_output_and_names_the_lost_file(live, owner, python):
     [result] = await python(await live.thread(owner), "open('half', 'w'); print('\\0' * 10**6)\n1 / 0")
     assert (result["is_error"], "files" in result) == (True, False)
@@ -88,7 +121,9 @@ async def test_after_a_failed_self_test_nothing_runs_and_the_tool_goes(live, own
 
 
 def test_the_admin_says_why_the_tool_is_off(admin_client, settings, monkeypatch):
-    assert "Agents can run Python" in admin_client.get("/admin/").text
+    page = admin_client.get("/admin/").text
+    assert "The sandbox for Python works." in page
+    assert '<a href="/admin/threads/agent/">See Agents' in page
     monkeypatch.setattr(state.findings, "fault", "No <Landlock>.")
     assert "No &lt;Landlock&gt;." in admin_client.get("/admin/").text
     settings.AGENTSITE_CODE = False

@@ -19,9 +19,16 @@ function filesUpTo(mark) {
   return upToMark.flatMap((answer) => JSON.parse(answer.dataset.files));
 }
 
+/** A file in a subfolder comes back with `_` for `/`, so `out/a.csv` is `out_a.csv` before it is `a.csv`. */
+function namesFor(path) {
+  const steps = path.split(/[/:]/);
+  return steps.map((_, start) => steps.slice(start).join("_"));
+}
+
 export function leadToFile(mark) {
-  const written = mark.title.split(/[/:]/).at(-1);
-  const file = filesUpTo(mark).findLast(({ name }) => name === written || name === decoded(written));
+  const files = filesUpTo(mark);
+  const latest = (written) => files.findLast(({ name }) => name === written || name === decoded(written));
+  const file = namesFor(mark.title).map(latest).find(Boolean);
   if (!file) return mark.replaceWith(mark.textContent);
   const label = /\[(.*?)\][([]/s.exec(mark.textContent)?.[1].replace(/\*\*|`/g, "");
   const link = element("a", { href: `${config.base}api/v1/attachments/${file.id}/`, textContent: label || file.name, title: file.name });
