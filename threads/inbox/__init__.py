@@ -1,0 +1,1 @@
+"""What waits for a person: mentions, questions, approvals and news of their work."""

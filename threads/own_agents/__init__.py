@@ -1,0 +1,1 @@
+"""Agents that people make for themselves, and share."""

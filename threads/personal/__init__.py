@@ -1,0 +1,1 @@
+"""A person's own instructions and memories."""

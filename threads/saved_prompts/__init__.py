@@ -1,0 +1,1 @@
+"""Prompts that people keep, to send again with their blanks filled."""
