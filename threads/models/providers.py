@@ -65,6 +65,9 @@ class ProviderModelQuerySet(models.QuerySet["ProviderModel"]):
     def closed_to(self, user_id: UserId | None) -> Self:
         return self.filter(groups__isnull=False).exclude(group_holds("groups", user_id))
 
+    def offered_to(self, user_id: UserId | None) -> Self:
+        return self.filter(models.Q(groups=None) | group_holds("groups", user_id), offered=True).distinct()
+
     def full_names(self) -> "models.QuerySet[ProviderModel, Any]":
         full_name = Concat("provider__name", models.Value(":"), "name", output_field=models.CharField())
         return self.annotate(full_name=full_name).values_list("full_name", flat=True)
@@ -113,6 +116,11 @@ class ProviderModel(models.Model):
         blank=True,
         validators=[MinValueValidator(0)],
         help_text=_("Per million tokens. Empty: the input price."),
+    )
+    offered = models.BooleanField(
+        _("on offer"),
+        default=False,
+        help_text=_("People may pick it for a thread, a prompt or an agent of their own."),
     )
     groups = models.ManyToManyField(
         Group,

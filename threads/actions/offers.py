@@ -1,0 +1,43 @@
+"""The models that staff offer, for a person to pick in place of an agent's own."""
+
+from django.utils.translation import gettext as _
+
+from threads.conf import conf
+from threads.models import Agent, ProviderModel
+from threads.models.agent import DEFAULT_AGENT
+from threads.refusals import Invalid
+from threads.users import UserId
+
+
+def offered_to(user_id: UserId | None) -> list[str]:
+    """Each as `provider:name`. First comes the default agent's model, for whoever may use that agent."""
+    default = Agent.objects.usable_by(user_id).filter(name=DEFAULT_AGENT, command="")
+    stored = ProviderModel.objects.offered_to(user_id).order_by("provider__name", "name").full_names()
+    return list(dict.fromkeys([*map(own_model, default), *conf.AGENTSITE_MODELS, *stored]))
+
+
+def offered_model(name: str, user_id: UserId | None, field: str = "model") -> str:
+    """The name, if it is on offer to this person."""
+    if name not in offered_to(user_id):
+        raise Invalid(_("There is no model “%s” on offer to you. Pick another.") % name[:80], field)
+    return name
+
+
+def own_model(agent: Agent) -> str:
+    """What answers for an agent unless someone picks a model."""
+    return agent.acp_name or agent.model or conf.AGENTSITE_MODEL or "local"
+
+
+def takes_any_model(agent: Agent) -> bool:
+    """An agent that names its model keeps it, since that may be the only one trusted with what it reads.
+
+    The default agent is the exception: its model is the site's default, to which the list adds others.
+    """
+    return not agent.command and (not agent.model or agent.name == DEFAULT_AGENT)
+
+
+def check_pick(agent: Agent, name: str, user_id: UserId | None, field: str = "model") -> None:
+    """Refuse unless this person may have this model answer for this agent."""
+    if agent.command or (not takes_any_model(agent) and name != agent.model):
+        raise Invalid(_("The agent “%s” answers only with its own model.") % agent, field)
+    offered_model(name, user_id, field)
