@@ -140,9 +140,11 @@ def _missing(modules: Sequence[str]) -> Iterator[str]:
 def _models() -> Problems:
     from sessions_core.providers import ModelSpec
 
-    for name in ("AGENTSITE_MODEL", "AGENTSITE_SUMMARY_MODEL"):
-        if not (text := getattr(conf, name)) and name != "AGENTSITE_MODEL":
-            continue
+    named = [("AGENTSITE_MODEL", conf.AGENTSITE_MODEL)]
+    named += [("AGENTSITE_MODELS", str(text)) for text in conf.AGENTSITE_MODELS]
+    if conf.AGENTSITE_SUMMARY_MODEL:
+        named.append(("AGENTSITE_SUMMARY_MODEL", conf.AGENTSITE_SUMMARY_MODEL))
+    for name, text in named:
         try:
             spec = ModelSpec.parse(text)
         except ValueError as mistake:

@@ -130,15 +130,17 @@ def test_losing_the_race_to_answer_is_no_error(tabs, ann, thread, model_server):
 
 def test_an_agent_is_picked_for_a_new_chat_and_changed_later(tabs, ann, careful):
     tab = tabs.open(ann)
-    picker = tab.page.get_by_role("combobox", name="Agent")
-    picker.select_option(label="Careful")
+    picker = tab.page.get_by_title("Agent and model")
+    picker.click()
+    tab.page.get_by_role("button", name="Careful").click()
     tab.say("Hello")
     tab.expect_finished(DEFAULT_ANSWER)
     assert ann.get(f"threads/{tab.thread}/")["agent"] == careful
 
     other = tabs.open(ann, tab.thread)
-    picker.select_option("default")
-    expect(other.page.get_by_role("combobox", name="Agent")).to_have_value("default")
+    picker.click()
+    tab.page.get_by_role("button", name="Assistant").click()
+    expect(other.page.get_by_title("Agent and model")).to_contain_text("Assistant")
 
 
 def test_a_long_thread_shows_its_gauge_and_the_summary_where_it_was_compacted(tabs, ann, thread):

@@ -82,7 +82,7 @@ def test_another_agent_regenerates_an_answer_once(tabs, ann, bob, shared, carefu
     thread = shared("viewer")
     hers, his = tabs.open(ann, thread), tabs.open(bob, thread)
     model_server.expect("The opening question").send("A careful answer.").finish()
-    expect(hers.page.get_by_label("Agent", exact=True)).to_be_visible()
+    expect(hers.page.get_by_title("Agent and model")).to_be_visible()
     button(hers, "Regenerate").click()
     button(hers, "With Careful").click()
     his.expect_finished("A careful answer.")

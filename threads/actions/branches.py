@@ -22,14 +22,20 @@ LIMITS = (Message.Ending.MAX_TOKENS, Message.Ending.MAX_STEPS)
 def switch_branch(
     thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str, version: int | None = None
 ) -> Message:
-    """Activate the branch through a message, or through another version of it. Returns that one."""
+    """Activate the branch through a message, or through another version of it. Returns that one.
+
+    Naming one of two answers that stand side by side keeps it, and ends their comparison.
+    """
     found = None
     with suppress(Refusal), reading():  # The long read comes before the lock, and refusals after.
         thread = membership(thread_id, user, Role.EDITOR).thread
         if _is_off_branch(target := _target(thread, message_id, version)):
             found = tree.path_to_newest(thread, target)
     with acting(thread_id, user, Role.EDITOR) as change:
-        if _is_off_branch(target := _target(change.thread, message_id, version)):
+        target, comparison = _target(change.thread, message_id, version), change.thread.comparison
+        if comparison and (_is_off_branch(target) or str(target.id) in comparison["answers"]):
+            change.thread.comparison = None
+        if _is_off_branch(target):
             tree.activate(change, target, found)
             queue.start_next(change)
             target.refresh_from_db(fields=["position"])
@@ -38,15 +44,19 @@ def switch_branch(
 
 
 def regenerate(
-    thread_id: UUID | str, user: AbstractBaseUser, message_id: UUID | str, agent: str | None = None
+    thread_id: UUID | str,
+    user: AbstractBaseUser,
+    message_id: UUID | str,
+    agent: str | None = None,
+    model: str | None = None,
 ) -> Turn:
-    """Start another version of an answer. `agent` stands in for the thread's, in this turn only."""
+    """Start another version of an answer. `agent` and `model` stand in for the thread's, in this turn."""
     with acting(thread_id, user, Role.EDITOR) as change:
         thread = change.thread
         old = tree.named_message(thread, message_id)
         if old.role != Message.Role.ASSISTANT:
             raise Invalid(_("Only an answer can be regenerated."), "message")
-        turn = runs.new_turn(thread, user.pk, agent or "")
+        turn = runs.new_turn(thread, user.pk, agent, model)
         answer = queue.new_answer(turn)
         tree.make_way(change, old, answer)
         queue.start(change, turn, answer=answer)
@@ -59,7 +69,7 @@ def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
         last = change.thread.messages.branch().last()
         if last is None or last.status not in UNFINISHED:
             raise Conflict(_("The last answer did not fail, so there is nothing to retry."))
-        turn = runs.new_turn(change.thread, user.pk, _agent_to_retry(change.thread, last))
+        turn = _turn_after(change.thread, user, last)
         answer = queue.new_answer(turn)
         if not last.work:
             tree.make_way(change, last, answer)
@@ -68,13 +78,13 @@ def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
 
 
 def continue_answer(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
-    """Go on from the last answer, if a limit ended it, with the agent that gave it."""
+    """Go on from the last answer, if a limit ended it, with the agent and model that gave it."""
     with acting(thread_id, user, Role.EDITOR) as change:
         thread = change.thread
         last = thread.messages.branch().last()
         if last is None or last.ending not in LIMITS:
             raise Conflict(_("The last answer did not stop at a limit, so there is nothing to continue."))
-        turn = runs.new_turn(thread, user.pk, _agent_to_retry(thread, last))
+        turn = _turn_after(thread, user, last)
         queue.start(change, turn)
         return turn
 
@@ -88,7 +98,9 @@ def _is_off_branch(message: Message) -> bool:
     return message.position is None and message.status != Message.Status.QUEUED
 
 
-def _agent_to_retry(thread: Thread, answer: Message) -> str:
-    """The one that gave the answer, unless someone has picked another for the thread since."""
-    turn = answer.turn
-    return turn.agent if turn and turn.thread_agent in (None, thread.agent) else ""
+def _turn_after(thread: Thread, user: AbstractBaseUser, answer: Message) -> Turn:
+    """With the agent and model that gave the answer, unless others have been picked for the thread since."""
+    if (turn := answer.turn) is None or turn.thread_agent not in (None, thread.agent):
+        return runs.new_turn(thread, user.pk)
+    model = turn.picked_model if turn.thread_model == thread.model else None
+    return runs.new_turn(thread, user.pk, turn.agent, model)

@@ -1,5 +1,7 @@
 """The models that staff offer, for a person to pick in place of an agent's own."""
 
+from copy import copy
+
 from django.utils.translation import gettext as _
 
 from threads.conf import conf
@@ -23,6 +25,11 @@ def offered_model(name: str, user_id: UserId | None, field: str = "model") -> st
     return name
 
 
+def if_offered(name: str | None, user_id: UserId) -> str | None:
+    """What a person's copy of a thread keeps of its model."""
+    return name if name and name in offered_to(user_id) else None
+
+
 def own_model(agent: Agent) -> str:
     """What answers for an agent unless someone picks a model."""
     return agent.acp_name or agent.model or conf.AGENTSITE_MODEL or "local"
@@ -36,8 +43,13 @@ def takes_any_model(agent: Agent) -> bool:
     return not agent.command and (not agent.model or agent.name == DEFAULT_AGENT)
 
 
-def check_pick(agent: Agent, name: str, user_id: UserId | None, field: str = "model") -> None:
-    """Refuse unless this person may have this model answer for this agent."""
-    if agent.command or (not takes_any_model(agent) and name != agent.model):
+def with_model(agent: Agent, name: str | None, user_id: UserId | None, field: str = "model") -> Agent:
+    """The agent as it runs with a model that this person picked, if they may. Never save it."""
+    if not name or (name == own_model(agent) and not agent.command):
+        return agent
+    if not takes_any_model(agent):
         raise Invalid(_("The agent “%s” answers only with its own model.") % agent, field)
-    offered_model(name, user_id, field)
+    changed = copy(agent)
+    # The agent's window is that of its own model.
+    changed.model, changed.context_tokens = offered_model(name, user_id, field), None
+    return changed

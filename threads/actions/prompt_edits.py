@@ -29,7 +29,7 @@ def edit_queued(
     with acting(thread_id, user, Role.EDITOR) as change:
         message, turn = _queued(change, user, message_id)
         if text is not None:
-            runs.permit(change.thread, user.pk, runs.agent_of(change.thread, turn))
+            runs.permit_like(change.thread, turn, user.pk)
             if turn.user_id != user.pk:  # Nobody's words run in another's name.
                 turn.user_id, turn.admitted = user.pk, False
             text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)

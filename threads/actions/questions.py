@@ -107,7 +107,7 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
 def _permit_reply(thread: Thread, turn: Turn, user: AbstractBaseUser) -> None:
     """The words reach the model, as a prompt's do. But picking another agent would not help here."""
     try:
-        runs.permit(thread, user.pk, runs.agent_of(thread, turn))
+        runs.permit_like(thread, turn, user.pk)
     except Invalid:
         raise Invalid(
             _("You may not use the agent that asks, so someone else must answer."), "agent"

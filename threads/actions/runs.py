@@ -2,11 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from threads.actions import limits
+from threads.actions import limits, offers
 from threads.actions.access import usable_agent
 from threads.models import Agent, Member, Role, Thread, Turn
 from threads.models.prepared import Prepared
-from threads.refusals import Forbidden
+from threads.refusals import Forbidden, Invalid
 from threads.users import UserId, active, is_active_in_python
 
 _active_role = Prepared(
@@ -16,34 +16,63 @@ _active_role = Prepared(
 )
 
 
-def permit(thread: Thread, user_id: UserId | None, agent: str, role: Role = Role.EDITOR) -> Agent:
-    """The agent, if this person may have it and its model work in this thread now."""
+def permit(
+    thread: Thread, user_id: UserId | None, agent: str, role: Role = Role.EDITOR, *, model: str | None = None
+) -> Agent:
+    """The agent, with `model` in place of its own, if this person may have them work in this thread now."""
     while thread.parent:  # A subagent runs on the right by which its parent does.
         thread = thread.parent
     held = _active_role.first(thread.id, user_id) if user_id is not None else None
     if held is None or not Role(held).includes(role) or not is_active_in_python(user_id):
         raise Forbidden(_("The person who asked for this may no longer write in this thread."))
-    return usable_agent(agent, user_id)
+    return offers.with_model(usable_agent(agent, user_id), model, user_id)
+
+
+def permit_thread(thread: Thread, user_id: UserId | None, role: Role) -> Agent:
+    """The thread's own agent and model, for work that is no turn."""
+    agent = permit(thread, user_id, thread.agent, role)
+    return offers.with_model(agent, _thread_model(agent, thread), user_id)
+
+
+def permit_like(thread: Thread, turn: Turn, user_id: UserId | None) -> Agent:
+    """A turn's agent and model, for a person whose words or work join that turn."""
+    return permit(thread, user_id, agent_of(thread, turn), model=turn.picked_model)
 
 
 def permit_turn(thread: Thread, turn: Turn) -> Agent:
     """Check a stored turn again, since rights and quotas may have changed while it waited."""
-    agent = permit(thread, turn.user_id, agent_of(thread, turn))
+    agent = permit_like(thread, turn, turn.user_id)
     if not turn.admitted:
         limits.check_quotas(turn.user_id)
     return agent
 
 
-def new_turn(thread: Thread, user_id: UserId, agent: str = "") -> Turn:
-    """An unsaved turn that records its person and its agent, which is by default the thread's."""
-    name = permit(thread, user_id, agent or thread.agent).name
+def new_turn(
+    thread: Thread,
+    user_id: UserId,
+    agent: str | None = None,
+    model: str | None = None,
+    compare_with: str | None = None,
+) -> Turn:
+    """An unsaved turn that records its person, its agent and its model. The thread's are the default."""
+    chosen = permit(thread, user_id, agent or thread.agent)
+    model = model or _thread_model(chosen, thread)
+    first = offers.own_model(offers.with_model(chosen, model, user_id))
+    if compare_with:
+        offers.with_model(chosen, compare_with, user_id, "compare_with")
+        if compare_with == first:
+            raise Invalid(_("Pick two different models to compare."), "compare_with")
+        model = first
     limits.admit(user_id)
     return Turn(
         thread=thread,
         user_id=user_id,
         number=thread.seq,
-        agent=name,
+        agent=chosen.name,
         thread_agent=thread.agent,
+        picked_model=model,
+        thread_model=thread.model,
+        compared_with=compare_with or None,
         admitted=True,
     )
 
@@ -51,3 +80,13 @@ def new_turn(thread: Thread, user_id: UserId, agent: str = "") -> Turn:
 def agent_of(thread: Thread, turn: Turn) -> str:
     """Turns that version 1 stored name no agent."""
     return turn.agent or thread.agent
+
+
+def runs_as(thread: Thread, turn: Turn) -> tuple[UserId | None, str, str | None, str | None]:
+    """What a prompt must have in common with the running turn to join it."""
+    return turn.user_id, agent_of(thread, turn), turn.picked_model, turn.compared_with
+
+
+def _thread_model(agent: Agent, thread: Thread) -> str | None:
+    """An agent that keeps its own model does so in any thread."""
+    return thread.model if offers.takes_any_model(agent) else None

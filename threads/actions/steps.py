@@ -63,18 +63,19 @@ def set_mentions(change: Change, message_id: str, mentions: Sequence[Mention]) -
 def steer(change: Change, used: Usage) -> list[Message] | None:
     """Let the prompts that steer join the active turn. Returns them, then the answer that follows them.
 
-    A turn runs as one person with one agent. So any other prompt ends it and starts its own, giving None.
+    A turn runs as one person with one agent and model. So any other prompt ends it and starts its own, giving
+    None. Nothing steers answers that are being compared, since both must have had the same prompt.
     """
     thread = change.thread
+    if thread.comparison:
+        return []
     if not (
         steering := [turn for turn in thread.turns.queued().filter(steers=True) if _may_run(thread, turn)]
     ):
         return []
     turn = thread.turns.active().get()
-    runs_as = (turn.user_id, runs.agent_of(thread, turn))
-    joining = list(
-        takewhile(lambda other: (other.user_id, runs.agent_of(thread, other)) == runs_as, steering)
-    )
+    runs_as = runs.runs_as(thread, turn)
+    joining = list(takewhile(lambda other: runs.runs_as(thread, other) == runs_as, steering))
     if not joining:
         queue.end(change, turn, Outcome("end_turn", usage=used))
         queue.start(change, steering[0], steering[0].messages.get())

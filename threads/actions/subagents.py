@@ -33,6 +33,7 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     child = Thread.objects.create(
         parent=parent,
         agent=agent_of(parent, asking),
+        model=asking.picked_model,
         project_id=parent.project_id,
         allowed_tools=parent.allowed_tools,
         allowed_digests=parent.allowed_digests,
@@ -43,7 +44,9 @@ def spawn(change: Change, call_id: str, task: str) -> str:
     )
     with changing(child.id) as born:
         born.thread.title = Truncator(" ".join(task.split())).chars(TITLE_LENGTH)
-        turn = Turn(thread=born.thread, user_id=asking.user_id, number=0, agent=child.agent)
+        turn = Turn(
+            thread=born.thread, user_id=asking.user_id, number=0, agent=child.agent, picked_model=child.model
+        )
         parts = [{"type": "text", "text": task}]
         queue.start(born, turn, Message(thread=born.thread, turn=turn, role=Message.Role.USER, parts=parts))
     call["child"] = str(child.id)

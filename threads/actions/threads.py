@@ -8,6 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 
 from threads.actions.access import Actor, Authority, acting, usable_agent
+from threads.actions.offers import takes_any_model, with_model
 from threads.actions.queue import cancel_active
 from threads.actions.texts import clean_text
 from threads.hooks import thread_fields
@@ -25,16 +26,22 @@ KEEP_TRASHED = timedelta(days=30)
 class Settings(TypedDict, total=False):
     title: str
     agent: str
+    model: str | None
     project: UUID | str | None
 
 
 def create_thread(
-    user: AbstractBaseUser, title: str = "", agent: str | None = None, project: UUID | str | None = None
+    user: AbstractBaseUser,
+    title: str = "",
+    agent: str | None = None,
+    project: UUID | str | None = None,
+    model: str | None = None,
 ) -> Member:
     title = clean_text(title, "title", TITLE_LENGTH, blank=True).strip()
-    agent = usable_agent(agent or DEFAULT_AGENT, user.pk).name
+    chosen = usable_agent(agent or DEFAULT_AGENT, user.pk)
+    with_model(chosen, model, user.pk)
     with writing():
-        thread = Thread.objects.create(title=title, agent=agent)
+        thread = Thread.objects.create(title=title, agent=chosen.name, model=model or None)
         member = thread.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER, began=True)
         if project is not None:
             thread_fields["project"](thread.id, user, project)
@@ -51,11 +58,24 @@ def update_thread(thread_id: UUID | str, user: AbstractBaseUser, **fields: Unpac
             rename_thread(thread_id, user, fields["title"])
         if "agent" in fields:
             set_agent(thread_id, user, fields["agent"])
+        if "model" in fields:
+            set_model(thread_id, user, fields["model"])
 
 
 def set_agent(thread_id: UUID | str, user: AbstractBaseUser, name: str) -> None:
     with acting(thread_id, user, Role.EDITOR) as change:
-        change.thread.agent = usable_agent(name, user.pk).name
+        agent = usable_agent(name, user.pk)
+        change.thread.agent = agent.name
+        if not takes_any_model(agent):
+            change.thread.model = None
+
+
+def set_model(thread_id: UUID | str, user: AbstractBaseUser, name: str | None) -> None:
+    """None goes back to the agent's own."""
+    with acting(thread_id, user, Role.EDITOR) as change:
+        if name:
+            with_model(usable_agent(change.thread.agent, user.pk), name, user.pk)
+        change.thread.model = name or None
 
 
 def rename_thread(thread_id: UUID | str, actor: Actor, title: str) -> None:

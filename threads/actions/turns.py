@@ -10,7 +10,7 @@ from django.utils import timezone
 from sessions_core.agent.steps import result_of, unanswered
 from sessions_core.parts import Part
 from sessions_core.ports import Failure, Outcome, Superseded
-from threads.actions import queue
+from threads.actions import comparisons, queue
 from threads.log.change import Change, changing
 from threads.models import Turn
 from threads.refusals import NotFound
@@ -57,7 +57,8 @@ def claimed(claim: Claim) -> Iterator[Change]:
 def finish_turn(change: Change, outcome: Outcome) -> None:
     if turn := queue.active_turn(change):
         queue.end(change, turn, outcome)
-        queue.start_next(change)
+        if not comparisons.start_second(change, turn):
+            queue.start_next(change)
 
 
 def interrupt_turn(change: Change) -> None:
@@ -74,6 +75,9 @@ def interrupt_turn(change: Change) -> None:
             number=turn.number,
             agent=turn.agent,
             thread_agent=turn.thread_agent,
+            picked_model=turn.picked_model,
+            thread_model=turn.thread_model,
+            compared_with=turn.compared_with,
             continuations=turn.continuations + 1,
         )
         answer = queue.new_answer(again)

@@ -138,8 +138,8 @@ def _tested(provider: Provider, model: str) -> dict[str, Any]:
 
 @admin.register(ProviderModel)
 class ProviderModelAdmin(ConsequencesAdmin[ProviderModel]):
-    list_display = ["__str__", "context_tokens", "input_price", "output_price"]
-    list_filter = ["provider"]
+    list_display = ["__str__", "offered", "context_tokens", "input_price", "output_price"]
+    list_filter = ["provider", "offered"]
     list_select_related = ["provider"]
     search_fields = ["name", "provider__name"]
     ordering = ["provider__name", "name"]
@@ -152,7 +152,14 @@ class ProviderModelAdmin(ConsequencesAdmin[ProviderModel]):
 
     def get_fields(self, request: HttpRequest, obj: ProviderModel | None = None) -> Any:
         prices = ["input_price", "output_price", "cache_read_price", "cache_write_price"]
-        return ["provider", "name", "context_tokens", *prices, *(["groups"] if has_groups() else [])]
+        return [
+            "provider",
+            "name",
+            "offered",
+            "context_tokens",
+            *prices,
+            *(["groups"] if has_groups() else []),
+        ]
 
     def consequences(self, request: HttpRequest, doomed: list[ProviderModel]) -> Iterator[Consequence]:
         yield _stranded_agents(ProviderModel.objects.filter(pk__in=[model.pk for model in doomed]))
@@ -168,6 +175,6 @@ def _stranded_agents(models: ProviderModelQuerySet) -> Consequence:
 
 def _guarded_agents(models: ProviderModelQuerySet) -> Iterator[str]:
     """Such an agent would be offered to everyone, and answer them once the model was added again."""
-    for agent in Agent.objects.filter(model__in=models.filter(groups__isnull=False).full_names()):
+    for agent in Agent.objects.of_staff().filter(model__in=models.filter(groups__isnull=False).full_names()):
         warning = _("The agent “%(name)s”, which the groups of %(model)s limit. Give it another model first.")
         yield warning % {"name": agent, "model": agent.model}

@@ -67,8 +67,24 @@ class ThreadAdmin(LongListAdmin[Thread]):
     ordering = ["-created_at"]
 
     form = RenameForm
-    fields = ["title", "people", "status", ("agent", "project", "parent"), ("created_at", "active_at")]
-    readonly_fields = ["people", "status", "about", "agent", "project", "parent", "created_at", "active_at"]
+    fields = [
+        "title",
+        "people",
+        "status",
+        ("agent", "model", "project", "parent"),
+        ("created_at", "active_at"),
+    ]
+    readonly_fields = [
+        "people",
+        "status",
+        "about",
+        "agent",
+        "model",
+        "project",
+        "parent",
+        "created_at",
+        "active_at",
+    ]
 
     def get_fields(self, request: HttpRequest, obj: Thread | None = None) -> Any:
         fields = list(super().get_fields(request, obj))

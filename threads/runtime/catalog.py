@@ -18,8 +18,9 @@ from threads.models.secrets import KeyChanged
 def configured_spec(name: str) -> ModelSpec:
     """A `provider:name`, or else the default model, with what the settings give its provider."""
     spec = ModelSpec.parse(name or conf.AGENTSITE_MODEL)
-    is_default = name in ("", conf.AGENTSITE_MODEL)
+    is_default = name in ("", conf.AGENTSITE_MODEL or "local")
     hint = "AGENTSITE_SUMMARY_MODEL" if name == conf.AGENTSITE_SUMMARY_MODEL else "the agent's model"
+    hint = "AGENTSITE_MODELS" if name in conf.AGENTSITE_MODELS else hint
     return replace(
         spec,
         base_url=getattr(conf, f"{spec.settings_prefix}_BASE_URL", ""),

@@ -11,7 +11,7 @@ from sessions_core.ports import SummaryInput
 from sessions_core.registry import Registry
 from sessions_core.tasks import Background
 from threads.actions.limits import check_quotas
-from threads.actions.runs import agent_of, permit
+from threads.actions.runs import permit_like
 from threads.actions.summaries import compact_thread
 from threads.log.transactions import reading
 from threads.models import Thread
@@ -65,7 +65,7 @@ class IdleCompaction:
             if last is None or (turn := last.turn) is None:
                 return None
             check_quotas(turn.user_id)
-            if (agent := permit(thread, turn.user_id, agent_of(thread, turn))).command:
+            if (agent := permit_like(thread, turn, turn.user_id)).command:
                 return None  # An ACP agent looks after its own window.
             previous, history = uncompacted(thread)
             older = history[: window.compactable(history, size * window.KEPT)]

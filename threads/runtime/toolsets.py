@@ -33,6 +33,9 @@ def tools_for_turn(agent: Agent, thread: Thread) -> list[Tool]:
     tools = [
         replace(tool, policy=_policy(tool, agent, thread)) for tool in offered_tools(agent, thread).values()
     ]
+    if thread.comparison:
+        # Both models may make the same call, and neither may be told more than the other.
+        return [tool for tool in tools if tool.repeatable and tool.spec.name != "ask_user"]
     if not (depth := depth_of(thread)):
         return tools
     # Nobody attends a subagent's thread, so it gets nothing that would wait for a person.

@@ -18,6 +18,7 @@ from django.utils.text import Truncator
 from sessions_core.parts import Mention, Part, PlanEntry, result_files, text_of
 from threads.actions import tree
 from threads.actions.access import acting
+from threads.actions.offers import if_offered
 from threads.actions.prompts import PREVIEW_LENGTH
 from threads.actions.texts import clean_text
 from threads.attachments.actions import attach
@@ -74,6 +75,7 @@ class Conversation:
     created_at: datetime | None = None
     active_at: datetime | None = None
     agent: str = DEFAULT_AGENT
+    model: str = ""
     instructions: str = ""
     pinned: bool = False
     archived: bool = False
@@ -111,6 +113,7 @@ def thread_for(
         usable = Agent.objects.usable_by(user.pk).filter(name=conversation.agent).exists()
         thread = Thread(title=conversation.title, agent=conversation.agent if usable else DEFAULT_AGENT)
         thread.created_at = conversation.created_at or thread.created_at
+        thread.model = if_offered(conversation.model, user.pk)
         thread.instructions = conversation.instructions
         thread.save(force_insert=True)
         thread.members.create(

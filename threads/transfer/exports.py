@@ -42,6 +42,7 @@ def as_json(thread: Thread, **extra: object) -> Iterator[bytes]:
             "id": str(thread.id),
             "title": thread.title,
             "agent": thread.agent,
+            "model": thread.model,
             "instructions": thread.instructions,
             "parent": thread.parent_id,
             "plan": thread.plan,

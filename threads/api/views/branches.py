@@ -51,7 +51,7 @@ class Regenerate(BranchingEndpoint):
     def post(self, request: Request, thread_id: str) -> Response:
         fields = self.validated()
         with self.minding(fields["if_busy"]):
-            turn = regenerate(thread_id, self.user, fields["message"], fields["agent"])
+            turn = regenerate(thread_id, self.user, fields["message"], fields["agent"], fields["model"])
         return Response({"turn": str(turn.id)}, 202)
 
 

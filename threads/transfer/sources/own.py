@@ -51,6 +51,7 @@ def read(record: Object) -> Conversation:
         created_at=moment(thread.get("created_at")),
         active_at=moment(thread.get("active_at")),
         agent=text(thread.get("agent")),
+        model=text(thread.get("model")),
         instructions=text(thread.get("instructions"))[: conf.AGENTSITE_PROMPT_CHARACTERS],
         pinned=marks.get("pinned") is True,
         archived=marks.get("archived") is True,
