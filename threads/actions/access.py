@@ -8,9 +8,11 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from threads.actions.derived_agents import derive
 from threads.hooks import access_updates, sharing_checks
 from threads.log.change import Change, changing
 from threads.models import Agent, Member, Role, Thread
+from threads.models.agent import OWN_PREFIX
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import Forbidden, Invalid, NotFound
@@ -73,6 +75,9 @@ def acting(thread_id: UUID | str, actor: Actor, role: Role) -> Iterator[Change]:
 
 
 def usable_agent(name: str, user_id: UserId | None) -> Agent:
+    """The agent as it runs for this person. Somebody else's private agent looks like a deleted one."""
     if (agent := _usable_agent.first(name, user_id)) is None:
+        if name.startswith(OWN_PREFIX):
+            raise Invalid(_("That agent was deleted, or is not shared with you. Pick another."), "agent")
         raise Invalid(_("There is no agent “%s” that you may use. Pick another.") % name[:50], "agent")
-    return agent
+    return derive(agent, user_id) if agent.based_on else agent

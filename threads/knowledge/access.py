@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -10,12 +11,13 @@ from threads.attachments.actions import readable
 from threads.attachments.models import Attachment
 from threads.knowledge.models import BLOCK_PASSAGES, Document
 from threads.knowledge.passages import Passage, split
-from threads.models import Member, Thread
+from threads.models import Agent, Member, Thread
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.projects.models import ProjectMember
 
 File = Document | Attachment
+Whose = Literal["thread", "agent"]
 
 _attached = Prepared(
     lambda thread: Attachment.objects.filter(threads=thread, kind=Attachment.Kind.TEXT).values_list(
@@ -35,19 +37,21 @@ _outsiders = Prepared(
 @dataclass(frozen=True, slots=True)
 class Reach:
     attachments: list[UUID]
-    project: UUID | None = None
-    """Set if it has files, and every member of the thread may read them."""
-    is_barred: bool = False
-    """The project has files, but somebody in the thread may not read them."""
+    projects: tuple[UUID, ...] = ()
+    """The thread's and its agent's, if they have files and every member of the thread may read them."""
+    barred: tuple[Whose, ...] = ()
+    """Whose project has files that somebody in the thread may not read."""
 
 
-def reach_of(thread: Thread) -> Reach:
-    attachments, project = _attached(thread.id), thread.project_id
-    if not (project and _any_file(project)):
-        return Reach(attachments)
-    return (
-        Reach(attachments, is_barred=True) if _outsiders(thread.id, project) else Reach(attachments, project)
-    )
+def reach_of(thread: Thread, agent: Agent | None) -> Reach:
+    wanted: dict[UUID | None, Whose] = {
+        agent.project_id if agent else None: "agent",
+        thread.project_id: "thread",
+    }
+    filled = {project: whose for project, whose in wanted.items() if project and _any_file(project)}
+    projects = tuple(project for project in filled if not _outsiders(thread.id, project))
+    barred = tuple(whose for project, whose in filled.items() if project not in projects)
+    return Reach(_attached(thread.id), projects, barred)
 
 
 def readable_file(file_id: str, user: AbstractBaseUser) -> File:

@@ -16,7 +16,7 @@ from threads.runtime.chores import TICK_SECONDS, Batches
 
 def file_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]:
     """Only where there are files."""
-    reach = reach_of(thread) if thread else Reach([])
+    reach = reach_of(thread, agent) if thread else Reach([])
     if thread and reach == Reach([]):
         return ()
     # Imported late, since pydantic is slow to import and most commands run no turn.

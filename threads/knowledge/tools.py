@@ -12,6 +12,7 @@ from threads.knowledge.access import File, Reach, numbered_passages, reach_of
 from threads.knowledge.models import Document, Stage
 from threads.knowledge.passages import Passage
 from threads.knowledge.search.client import QUERY_CHARACTERS, Search, Searches
+from threads.models import Agent
 from threads.models.ids import parse_id
 from threads.refusals import NotFound, Refusal
 from threads.runtime.storage import existing
@@ -24,6 +25,10 @@ BARRED = (
     "This chat can’t use the project’s files, since somebody here is no member of the project. "
     "Add them to the project, or remove them from the chat."
 )
+BARRED_TO_THE_AGENT = (
+    "This chat can’t use the agent’s files, since somebody here is no member of the project that holds them. "
+    "An owner of that project can add them."
+)
 
 
 async def search_files(query: str, call: Call) -> ToolResult:
@@ -33,8 +38,10 @@ async def search_files(query: str, call: Call) -> ToolResult:
     the files. It gives the best passages, which you cite by their numbers.
     """
     reach = await call.in_thread(lambda: _reach(call))
+    projects = [*map(str, reach.projects)]
     search: Search = {
-        "project": str(reach.project) if reach.project else None,
+        "project": projects[0] if projects else None,
+        "other_projects": projects[1:],
         "attachments": [*map(str, reach.attachments)],
         "query": query[:QUERY_CHARACTERS],
         "limit": RESULTS,
@@ -43,7 +50,7 @@ async def search_files(query: str, call: Call) -> ToolResult:
         found = await runtime.current().chore(Searches).find(call.username, search)
     except Refusal as refusal:
         raise ToolError(refusal.detail) from None
-    if (await call.in_thread(lambda: _reach(call))).project != reach.project:
+    if (await call.in_thread(lambda: _reach(call))).projects != reach.projects:
         raise ToolError("Who may read the files changed during the search. Search again.")
     sources, room = list[Source](), call.result_characters * 0.8
     for hit in found["hits"]:
@@ -90,16 +97,22 @@ def read_file(call: Call, file: str = "", page: int | None = None, start: int = 
 
 
 def _reach(call: Call) -> Reach:
-    return reach_of(existing(call.thread_id))
+    thread = existing(call.thread_id)
+    answering = Agent.objects.filter(name__in=thread.turns.active().values("agent"))
+    return reach_of(thread, answering.first())
+
+
+def _caveat(reach: Reach) -> str:
+    return " ".join(BARRED if whose == "thread" else BARRED_TO_THE_AGENT for whose in reach.barred)
 
 
 def _remarks(reach: Reach, sources: list[Source]) -> Iterator[str]:
     if not sources:
         yield "No passage matches."
-    if reach.is_barred:
-        yield BARRED
-    if reach.project:
-        documents = Document.objects.filter(project=reach.project)
+    if reach.barred:
+        yield _caveat(reach)
+    if reach.projects:
+        documents = Document.objects.filter(project__in=reach.projects)
         if waiting := documents.filter(stage__in=[Stage.WAITING, Stage.SCANNED]).count():
             yield f"Files that are still being read, and were not searched: {waiting}."
         for document in documents.filter(id__in=[source.file for source in sources]).exclude(note=""):
@@ -108,15 +121,15 @@ def _remarks(reach: Reach, sources: list[Source]) -> Iterator[str]:
 
 def _files(reach: Reach, **condition: object) -> list[File]:
     attachments = Attachment.objects.filter(id__in=reach.attachments).filter(**condition).order_by("-id")
-    documents = Document.objects.listed().filter(project=reach.project, **condition).order_by("name")
-    return [*attachments[: LISTED_FILES + 1], *(documents[: LISTED_FILES + 1] if reach.project else ())]
+    documents = Document.objects.listed().filter(project__in=reach.projects, **condition).order_by("name")
+    return [*attachments[: LISTED_FILES + 1], *documents[: LISTED_FILES + 1]]
 
 
 def _listing(reach: Reach) -> str:
     lines = [f"{file.name} (file {file.id}) {file.note}".strip() for file in _files(reach)]
     if len(lines) > LISTED_FILES:
         lines[LISTED_FILES:] = ["There are more. Find them with search_files."]
-    return "\n".join([*lines, *[BARRED] * reach.is_barred]) or "There are no files."
+    return "\n".join(filter(None, [*lines, _caveat(reach)])) or "There are no files."
 
 
 def _find(reach: Reach, wanted: str) -> File:
@@ -127,9 +140,7 @@ def _find(reach: Reach, wanted: str) -> File:
         choices = "; ".join(f"{file.name} (file {file.id})" for file in found[:10])
         raise ToolError(f"Several files have that name. Give the id of one: {choices}.")
     if not found:
-        raise ToolError(
-            BARRED if reach.is_barred else "There is no such file. Leave out `file` to list them."
-        )
+        raise ToolError(_caveat(reach) or "There is no such file. Leave out `file` to list them.")
     return found[0]
 
 
@@ -137,4 +148,4 @@ SEARCH, READ = from_function(search_files, repeatable=True), from_function(read_
 
 
 def tools_for(reach: Reach) -> list[Tool]:
-    return [replace(SEARCH, unasked=bool(reach.project), caveat=BARRED * reach.is_barred), READ]
+    return [replace(SEARCH, unasked=bool(reach.projects), caveat=_caveat(reach)), READ]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Hashable
 from contextlib import suppress
 from itertools import count
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 from weakref import WeakValueDictionary
 
 from django.utils.translation import gettext as _
@@ -29,6 +29,7 @@ QUERY_CHARACTERS = 2_000
 
 class Search(TypedDict):
     project: str | None
+    other_projects: NotRequired[list[str]]
     attachments: list[str]
     query: str
     limit: int

@@ -41,8 +41,8 @@ class Searcher:
 
     def search(self, asked: Search) -> Found:
         scopes: dict[object, Q] = {}
-        if asked["project"]:
-            scopes[asked["project"]] = Q(document__project=asked["project"])
+        for project in filter(None, [asked["project"], *asked.get("other_projects", [])]):
+            scopes[project] = Q(document__project=project)
         if attachments := asked["attachments"]:
             _index_attachments([*map(UUID, attachments)])
             scopes[frozenset(attachments)] = Q(document__attachment__in=attachments)

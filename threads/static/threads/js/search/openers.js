@@ -6,6 +6,7 @@ import { COMMANDS, overlay, runShortcut, signOf } from "./commands.js";
 
 const Palette = onDemand(() => import("./palette.js"), "Palette", { styles: ["palette"], opens: true });
 const Shortcuts = onDemand(() => import("./shortcuts.js"), "Shortcuts", { styles: ["palette"], opens: true });
+const Agents = onDemand(() => import("../dialogs/agents-dialog.js"), "AgentsDialog", { styles: ["dialogs", "own-agents"], opens: true });
 
 export const SearchButton = () => html`
   <button class="quiet search-button" aria-haspopup="dialog" onClick=${() => overlay.show("palette")}>
@@ -24,6 +25,7 @@ export function Commands() {
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
   const closer = (name) => () => overlay.shown === name && overlay.show(null);
+  if (shown === "agents") return html`<${Agents} onClose=${closer(shown)} />`;
   if (shown === "shortcuts") return html`<${Shortcuts} onClose=${closer(shown)} />`;
   return shown === "palette" && html`<${Palette} onClose=${closer(shown)} />`;
 }

@@ -1,0 +1,89 @@
+"""The people and the groups that an own agent is shared with."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import Group
+from django.utils.translation import gettext as _
+
+from sessions_core.text import storable
+from threads.actions.access import SITE
+from threads.actions.roles import named_user
+from threads.log.shapes import Shape
+from threads.models import Agent, AgentMember, Role
+from threads.own_agents.access import changing_agent
+from threads.refusals import Conflict, Invalid, NotFound
+from threads.users import UserId, find_user, has_groups, name_of
+
+
+def set_agent_member(name: str, user: AbstractBaseUser, username: str, role: Role) -> AgentMember:
+    with changing_agent(name, user, Role.OWNER) as agent:
+        member, _new = agent.members.update_or_create(
+            user_id=named_user(username).pk, defaults={"role": role}
+        )
+        _require_an_owner(agent)
+    return member
+
+
+def set_agent_group(name: str, user: AbstractBaseUser, group: str, role: Role) -> AgentMember:
+    with changing_agent(name, user, Role.OWNER) as agent:
+        if not has_groups() or (found := Group.objects.filter(name=storable(group)).first()) is None:
+            raise Invalid(_("There is no group of that name."), "group")
+        return agent.members.update_or_create(group=found, defaults={"role": role})[0]
+
+
+def remove_agent_member(name: str, user: AbstractBaseUser, username: str) -> None:
+    """An owner removes anyone; anyone may leave."""
+    person = find_user(storable(username))
+    with changing_agent(name, user, Role.VIEWER if person and person.pk == user.pk else Role.OWNER) as agent:
+        if person is None or not agent.members.filter(user=person.pk).delete()[0]:
+            raise NotFound(_("That user is no member of this agent, except perhaps through a group."))
+        _require_an_owner(agent)
+
+
+def remove_agent_group(name: str, user: AbstractBaseUser, group: str) -> None:
+    with changing_agent(name, user, Role.OWNER) as agent:
+        if not agent.members.filter(group__name=storable(group)).delete()[0]:
+            raise NotFound(_("This agent is not shared with that group."))
+
+
+def leave_all_agents(user: AbstractBaseUser, **signal: Any) -> None:
+    """An agent that loses its last owner passes to somebody who has it, or else is deleted."""
+    for name in list(Agent.objects.filter(members__user=user.pk).values_list("name", flat=True)):
+        with suppress(NotFound), changing_agent(name, SITE, Role.OWNER) as agent:
+            agent.members.filter(user=user.pk).delete()
+            if _has_an_owner(agent):
+                continue
+            if (heir := _heir(agent, user)) is None:
+                agent.delete()
+            else:
+                agent.members.update_or_create(user_id=heir, defaults={"role": Role.OWNER})
+
+
+def member_shape(member: AgentMember) -> Shape:
+    if member.user:
+        return {"username": name_of(member.user), "role": member.role}
+    return {"group": str(member.group), "role": member.role}
+
+
+def _heir(agent: Agent, leaver: AbstractBaseUser) -> UserId | None:
+    """The earliest member of the highest role, or the first person of such a group."""
+    for member in sorted(agent.members.order_by("id"), key=lambda each: -Role.values.index(each.role)):
+        if member.user_id is not None:
+            return member.user_id
+        people = get_user_model()._default_manager.filter(groups=member.group_id).exclude(pk=leaver.pk)
+        if heir := next((person for person in people.order_by("pk") if person.is_active), None):
+            return heir.pk
+    return None
+
+
+def _has_an_owner(agent: Agent) -> bool:
+    """A group doesn't count, since it can be emptied or deleted."""
+    return agent.members.filter(role=Role.OWNER).exclude(user=None).exists()
+
+
+def _require_an_owner(agent: Agent) -> None:
+    if not _has_an_owner(agent):
+        raise Conflict(_("An agent needs a person as its owner. Make someone else an owner first."))
