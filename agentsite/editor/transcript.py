@@ -75,6 +75,8 @@ class Transcript:
         if (last := self._find(message_id)) is None:
             return Progress(reason="cancelled")
         for message in self.branch[last["position"] + 1 :]:
+            if message.get("note"):
+                continue
             if message["turn"] != last["turn"] and not (_goes_on(last) and message["role"] == "assistant"):
                 if last["role"] == "user" or _goes_on(last):  # Another version has taken the answer's place.
                     return Progress(reason="cancelled")

@@ -35,7 +35,7 @@ class Briefing:
         self._agent = _digest(repr((spec.name, spec.command, spec.folder)))
         *self._history, self._answer = turn.history
         self._last_prompt = max(
-            (index for index, entry in enumerate(self._history) if entry.role == "user"), default=0
+            (index for index, entry in enumerate(self._history) if entry.is_prompt), default=0
         )
 
     def bookmark(self, session_id: str) -> Bookmark:
@@ -54,8 +54,10 @@ class Briefing:
         is_current = bookmark.instructions == _digest(self._turn.instructions)
         news = f"These instructions replace the earlier ones:\n\n{self._turn.instructions or 'None.'}"
         # A request that was cut off is told again: the agent may have died before it stored that.
-        prompts = [entry for entry in self._after(bookmark) or () if entry.role == "user"]
-        return [*([] if is_current else [_text(news)]), *self._request(prompts, sees)]
+        said = [entry for entry in self._after(bookmark) or () if entry.role == "user"]
+        while said and said[-1].is_note:  # Notes after the last prompt go with the work that was begun.
+            said.pop()
+        return [*([] if is_current else [_text(news)]), *self._request(said, sees)]
 
     async def afresh(self, recorder: Recorder, sees: bool) -> list[Block]:
         told = [f"Instructions:\n\n{self._turn.instructions}"] if self._turn.instructions else []

@@ -34,7 +34,7 @@ def is_ours(part: Part) -> bool:
 def _in_doubt(history: Sequence[Entry]) -> str | None:
     """The last call that was cut off since a person prompted, or said to go on."""
     for entry in reversed(history):
-        if entry.role == "user":
+        if entry.is_prompt:
             break
         for part in reversed(entry.parts):
             if part["type"] != "tool_result":

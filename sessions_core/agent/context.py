@@ -13,6 +13,7 @@ from sessions_core.parts import Part, text_of
 from sessions_core.ports import Entry, File, Summary
 
 CONTINUE = "Your answer was cut off. Go on from exactly where it stopped, and repeat nothing."
+NOTE = "in a note to the other people, not to you"
 TRANSCRIPT_RESULT_CHARACTERS = 1_000
 TRANSCRIPT_FILE_CHARACTERS = 8_000
 
@@ -33,11 +34,13 @@ def utterances(history: Sequence[Entry], summary: Summary | None = None) -> Iter
         if entry.role == "user":
             if asking:
                 yield asking
-            asking, model_spoke_last = prompt_of(entry), False
+            asking, model_spoke_last = prompt_of(entry), model_spoke_last and entry.is_note
             continue
         steps = list(_answer(entry))
         # What was asked for this answer stays, so that later requests begin alike and hit the cache.
         if model_spoke_last and (steps or entry is history[-1]):
+            if asking:
+                yield asking
             asking, model_spoke_last = UserSays(CONTINUE), False
         if entry.day and entry.day != told and not model_spoke_last:
             told, note = entry.day, dates.note(entry.day)
@@ -54,7 +57,7 @@ def utterances(history: Sequence[Entry], summary: Summary | None = None) -> Iter
 
 def transcript(entries: Iterable[Entry]) -> str:
     """Messages as plain text, for a model that reads about them instead of taking part."""
-    texts = ((entry.author or entry.role.capitalize(), "\n".join(_lines(entry)).strip()) for entry in entries)
+    texts = ((_speaker(entry), "\n".join(_lines(entry)).strip()) for entry in entries)
     return "\n\n".join(f"{speaker}: {text}" for speaker, text in texts if text)
 
 
@@ -63,9 +66,14 @@ def prompt_of(entry: Entry) -> UserSays:
     said = [
         *_background(entry),
         *map(_quoted, entry.files),
-        f"{entry.author}: {text}" if entry.author else text,
+        f"{_speaker(entry)}: {text}" if entry.author or entry.is_note else text,
     ]
     return UserSays("\n\n".join(said), tuple(file.image for file in entry.files if file.image))
+
+
+def _speaker(entry: Entry) -> str:
+    name = entry.author or entry.role.capitalize()
+    return f"{name} ({NOTE})" if entry.is_note else name
 
 
 def _quoted(file: File, characters: int | None = None) -> str:

@@ -48,7 +48,7 @@ class _Loop:
             await self._turn.model.prepare()
             self._extend(self._turn.history)
             taken = len(steps_of(self._parts))
-            prompts = [entry for entry in self._turn.history if entry.role == "user"]
+            prompts = [entry for entry in self._turn.history if entry.is_prompt]
             if prompts and not taken and not self._searches:
                 files.require_fit(self._shown(prompts[-1]), self._turn.model)
             while True:
@@ -104,7 +104,7 @@ class _Loop:
         return unique
 
     def _toolbox(self) -> Toolbox:
-        since_prompt = takewhile(lambda entry: entry.role == "assistant", reversed(self._history))
+        since_prompt = takewhile(lambda entry: not entry.is_prompt, reversed(self._history))
         parts = [part for entry in since_prompt for part in entry.parts]
         cut_off = {part["name"] for part in parts if part["type"] == "tool_result" and part.get("cut_off")}
         cap = min(RESULT_CHARACTERS, self._turn.model.context_tokens or RESULT_CHARACTERS)

@@ -15,7 +15,8 @@ SHORT_PROMPT_WORDS = 5
 
 def unasked_calls(tools: Iterable[Tool], history: Sequence[Entry]) -> list[ToolCallPart]:
     """Only at the start of the answer to a prompt."""
-    if len(history) < 2 or history[-2].role != "user" or steps_of(history[-1].parts):
+    before = next((entry for entry in reversed(history[:-1]) if not entry.is_note), None)
+    if before is None or not before.is_prompt or steps_of(history[-1].parts):
         return []
     has_long_file = files.must_be_searched(history)
     arguments = json.dumps({"query": _query(history)}, ensure_ascii=False)
@@ -33,7 +34,7 @@ def unasked_calls(tools: Iterable[Tool], history: Sequence[Entry]) -> list[ToolC
 
 def _query(history: Sequence[Entry]) -> str:
     """A short prompt follows up on the one before. Of a long one, the question is at either end."""
-    *earlier, query = [text_of(entry.parts) for entry in history if entry.role == "user"]
+    *earlier, query = [text_of(entry.parts) for entry in history if entry.is_prompt]
     if earlier and len(query.split()) < SHORT_PROMPT_WORDS:
         query = f"{earlier[-1]}\n{query}"
     half = QUERY_CHARACTERS // 2

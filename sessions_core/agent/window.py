@@ -43,7 +43,7 @@ def compactable(history: Sequence[Entry], kept_tokens: float) -> int:
         size += tokens_of(conversation([history[index]]))
         if count is not None and size > kept_tokens:
             break
-        if history[index].role == "user":
+        if history[index].is_prompt:
             count = index
     return count or 0
 

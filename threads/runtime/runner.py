@@ -175,7 +175,8 @@ class Runner:
         return await run_turn(turn, recorder)
 
     async def _title(self, job: Job) -> None:
-        thread_id, prompt = job.claim.thread_id, job.input.history[0]
+        thread_id, history = job.claim.thread_id, job.input.history
+        prompt = next((entry for entry in history if entry.is_prompt), history[0])
         asker.set(Asker(job.user_id))
         try:
             async with self._registry.open(thread_id):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
@@ -21,13 +22,16 @@ _FENCE = re.compile(r"^( {0,3})(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.MULTILINE)
 def as_transcript(thread: Thread) -> Iterator[bytes]:
     exported = _("Exported on %(time)s.") % {"time": _time(timezone.now())}
     yield f"# {_plain(thread.title or thread.preview or _('New chat'))}\n\n{exported}\n".encode()
-    for message in thread.messages.branch().select_related("author").iterator(500):
+    messages = thread.messages.select_related("author")
+    for message in chain(messages.branch().iterator(500), messages.waiting_notes()):
         yield "".join(f"\n{block}\n" for block in _blocks(overlay(message))).encode()
 
 
 def _blocks(message: Message) -> Iterator[str]:
     if message.role == Message.Role.USER:
         author = name_of(message.author) if message.author else _("User")
+        if message.note:
+            author = _("Note from %(name)s") % {"name": author}
     else:
         author = f"{_('Assistant')} ({message.model})" if message.model else _("Assistant")
     yield f"## {_plain(author)} · {_time(message.created_at)}"
@@ -38,7 +42,7 @@ def _blocks(message: Message) -> Iterator[str]:
         yield from _part(part)
     if message.ending:
         yield f"> {message.get_ending_display()}"
-    if message.status != Message.Status.COMPLETE:
+    if message.status != Message.Status.COMPLETE and not message.note:
         state = _("This answer is not complete (%(status)s).") % {"status": message.get_status_display()}
         yield f"> {state} {_plain(message.error['detail'] if message.error else '')}".rstrip()
 

@@ -1,0 +1,48 @@
+"""Finds the members that a text names as `@username`, and tells the features."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from threads.log.change import Change
+from threads.models import Message
+from threads.signals import people_mentioned
+from threads.users import active, username_at
+
+CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]+`", re.DOTALL)
+SIGN = re.compile(r"(?<![\w@/])@(?=\w)")
+"""Not the one inside an e-mail address or a URL."""
+NAME_GOES_ON = re.compile(r"[.@+-]{0,3}\w")
+
+
+def names_in(text: str, usernames: Collection[str]) -> set[str]:
+    """Those of `usernames` that the text has outside its code. Case counts only between namesakes."""
+    spellings: dict[str, list[str]] = {}
+    for name in usernames:
+        spellings.setdefault(name.casefold(), []).append(name)
+    lengths = sorted({len(name) for name in usernames}, reverse=True)
+    prose, found = CODE.sub(" ", text), set()
+    for sign in SIGN.finditer(prose):
+        for typed in _readings(prose, sign.end(), lengths):
+            alike = spellings.get(typed.casefold(), [])
+            if typed in alike or len(alike) == 1:
+                found.add(typed if typed in alike else alike[0])
+                break
+    return found
+
+
+def tell_named(change: Change, message: Message, earlier_text: str = "") -> None:
+    """For a stored note or prompt. Its author isn't told, nor is anyone whom `earlier_text` named already."""
+    if not SIGN.search(message.text):
+        return
+    rows = change.thread.members.filter(active("user")).values_list(username_at("user"), "user_id")
+    members = {str(name): user_id for name, user_id in rows}
+    named = names_in(message.text, members) - names_in(earlier_text, members)
+    if user_ids := [members[name] for name in sorted(named) if members[name] != message.author_id]:
+        people_mentioned.send(Message, change=change, message=message, user_ids=user_ids)
+
+
+def _readings(text: str, start: int, lengths: list[int]) -> Iterator[str]:
+    """What may be a whole name at `start`: "bob" in "@bob." is one, and in "@bob.smith" it isn't."""
+    for length in lengths:
+        if not NAME_GOES_ON.match(text, start + length):
+            yield text[start : start + length]
