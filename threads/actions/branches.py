@@ -35,6 +35,8 @@ def switch_branch(
         target, comparison = _target(change.thread, message_id, version), change.thread.comparison
         if comparison and (_is_off_branch(target) or str(target.id) in comparison["answers"]):
             change.thread.comparison = None
+            if target.position is not None and queue.takes_notes(change.thread):
+                queue.place_notes(change)
         if _is_off_branch(target):
             tree.activate(change, target, found)
             queue.start_next(change)

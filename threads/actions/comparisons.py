@@ -16,7 +16,7 @@ def start_second(change: Change, first: Turn) -> bool:
     second = Turn(
         thread=thread,
         user_id=first.user_id,
-        number=first.number,
+        number=thread.seq,
         agent=first.agent,
         thread_agent=first.thread_agent,
         thread_model=first.thread_model,

@@ -51,7 +51,7 @@ class AgentFilter(admin.SimpleListFilter):
     parameter_name = "agent"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return list(Agent.objects.values_list("name", "title"))
+        return list(Agent.objects.of_staff().values_list("name", "title"))
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Thread]) -> QuerySet[Thread]:
         return queryset.filter(agent=self.value()) if self.value() else queryset

@@ -13,6 +13,9 @@ from threads.runtime.lanes import PASSING_FAULTS
 
 logger = logging.getLogger(__name__)
 
+NOT_COMPARED = ("ask_user", "remember")
+"""They are repeatable, but what one model learns by them, or leaves behind, would set the two apart."""
+
 
 class BrokenToolset(Exception):
     """Its text is shown to people, so it holds nothing secret."""
@@ -31,11 +34,13 @@ def offered_tools(agent: Agent | None, thread: Thread | None = None) -> dict[str
 
 def tools_for_turn(agent: Agent, thread: Thread) -> list[Tool]:
     tools = [
-        replace(tool, policy=_policy(tool, agent, thread)) for tool in offered_tools(agent, thread).values()
+        replace(tool, policy=_policy(tool, agent, thread))
+        for tool in offered_tools(agent, thread).values()
+        if agent.may_use(tool.spec.name)
     ]
     if thread.comparison:
-        # Both models may make the same call, and neither may be told more than the other.
-        return [tool for tool in tools if tool.repeatable and tool.spec.name != "ask_user"]
+        # Both models may make the same call, and one of their answers will be set aside.
+        return [tool for tool in tools if tool.repeatable and tool.spec.name not in NOT_COMPARED]
     if not (depth := depth_of(thread)):
         return tools
     # Nobody attends a subagent's thread, so it gets nothing that would wait for a person.

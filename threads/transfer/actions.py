@@ -26,7 +26,7 @@ from threads.log import events
 from threads.log.transactions import writing
 from threads.models import Agent, Member, Message, Rating, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
-from threads.models.json_types import MessageError
+from threads.models.json_types import Aside, MessageError
 from threads.projects.actions import INSTRUCTIONS_LENGTH, NAME_LENGTH
 from threads.projects.models import Project, ProjectMember
 from threads.search.indexing import index_messages
@@ -50,6 +50,7 @@ class Node:
     status: str = Message.Status.COMPLETE
     error: MessageError | None = None
     ending: str | None = None
+    aside: Aside | None = None
     plan: list[PlanEntry] | None = None
     mentions: list[Mention] = field(default_factory=list)
     files: list[tuple[str, str]] = field(default_factory=list)
@@ -195,7 +196,7 @@ def _message(
 ) -> Message:
     carried: dict[str, Any] = {
         name: getattr(node, name)
-        for name in ("role", "status", "error", "ending", "plan", "mentions", "model")
+        for name in ("role", "status", "error", "ending", "aside", "plan", "mentions", "model")
     }
     return Message(
         id=ids[node.key],

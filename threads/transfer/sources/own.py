@@ -76,6 +76,7 @@ def _node(message: Object) -> Node:
         raise Broken(_("One of its messages has no id or no role."))
     error, files = mapping(message.get("error")), objects(message.get("attachments"))[:MAX_ATTACHMENTS]
     ending = text(message.get("ending")) if role == Message.Role.ASSISTANT else ""
+    aside = mapping(message.get("aside")) if role == Message.Role.USER else None
     return Node(
         key,
         values.key(message.get("parent")),
@@ -86,6 +87,9 @@ def _node(message: Object) -> Node:
         status=status if status in FINISHED else Status.INTERRUPTED,
         error={"code": text(error.get("code")), "detail": text(error.get("detail"))} if error else None,
         ending=ending if ending in Message.Ending.values else None,
+        aside={"model": text(aside.get("model"))[:300], "edited": aside.get("edited") is True}
+        if aside
+        else None,
         mentions=[_mention(mention) for mention in objects(message.get("mentions"))[:MAX_MENTIONS]],
         files=[(FILES + text(file.get("id")), text(file.get("name"))) for file in files],
     )
