@@ -24,7 +24,7 @@ class NothingToSummarize(Exception):
     pass
 
 
-async def fold(model: Model, summary: str, text: str) -> str:
+async def fold(model: Model, summary: str, text: str, instructions: str = INSTRUCTIONS) -> str:
     """Extend a summary with more of the conversation, in slices that fit the model's window."""
     await model.prepare()
     window = model.context_tokens or ASSUMED_WINDOW
@@ -35,7 +35,7 @@ async def fold(model: Model, summary: str, text: str) -> str:
         piece = text[: len(text[:size].encode(errors="replace")[: window * 2].decode(errors="ignore")) or 1]
         question = f"{so_far}{piece}\n\nSummarize the whole conversation."
         try:
-            summary = await ask(model, INSTRUCTIONS, question, min(4_000, window // 8))
+            summary = await ask(model, instructions, question, min(4_000, window // 8))
         except ContextExceededError:
             if (size := len(piece) // 2) < SMALLEST_SLICE:
                 raise

@@ -10,6 +10,7 @@ import { onDemand } from "../ui/on-demand.js";
 
 /** @import { View } from "../live/view.js" */
 
+const Origin = onDemand(() => import("../transcript/aside.js"), "Origin", { styles: ["catching-up"] });
 const OtherVersion = onDemand(() => import("../transcript/other-version.js"), "OtherVersion");
 
 /** @param {{view: View}} props */
@@ -23,6 +24,7 @@ export function Conversation({ view }) {
   // A prompt that is about to be placed shows in the transcript at once; any other waits above the composer.
   const sending = online && !busy ? pending.filter((prompt) => !prompt.refusal) : [];
   return html`
+    ${view.state.origin && html`<${Origin} view=${view} />`}
     <${Transcript} view=${view} sending=${sending} />
     ${view.aside
       ? html`<${OtherVersion} view=${view} />`

@@ -20,7 +20,7 @@ export function signInAgain() {
   leaving = true;
   if (!config.login) return location.reload();
   const login = new URL(config.login, location.href);
-  login.searchParams.set("next", login.origin === location.origin ? location.pathname : location.href);
+  login.searchParams.set("next", login.origin === location.origin ? location.pathname + location.search : location.href);
   location.assign(login);
 }
 

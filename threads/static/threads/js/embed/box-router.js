@@ -2,6 +2,7 @@ import { Observable } from "../base/observable.js";
 import { threadUrl } from "../base/urls.js";
 import { feeds, socket } from "../live/tab-objects.js";
 import { View } from "../live/view.js";
+import { toastFailure } from "../ui/toast-failure.js";
 
 /** Which thread an embedded chat shows: its `home`, or a fork or subagent reached from there. The address bar is the host's. */
 export class BoxRouter extends Observable {
@@ -29,9 +30,11 @@ export class BoxRouter extends Observable {
   }
 
   visit(url) {
-    const id = decodeURIComponent(url.split("/").at(-2));
-    if (url === threadUrl(id)) this.go(id);
-    else location.assign(url);
+    const { pathname, searchParams } = new URL(url, location.href);
+    const id = decodeURIComponent(pathname.split("/").at(-2));
+    if (pathname !== threadUrl(id)) return location.assign(url);
+    this.go(id);
+    toastFailure(() => this.view.followLink(searchParams.get("m")));
   }
 
   close() {

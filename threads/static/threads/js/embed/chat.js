@@ -27,7 +27,7 @@ export function Chat({ box, router }) {
 
 function Thread({ view, home, box }) {
   const { phase, state } = useWatch(view);
-  useReadMark(view.id, box);
+  useReadMark(view, box);
   return html`
     <header class="bar" data-phase=${phase}>
       ${view.id !== home &&

@@ -29,7 +29,7 @@ export class View extends Observable {
    */
   excerpt = null;
   /**
-   * The message that a search led to.
+   * The message that a search, a link or the line above what is new led to.
    * @type {{id: string, words: string[], visited?: boolean} | null}
    */
   found = null;
@@ -38,6 +38,13 @@ export class View extends Observable {
    * @type {{words: string, message: string} | null}
    */
   search = null;
+  /** The message that the address names, if any. */
+  linkedTo = null;
+  /**
+   * What was new when the person came to the thread.
+   * @type {{first: string, count: number} | null}
+   */
+  missed = null;
   /** By a version's place in the tree: the leaf that this tab showed below it last. */
   #leaves = new Map();
   #looks = 0;
@@ -132,6 +139,23 @@ export class View extends Observable {
     this.found = { id, words: snippet.filter(({ hit }) => hit).map(({ text }) => text) };
     this.changed();
     return true;
+  }
+
+  /** Shows the message that a link names. */
+  async followLink(message) {
+    this.linkedTo = message;
+    if (message) await this.reveal({ message, snippet: [] });
+  }
+
+  /** In a shared thread, marks what is new. It goes there unless the person is on their way to, or at, another place. */
+  async findMissed() {
+    await this.reached(0);
+    if (this.phase === "gone" || this.state.members.length < 2 || this.state.parent) return;
+    const missed = await request("GET", threadPath(this.id, "missed/"));
+    if (!missed.first) return;
+    this.missed = missed;
+    this.changed();
+    if (this.scroll.following && !this.search && !this.linkedTo) await this.reveal({ message: missed.first, snippet: [] });
   }
 
   /**
