@@ -11,7 +11,7 @@ from django.apps import apps
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.exceptions import ValidationError
-from django.db.models import ManyToManyField, Model, Q
+from django.db.models import F, ManyToManyField, Model, Q, QuerySet
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import AnonymousUser
@@ -66,15 +66,31 @@ def spelling_of(username: str) -> str:
     return names[0] if len(names) == 1 else username
 
 
-def find_active(username: str) -> AbstractBaseUser | None:
+def bare(typed: str) -> str:
+    """A name without the spaces and the `@` that people type around it."""
+    return typed.strip().removeprefix("@").strip()
+
+
+def find_user(typed: str) -> AbstractBaseUser | None:
+    """Whatever its case, `@` or outer spaces. The closer match wins, and a tie finds nobody."""
     users = get_user_model()._default_manager
-    user = users.filter(named(username)).first() or users.filter(named(spelling_of(username))).first()
+    for name in dict.fromkeys((typed, typed.strip(), bare(typed))):
+        if user := users.filter(named(name)).first():
+            return user
+    for name in dict.fromkeys((typed.strip(), bare(typed))):
+        if names := namesakes(name):
+            return users.filter(named(names[0])).first() if len(names) == 1 else None
+    return None
+
+
+def find_active(username: str) -> AbstractBaseUser | None:
+    user = find_user(username)
     return user if user and user.is_active else None
 
 
-def active(path: str) -> Q:
+def active(path: str = "") -> Q:
     """Leaves out the users whom a column marks as inactive. `is_active_in_python` tells of the rest."""
-    return Q((f"{path}__is_active", True)) if "is_active" in _fields() else Q()
+    return Q((f"{path}__is_active" if path else "is_active", True)) if "is_active" in _fields() else Q()
 
 
 def is_active_in_python(user_id: UserId) -> bool:
@@ -104,6 +120,15 @@ def group_holds(path: str, user_id: UserId | None) -> Q:
 def in_group(path: str, group_id: object) -> Q:
     """The user at `path` is in this group."""
     return Q((f"{path}__groups", group_id)) if has_groups() else _NOTHING
+
+
+def group_places() -> QuerySet[Any]:
+    """Who is in which group, as rows with `of_group` and `person`. Only where `has_groups`."""
+    field = _fields()["groups"]
+    places: QuerySet[Any] = field.remote_field.through._base_manager.annotate(
+        of_group=F(field.m2m_reverse_field_name()), person=F(field.m2m_field_name())
+    )
+    return places
 
 
 @cache

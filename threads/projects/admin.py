@@ -6,7 +6,7 @@ from copy import copy
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import linebreaksbr
 from django.utils.html import format_html
@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from threads.actions.access import SITE
 from threads.models import Role
 from threads.projects.actions import INSTRUCTIONS_LENGTH, NAME_LENGTH, delete_project, holding, update_project
-from threads.projects.models import Project
+from threads.projects.models import Project, ProjectMember
 from threads.refusals import NotFound
 from threads.users import username_at
 
@@ -70,11 +70,14 @@ class ProjectAdmin(admin.ModelAdmin[Project]):
     filter_horizontal = ["mcp_servers"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
-        return super().get_queryset(request).prefetch_related("members__user")
+        direct = ProjectMember.objects.exclude(direct_role="").select_related("user")
+        return super().get_queryset(request).prefetch_related(Prefetch("members", direct), "groups__group")
 
     @admin.display(description=_("members"))
     def people(self, project: Project) -> str:
-        return ", ".join(map(str, project.members.all()))
+        return ", ".join(
+            map(str, [*project.members.all(), *(each for each in project.groups.all() if each.group)])
+        )
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -6,7 +6,8 @@ from django.db.models import prefetch_related_objects
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from threads.api import requests, responses
+from threads.actions.groups import existing, group_shape
+from threads.api import member_requests, requests, responses
 from threads.api.endpoints import Endpoint
 from threads.api.paging import after_id, cursor_page, id_page, rows_after
 from threads.log.shapes import Shape, time_shape
@@ -68,23 +69,35 @@ class ProjectDetail(ProjectEndpoint):
 
 class MemberList(ProjectEndpoint):
     needs = {"POST": Role.OWNER}
-    takes = {"GET": requests.ListQuery, "POST": requests.NewMember}
-    gives = {"GET": responses.MemberPage, "POST": responses.Member}
-    queries = {"DELETE": requests.Removal}
+    takes = {"GET": requests.ListQuery, "POST": member_requests.NewShare}
+    gives = {"GET": responses.MemberPage, "POST": member_requests.Share}
+    queries = {"DELETE": member_requests.PersonOrGroup}
 
     def get(self, request: Request, project_id: str) -> Response:
         members = self.member.project.members.select_related("user")
         return id_page(request, members, self.validated(), actions.project_member_shape)
 
     def post(self, request: Request, project_id: str) -> Response:
-        member = actions.set_project_member(project_id, self.user, **self.validated())
+        if "group" in (share := self.validated()):
+            return Response(group_shape(actions.set_project_group(project_id, self.user, **share)), 201)
+        member = actions.set_project_member(project_id, self.user, **share)
         return Response(actions.project_member_shape(member), 201)
 
     def delete(self, request: Request, project_id: str) -> Response:
-        """For the usernames that no path can carry."""
-        username = self.validated_query()["username"]
-        actions.remove_project_member(project_id, self.user, username)
+        """For a group, and for the usernames that no path can carry."""
+        named = self.validated_query()
+        remove = actions.remove_project_group if "group" in named else actions.remove_project_member
+        remove(project_id, self.user, **named)
         return Response(status=204)
+
+
+class GroupList(ProjectEndpoint):
+    takes = {"GET": requests.ListQuery}
+    gives = {"GET": member_requests.GroupSharePage}
+
+    def get(self, request: Request, project_id: str) -> Response:
+        """The groups that the project is shared with. Their people are among its members."""
+        return id_page(request, existing(self.member.project.groups.all()), self.validated(), group_shape)
 
 
 class MemberDetail(ProjectEndpoint):

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from threads.models.group_share import GroupShare
 from threads.models.ids import new_id
 from threads.models.role import Role
 
@@ -40,6 +41,13 @@ class ProjectMember(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     role = models.CharField(_("role"), max_length=10, choices=Role)
+    direct_role = models.CharField(  # noqa: DJ001
+        max_length=10,
+        choices=Role,
+        null=True,
+        blank=True,
+        help_text=_("The role that they hold apart from groups. Null unless a group gives them one."),
+    )
 
     class Meta:
         verbose_name = _("member")
@@ -50,3 +58,19 @@ class ProjectMember(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"
+
+    @property
+    def own_role(self) -> str:
+        """Empty for someone who is a member only through a group."""
+        return self.role if self.direct_role is None else self.direct_role
+
+
+class ProjectGroup(GroupShare):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="groups", db_index=False)
+
+    class Meta(GroupShare.Meta):
+        verbose_name = _("group of a project")
+        verbose_name_plural = _("groups of projects")
+        constraints = [
+            models.UniqueConstraint(fields=["project", "group"], name="one_role_per_project_group")
+        ]

@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 HINT_CHARACTERS = 50_000
 """A larger commit is only pointed at, so that what waits for a slow viewer stays small."""
 LIST_SECONDS = 0.2
+LISTS_AT_ONCE = 50
+LIST_PAUSE_SECONDS = 0.005
+"""A large group's entries leave a few at a time, so that no thread's events wait behind them all."""
 
 
 def thread_group(thread_id: str) -> str:
@@ -63,8 +66,10 @@ class Hints:
             await self._listed.wait()
             self._listed.clear()
             entries, self._entries = self._entries, {}
-            for user_id, texts in entries.items():
+            for number, (user_id, texts) in enumerate(entries.items(), 1):
                 self._post(user_group(user_id), {"type": "entries", "texts": texts})
+                if number % LISTS_AT_ONCE == 0:
+                    await asyncio.sleep(LIST_PAUSE_SECONDS)
             await asyncio.sleep(LIST_SECONDS)
 
     def _post(self, group: str, message: dict[str, Any]) -> None:

@@ -1,1 +1,1 @@
-"""A thread's read-only public link."""
+"""A thread's read-only link, and finding the people and groups to share with."""

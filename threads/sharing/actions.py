@@ -15,14 +15,18 @@ from threads.sharing.models import Link
 from threads.users import UserId
 
 
-def create_link(thread_id: UUID | str, actor: Actor) -> Link:
-    """Asking again gives the same link."""
+def create_link(thread_id: UUID | str, actor: Actor, signed_in: bool | None = None) -> Link:
+    """Asking again gives the same link. It keeps its readers unless `signed_in` is given."""
     maker = None if isinstance(actor, Authority) else actor.pk
     with acting(thread_id, actor, Role.OWNER) as change:
         if (old := Link.objects.filter(thread=change.thread).first()) and not old.works:
             old.delete()
         link, new = Link.objects.get_or_create(thread=change.thread, defaults={"made_by_id": maker})
-        if new:
+        changed = signed_in is not None and signed_in != link.signed_in
+        if changed:
+            link.signed_in = bool(signed_in)
+            link.save(update_fields=["signed_in"])
+        if new or changed:
             change.emit(events.LinkUpdated(linked=True))
         return link
 

@@ -8,7 +8,6 @@ from rest_framework.response import Response
 
 from threads.api.endpoints import ThreadEndpoint
 from threads.conf import conf
-from threads.log.shapes import link_shape
 from threads.models import Role
 from threads.sharing import models
 from threads.sharing.actions import create_link, revoke_link
@@ -16,22 +15,32 @@ from threads.sharing.actions import create_link, revoke_link
 
 class Link(serializers.Serializer[Any]):
     url = serializers.CharField(allow_null=True)
+    signed_in = serializers.BooleanField(required=False, help_text="Only if readers must sign in.")
+
+
+class NewLink(serializers.Serializer[Any]):
+    signed_in = serializers.BooleanField(
+        default=None, allow_null=True, help_text="Whether readers must sign in."
+    )
 
 
 class LinkStatus(serializers.Serializer[Any]):
     linked = serializers.BooleanField()
+    signed_in = serializers.BooleanField(required=False, help_text="Only if readers must sign in.")
 
 
 class ThreadLink(ThreadEndpoint):
     needs = {"GET": Role.OWNER, "POST": Role.OWNER, "DELETE": Role.OWNER}
+    takes = {"POST": NewLink}
     gives = {"GET": Link, "POST": Link}
 
     def get(self, request: Request, thread_id: str) -> Response:
         link = models.Link.objects.filter(thread=self.member.thread).first()
-        return Response({"url": _address(request, link) if link else None})
+        return Response({"url": _address(request, link) if link else None, **_readers(link)})
 
     def post(self, request: Request, thread_id: str) -> Response:
-        return Response({"url": _address(request, create_link(thread_id, self.user))})
+        link = create_link(thread_id, self.user, **self.validated())
+        return Response({"url": _address(request, link), **_readers(link)})
 
     def delete(self, request: Request, thread_id: str) -> Response:
         revoke_link(thread_id, self.user)
@@ -43,7 +52,12 @@ class ThreadLinkStatus(ThreadEndpoint):
 
     def get(self, request: Request, thread_id: str) -> Response:
         """Whether the thread has a read-only link. Only an owner gets its address."""
-        return Response(link_shape(self.member.thread))
+        link = models.Link.objects.filter(thread=self.member.thread).first()
+        return Response({"linked": bool(link), **_readers(link)})
+
+
+def _readers(link: models.Link | None) -> dict[str, bool]:
+    return {"signed_in": True} if link and link.signed_in else {}
 
 
 def _address(request: Request, link: models.Link) -> str:

@@ -11,6 +11,7 @@ ROUTES = {
     "PATCH ": (200, 200, 403),
     "DELETE ": (204, 403, 403),
     "GET members/": (200, 200, 200),
+    "GET groups/": (200, 200, 200),
     "POST members/": (201, 403, 403),
     "DELETE members/?username=viewer": (204, 403, 204),
     "DELETE members/editor/": (204, 204, 403),

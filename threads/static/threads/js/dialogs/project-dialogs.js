@@ -8,6 +8,8 @@ import { MembersDialog } from "./share-dialog.js";
 
 /** @import { Member } from "../types.js" */
 
+const NOBODY = [];
+
 export function InstructionsDialog({ project, onClose }) {
   const [instructions, setInstructions] = useState(project.instructions);
   // A save replaces only a text that the person has seen: the one they began with, or the one shown as theirs.
@@ -40,7 +42,7 @@ export function InstructionsDialog({ project, onClose }) {
 
 export function ShareProjectDialog({ project, onClose }) {
   const path = projectPath(project.id, "members/");
-  const [{ members = [], problem }, setAnswer] = useState(/** @type {{members?: Member[], problem?: string}} */ ({}));
+  const [{ members = NOBODY, problem }, setAnswer] = useState(/** @type {{members?: Member[], problem?: string}} */ ({}));
   // A change of members reaches the tab as a new `project` object.
   useEffect(() => {
     let wanted = true;
@@ -50,7 +52,7 @@ export function ShareProjectDialog({ project, onClose }) {
     return () => (wanted = false);
   }, [project]);
   return html`
-    <${MembersDialog} title=${gettext("Share project")} path=${path} members=${members}
+    <${MembersDialog} title=${gettext("Share project")} path=${path} members=${members} groupsPath=${projectPath(project.id, "groups/")}
       owns=${project.role === "owner"} onClose=${onClose}>
       <p class="muted">${gettext("Everyone here sees every chat in the project. Editors can also write in them and start new ones.")}</p>
       <p class="muted">${gettext("Whoever leaves or is removed takes their own chats out of the project.")}</p>
