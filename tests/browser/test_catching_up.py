@@ -27,7 +27,9 @@ def test_a_member_catches_up_asks_aside_and_posts_back(tabs, ann, bob, answered,
     page.get_by_role("button", name="What did I miss?").click()
     expect(tab.dialog).to_contain_text("Ann counted.")
     asked = json.dumps(summary.request)
-    assert "Note 0 " in asked and "Note 51 " in asked and "The opening question" not in asked
+    assert "Note 0 " in asked
+    assert "Note 51 " in asked
+    assert "The opening question" not in asked
     assert ann.get(f"threads/{thread}/")["seq"] == seq
     page.keyboard.press("Escape")
 

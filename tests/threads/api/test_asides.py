@@ -38,7 +38,8 @@ def test_an_answer_is_posted_back_once_and_says_whether_it_was_edited(team):
     fork, answer = aside(team, team.editor)
     whole, again = (post(fork, answer, client_id="a").json() for _ in range(2))
     edited = post(fork, answer, text="Yes.").json()
-    assert whole == again and (whole["text"], whole["note"], whole["author"]) == (
+    assert whole == again
+    assert (whole["text"], whole["note"], whole["author"]) == (
         "Yes, really.",
         True,
         "editor",
@@ -46,7 +47,8 @@ def test_an_answer_is_posted_back_once_and_says_whether_it_was_edited(team):
     assert (whole["aside"]["edited"], edited["aside"]["edited"]) == (False, True)
     seen = team.viewer.send("GET", f"{team.path}messages/")
     assert seen.json()["results"][2:] == [whole, edited]
-    assert str(fork.thread.id) not in seen.text and answer not in seen.text
+    assert str(fork.thread.id) not in seen.text
+    assert answer not in seen.text
 
 
 def test_only_somebody_who_may_write_there_posts_back(team):
