@@ -25,14 +25,15 @@ def derive(own: Agent, user_id: UserId | None) -> Agent:
     """The base, with the own agent's choices laid over it. Never save it.
 
     It keeps the base's primary key, so the base's rules hold whether they are columns or relations.
+    A refusal says nothing about the agent, since a failed turn shows it to the whole thread.
     """
     if (base := usable_base(own.based_on, user_id)) is None:
-        raise Invalid(_("“%s” is based on an agent that you may not use. Pick another.") % own, "agent")
+        raise Invalid(_("That agent is based on an agent that you may not use. Pick another."), "agent")
     try:
         agent = copy(with_model(base, own.model, user_id))
     except Invalid:
-        detail = _("“%(agent)s” needs the model “%(model)s”, which is not on offer to you. Pick another.")
-        raise Invalid(detail % {"agent": own, "model": own.model}, "agent") from None
+        detail = _("That agent needs a model that is not on offer to you. Pick another.")
+        raise Invalid(detail, "agent") from None
     agent.model = own.model or base.model
     agent.name, agent.title, agent.description = own.name, own.title, own.description
     agent.based_on, agent.only_tools, agent.project_id = own.based_on, own.only_tools, own.project_id

@@ -29,4 +29,6 @@ def tools_of(base: Agent, user: AbstractBaseUser) -> list[Tool]:
 
 def _policy(tool: Tool, base: Agent) -> Policy:
     policy = Policy(base.tools.get(tool.spec.name, tool.policy))
+    if tool.spec.name in base.approvers:
+        policy = strictest(Policy.CONFIRM, policy)
     return strictest(tool.policy, policy) if tool.only_stricter else policy

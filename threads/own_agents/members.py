@@ -6,16 +6,18 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import Group
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
 from threads.actions.access import SITE
+from threads.actions.groups import named_group, people_of, unshare
 from threads.actions.roles import named_user
 from threads.log.shapes import Shape
 from threads.models import Agent, AgentMember, Role
-from threads.own_agents.access import changing_agent
-from threads.refusals import Conflict, Invalid, NotFound
-from threads.users import UserId, find_user, has_groups, name_of
+from threads.own_agents.access import changing_agent, tell
+from threads.refusals import Conflict, NotFound
+from threads.users import UserId, find_user, name_of
 
 
 def set_agent_member(name: str, user: AbstractBaseUser, username: str, role: Role) -> AgentMember:
@@ -29,8 +31,7 @@ def set_agent_member(name: str, user: AbstractBaseUser, username: str, role: Rol
 
 def set_agent_group(name: str, user: AbstractBaseUser, group: str, role: Role) -> AgentMember:
     with changing_agent(name, user, Role.OWNER) as agent:
-        if not has_groups() or (found := Group.objects.filter(name=storable(group)).first()) is None:
-            raise Invalid(_("There is no group of that name."), "group")
+        found = named_group(group, user)
         return agent.members.update_or_create(group=found, defaults={"role": role})[0]
 
 
@@ -45,8 +46,7 @@ def remove_agent_member(name: str, user: AbstractBaseUser, username: str) -> Non
 
 def remove_agent_group(name: str, user: AbstractBaseUser, group: str) -> None:
     with changing_agent(name, user, Role.OWNER) as agent:
-        if not agent.members.filter(group__name=storable(group)).delete()[0]:
-            raise NotFound(_("This agent is not shared with that group."))
+        unshare(agent.members.all(), group)
 
 
 def leave_all_agents(user: AbstractBaseUser, **signal: Any) -> None:
@@ -60,6 +60,20 @@ def leave_all_agents(user: AbstractBaseUser, **signal: Any) -> None:
                 agent.delete()
             else:
                 agent.members.update_or_create(user_id=heir, defaults={"role": Role.OWNER})
+
+
+def tell_of_regrouping(instance: Model, action: str, pk_set: set[Any] | None, **signal: Any) -> None:
+    """Open tabs fetch their agents again when a person joins or leaves a group."""
+    if action not in ("post_add", "post_remove", "pre_clear") or pk_set == set():
+        return
+    if not isinstance(instance, Group):
+        tell([instance.pk])
+    else:
+        tell(people_of([instance.pk])[instance.pk] if pk_set is None else pk_set)
+
+
+def tell_of_deleted_group(instance: Group, **signal: Any) -> None:
+    tell(people_of([instance.pk])[instance.pk])
 
 
 def member_shape(member: AgentMember) -> Shape:

@@ -1,7 +1,7 @@
 import { agentList, projectList } from "../app/tab.js";
 import { request, requestAll } from "../base/api.js";
 import { gettext } from "../base/i18n.js";
-import { html, useEffect, useState, useWatch } from "../base/preact.js";
+import { html, useEffect, useRef, useState, useWatch } from "../base/preact.js";
 import { DEFAULT_AGENT } from "../live/agent-list.js";
 import { Dialog } from "../ui/dialog.js";
 import { Problem } from "../ui/problem.js";
@@ -35,6 +35,7 @@ export function AgentForm({ agent, onClose }) {
   const [fields, setFields] = useState(opened);
   // A save replaces only instructions that the person has seen: those they began with, or those shown as theirs.
   const [theirs, setTheirs] = useState(null);
+  const conflict = useRef(null);
   const models = useList("models/");
   const change = (changes) => setFields((now) => ({ ...now, ...changes }));
   const reads = agent?.role === "viewer";
@@ -53,6 +54,9 @@ export function AgentForm({ agent, onClose }) {
     await agentList.refresh();
   }
 
+  // The form can be taller than the screen, and the reason for the refusal is at its end.
+  useEffect(() => void conflict.current?.form.lastElementChild.scrollIntoView({ block: "nearest" }), [theirs]);
+
   const base = bases.find(({ name }) => name === fields.based_on);
   const offered = base?.takes_any_model ? (models.entries ?? []) : [];
   const body = html`
@@ -61,7 +65,6 @@ export function AgentForm({ agent, onClose }) {
       <label>${gettext("Name")}<input required ...${typed("title")} /></label>
       <label>${gettext("Description")}<input ...${typed("description")} /></label>
       <label>${gettext("Instructions")}<textarea rows="6" ...${typed("instructions")}></textarea></label>
-      ${theirs && html`<label>${gettext("Their text, as it is saved now")}<textarea rows="4" dir="auto" readonly value=${theirs.instructions}></textarea></label>`}
     </div>
     <fieldset class="agent-form" disabled=${reads}>
       ${(bases.length > 1 || !base) &&
@@ -77,6 +80,10 @@ export function AgentForm({ agent, onClose }) {
       html`<p role="status">${gettext("To use these files, it needs the tool search_files or read_file.")}</p>`}
       <${Tools} base=${fields.based_on} picked=${fields.tools} onPick=${(tools) => change({ tools })} />
     </fieldset>
+    ${theirs &&
+    html`<div class="agent-form">
+      <label>${gettext("Their text, as it is saved now")}<textarea ref=${conflict} rows="4" dir="auto" readonly value=${theirs.instructions}></textarea></label>
+    </div>`}
   `;
   if (reads) return html`<${Dialog} title=${agent.title} onClose=${onClose}>${body}<//>`;
   return html`
