@@ -27,7 +27,12 @@ MIDDLEWARE = (
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
 )
-FUNCTIONS = ("AGENTSITE_SUBJECT_ROLE", "AGENTSITE_TOKEN_SIGN_IN", "THREADS_CREDENTIAL_CHECK")
+FUNCTIONS = (
+    "AGENTSITE_SUBJECT_ROLE",
+    "AGENTSITE_TOKEN_SIGN_IN",
+    "THREADS_CREDENTIAL_CHECK",
+    "THREADS_SESSION_CHECK",
+)
 KINDS: tuple[tuple[tuple[type, ...], str], ...] = (
     ((bool,), "True or False"),
     ((int, float), "a number"),

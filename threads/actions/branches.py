@@ -35,12 +35,12 @@ def switch_branch(
         target, comparison = _target(change.thread, message_id, version), change.thread.comparison
         if comparison and (_is_off_branch(target) or str(target.id) in comparison["answers"]):
             change.thread.comparison = None
-            if target.position is not None and queue.takes_notes(change.thread):
-                queue.place_notes(change)
         if _is_off_branch(target):
             tree.activate(change, target, found)
             queue.start_next(change)
             target.refresh_from_db(fields=["position"])
+        if queue.takes_notes(change.thread):
+            queue.place_notes(change)
         target.thread = change.thread
         return target
 
@@ -68,12 +68,12 @@ def regenerate(
 def retry(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
     """Go on from the last answer, if it failed. One that holds nothing makes way for the new one."""
     with acting(thread_id, user, Role.EDITOR) as change:
-        last = change.thread.messages.branch().last()
+        last = change.thread.messages.branch().without_notes().last()
         if last is None or last.status not in UNFINISHED:
             raise Conflict(_("The last answer did not fail, so there is nothing to retry."))
         turn = _turn_after(change.thread, user, last)
         answer = queue.new_answer(turn)
-        if not last.work:
+        if not last.work and not last.children.filter(note=True).exists():
             tree.make_way(change, last, answer)
         queue.start(change, turn, answer=answer)
         return turn
@@ -83,7 +83,7 @@ def continue_answer(thread_id: UUID | str, user: AbstractBaseUser) -> Turn:
     """Go on from the last answer, if a limit ended it, with the agent and model that gave it."""
     with acting(thread_id, user, Role.EDITOR) as change:
         thread = change.thread
-        last = thread.messages.branch().last()
+        last = thread.messages.branch().without_notes().last()
         if last is None or last.ending not in LIMITS:
             raise Conflict(_("The last answer did not stop at a limit, so there is nothing to continue."))
         turn = _turn_after(thread, user, last)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from threads.actions import queue, runs
 from threads.actions.access import acting
+from threads.actions.named_people import tell_named
 from threads.actions.prompts import IfBusy
 from threads.actions.texts import clean_text
 from threads.conf import conf
@@ -28,6 +29,7 @@ def edit_queued(
     """Change its text, or how it meets the running turn."""
     with acting(thread_id, user, Role.EDITOR) as change:
         message, turn = _queued(change, user, message_id)
+        earlier = message.text
         if text is not None:
             runs.permit_like(change.thread, turn, user.pk)
             if turn.user_id != user.pk:  # Nobody's words run in another's name.
@@ -44,6 +46,7 @@ def edit_queued(
             change.save(message)
         if text is not None:
             discard_pieces(message)
+            tell_named(change, message, earlier)
         return message
 
 

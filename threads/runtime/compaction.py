@@ -61,7 +61,7 @@ class IdleCompaction:
             size = thread.context["window"]
             if not size or thread.context["used"] < size * window.FILLING:
                 return None
-            last = thread.messages.branch().select_related("turn").last()
+            last = thread.messages.branch().without_notes().select_related("turn").last()
             if last is None or (turn := last.turn) is None:
                 return None
             check_quotas(turn.user_id)

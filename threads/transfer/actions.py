@@ -50,6 +50,7 @@ class Node:
     status: str = Message.Status.COMPLETE
     error: MessageError | None = None
     ending: str | None = None
+    note: bool | None = None
     aside: Aside | None = None
     plan: list[PlanEntry] | None = None
     mentions: list[Mention] = field(default_factory=list)
@@ -196,7 +197,7 @@ def _message(
 ) -> Message:
     carried: dict[str, Any] = {
         name: getattr(node, name)
-        for name in ("role", "status", "error", "ending", "aside", "plan", "mentions", "model")
+        for name in ("role", "status", "error", "ending", "note", "aside", "plan", "mentions", "model")
     }
     return Message(
         id=ids[node.key],

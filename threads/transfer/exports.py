@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from uuid import UUID
 
 import orjson
@@ -26,9 +27,10 @@ BATCH = 500
 
 def as_markdown(thread: Thread) -> Iterator[bytes]:
     """The active branch."""
-    for message in thread.messages.branch().iterator(BATCH):
+    for message in chain(thread.messages.branch().iterator(BATCH), thread.messages.waiting_notes()):
         parts = overlay(message).parts
-        blocks = [f"## {message.role.capitalize()}", prose_of(parts), *map(source_block, sources_of(parts))]
+        heading = "Note" if message.note else message.role.capitalize()
+        blocks = [f"## {heading}", prose_of(parts), *map(source_block, sources_of(parts))]
         yield "".join(f"{block}\n\n" for block in blocks).encode()
 
 

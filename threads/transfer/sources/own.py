@@ -15,6 +15,7 @@ from threads.transfer.actions import Conversation, Node
 from threads.transfer.exports import FORMAT, VERSION
 from threads.transfer.unpacking import FILES
 from threads.transfer.values import Broken, Object, mapping, moment, objects, text
+from threads.transfer.waiting_notes import with_waiting_notes
 
 Status = Message.Status
 FINISHED = (Status.COMPLETE, Status.CANCELLED, Status.INTERRUPTED, Status.FAILED)
@@ -28,7 +29,7 @@ def read(record: Object) -> Conversation:
     if record.get("version") != VERSION:
         raise Broken(_("It was exported by a newer version of agentsite."))
     thread, marks = mapping(record["thread"]), mapping(record.get("marks"))
-    messages = [m for m in values.listed_messages(record.get("messages")) if m.get("status") != Status.QUEUED]
+    messages = with_waiting_notes(values.listed_messages(record.get("messages")))
     messages.sort(key=lambda message: _number(message.get("version")))
     nodes = [_node(message) for message in messages]
     authors = {text(message.get("author")) for message in messages if message.get("role") == "user"}
@@ -87,6 +88,7 @@ def _node(message: Object) -> Node:
         status=status if status in FINISHED else Status.INTERRUPTED,
         error={"code": text(error.get("code")), "detail": text(error.get("detail"))} if error else None,
         ending=ending if ending in Message.Ending.values else None,
+        note=(role == Message.Role.USER and message.get("note") is True) or None,
         aside={"model": text(aside.get("model"))[:300], "edited": aside.get("edited") is True}
         if aside
         else None,

@@ -21,10 +21,11 @@ export function AgentPicker({ draft, name, model, onPick }) {
   const [asking, setAsking] = useState(false);
   const current = agentList.named(name);
   const models = agentList.modelsFor(name);
-  const next = agentList.next.get(draft);
+  const choice = agentList.next.get(draft);
+  const next = choice?.model && [choice.model, choice.compare_with].filter(Boolean);
   const titleOf = (picked) => picked.slice(picked.indexOf(":") + 1);
   let shown = model ? titleOf(model) : current?.model;
-  if (next) shown = fill(gettext("%(model)s, next prompt only"), { model: Object.values(next).map(titleOf).join(" + ") });
+  if (next) shown = fill(gettext("%(model)s, next prompt only"), { model: next.map(titleOf).join(" + ") });
   const label = html`<span class="model clipped" data-next=${Boolean(next)}>${shown}</span>`;
   if (!name || !(openAgents || model || next || models.length > 0 || entries.some((agent) => agent !== current))) return html`<span class="agent">${label}</span>`;
 

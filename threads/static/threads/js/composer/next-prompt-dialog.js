@@ -15,7 +15,7 @@ export function NextPromptDialog({ draft, models, model, onClose }) {
   const options = (list) => list.map((name) => html`<option key=${name} value=${name}>${name}</option>`);
 
   function settle(choice) {
-    agentList.setNext(draft, choice);
+    agentList.setNext(draft, before?.agent ? { agent: before.agent, ...choice } : choice);
     onClose();
   }
 
@@ -37,7 +37,7 @@ export function NextPromptDialog({ draft, models, model, onClose }) {
         </p>
       </div>
       <footer>
-        ${before && html`<button type="button" onClick=${() => settle(null)}>${gettext("Answer as usual")}</button>`}
+        ${before?.model && html`<button type="button" onClick=${() => settle(null)}>${gettext("Answer as usual")}</button>`}
         <button type="button" class="primary" onClick=${() => settle({ model: first, ...(second && { compare_with: second }) })}>${gettext("Use once")}</button>
       </footer>
     <//>
