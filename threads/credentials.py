@@ -48,9 +48,14 @@ def by_session(session_key: str | None) -> SignedIn | None:
     request: Any = HttpRequest()
     request.session = _SessionCopy(import_module(settings.SESSION_ENGINE).SessionStore(session_key).items())
     user = get_user(request)
-    if not isinstance(user, AbstractBaseUser) or not user.is_active:
+    if not isinstance(user, AbstractBaseUser) or not user.is_active or objection_to_session(user):
         return None
     return SignedIn(user, credential=of_session(session_key))
+
+
+def objection_to_session(user: AbstractBaseUser) -> str | None:
+    """Why the project doesn't take this user's session yet. Its middleware never sees a socket."""
+    return import_string(conf.THREADS_SESSION_CHECK)(user) if conf.THREADS_SESSION_CHECK else None
 
 
 def still_valid(credentials: Collection[str]) -> set[str]:

@@ -1,6 +1,7 @@
 """Where django-allauth's behaviour is fitted to this site."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.internal.ratelimit import RateLimitUsage, consume, get_ip
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import get_random_string
+from django.utils.translation import gettext as _
 
 from agentsite.accounts import first_run, known_browsers
 from threads.models.secrets import KeyChanged, Secret
@@ -28,6 +30,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Somebody who has only single sign-on has nothing to be asked for, and would be shut out."""
         required = super().is_reauthentication_required(**context)
         return bool(required and self.get_reauthentication_methods(self.request.user))
+
+    def get_reauthentication_methods(self, user: Any) -> list[dict[str, Any]]:
+        passkey = {"description": _("Use a passkey")}
+        return [
+            method | passkey if method["id"] == "mfa_reauthenticate:webauthn" else method
+            for method in super().get_reauthentication_methods(user)
+        ]
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
@@ -63,6 +72,15 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    def get_public_key_credential_rp_entity(self) -> dict[str, str]:
+        """A passkey belongs to the host that people type, which a proxy may not pass on."""
+        address = settings.AGENTSITE_URL or self.request.build_absolute_uri("/")
+        return {"id": urlsplit(address).hostname or "", "name": settings.MFA_TOTP_ISSUER}
+
+    def generate_authenticator_name(self, user: Any, type: str) -> str:
+        number = user.authenticator_set.filter(type=type).count() + 1
+        return _("Passkey %(number)d") % {"number": number}
+
     def encrypt(self, text: str) -> str:
         return Secret.of(text).token
 

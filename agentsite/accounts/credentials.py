@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 
+from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
@@ -12,6 +13,7 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from agentsite.accounts.models import Token, User
+from agentsite.accounts.second_factor import second_factors
 from threads.credentials import SESSION, SignedIn, of_session
 
 TOKEN = "token:"
@@ -44,6 +46,8 @@ def _valid_session_keys(keys: list[str]) -> Iterator[str]:
     claims = {key: _claim(data) for key, data in rows.values_list("pk", "session_data")}
     user_ids = list({user_id for user_id, _ in claims.values() if user_id})
     users = User.objects.filter(pk__in=_as_one_value(user_ids, "bigint"), is_active=True)
+    if settings.AGENTSITE_REQUIRE_TWO_FACTOR:
+        users = users.filter(pk__in=second_factors().values("user"))
     current = {(str(pk), _auth_hash(password)) for pk, password in users.values_list("pk", "password")}
     return (key for key, claim in claims.items() if claim in current)
 

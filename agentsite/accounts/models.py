@@ -234,6 +234,20 @@ class Invitation(models.Model):
         return True
 
 
+class ClaimedMembership(models.Model):
+    """Marks a place in a group as given by single sign-on, which may take only those away."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["user", "group"], name="one_claim_per_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.group}"
+
+
 class CacheEntry(models.Model):
     """The table of Django's database cache. As a model, it comes with the migrations."""
 

@@ -16,7 +16,7 @@ def revoke_all(user_ids: Collection[int], **signal: Any) -> None:
     Token.objects.filter(user__in=user_ids).delete()
     users_deactivated.send(User, user_ids=user_ids)
     _withdraw_invitations(user_ids)
-    _sign_out(user_ids)
+    sign_out(user_ids)
 
 
 def revoke_before_deleting(instance: User, **signal: Any) -> None:
@@ -30,9 +30,9 @@ def _withdraw_invitations(user_ids: Collection[int]) -> None:
     unused.update(expires_at=now)
 
 
-def _sign_out(user_ids: Collection[int]) -> None:
+def sign_out(user_ids: Collection[int], spare: str | None = None) -> None:
     """A session names its user only inside its signed data."""
     claims = set(map(str, user_ids))
     current = Session.objects.filter(expire_date__gt=timezone.now()).iterator()
     keys = [session.pk for session in current if session.get_decoded().get(SESSION_KEY) in claims]
-    Session.objects.filter(pk__in=keys).delete()
+    Session.objects.filter(pk__in=keys).exclude(pk=spare).delete()

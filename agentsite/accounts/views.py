@@ -10,7 +10,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from agentsite.accounts import first_run, known_browsers
 from agentsite.accounts.forms import FirstAdminForm
 
-SIGN_IN_PAGES = {"login", "admin_sign_in", "single_sign_on", "mfa_authenticate"}
+SIGN_IN_PAGES = {"login", "admin_sign_in", "single_sign_on", "mfa_authenticate", "mfa_login_webauthn"}
 
 
 @never_cache

@@ -17,6 +17,17 @@ ACCOUNT_RATE_LIMITS = {
 }
 MFA_ADAPTER = "agentsite.accounts.adapters.TwoFactorAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_FORMS = {
+    "add_webauthn": "agentsite.accounts.passkeys.AddForm",
+    "authenticate_webauthn": "agentsite.accounts.passkeys.SecondFactorForm",
+    "edit_webauthn": "agentsite.accounts.passkeys.RenameForm",
+    "login_webauthn": "agentsite.accounts.passkeys.SignInForm",
+    "reauthenticate_webauthn": "agentsite.accounts.passkeys.ConfirmForm",
+}
+# Successes count here too, and a passkey can't be guessed.
+MFA_RATE_LIMITS = {"webauthn_login": "120/m/ip"}
 MFA_TOTP_ISSUER = "agentsite"
 MFA_TOTP_TOLERANCE = 1
 SOCIALACCOUNT_ADAPTER = "agentsite.accounts.adapters.SingleSignOnAdapter"

@@ -35,7 +35,7 @@ def test_from_a_token_through_single_sign_on_and_two_factor_to_leaving(tabs, own
         page.get_by_role("link", name="Back to settings").click()
         page.get_by_role("link", name="Two-factor").click()
         follow("link", "Activate", "Authenticator secret")
-        page.locator("[name=code]").fill(code_of(page.get_by_label("Authenticator secret").input_value()))
+        page.locator("[name=code]").fill(code_of(page.locator(".secret code").inner_text()))
         follow("button", "Activate", "Unused codes")
         recovery = page.get_by_label("Unused codes").input_value().split()
 
@@ -43,7 +43,7 @@ def test_from_a_token_through_single_sign_on_and_two_factor_to_leaving(tabs, own
         page.goto(f"{own_site.url}/accounts/delete/")
         follow("button", "Continue with Team ID", "enter an authenticator code")
         page.locator("[name=code]").fill(recovery[0])
-        follow("button", "Sign In", "Confirm Access")
+        follow("button", "Sign in", "Confirm Access")
         page.locator("[name=password]").fill(user.password)
         follow("button", "Confirm", "can't be undone")
         page.get_by_label("Type your username").fill(user.username)

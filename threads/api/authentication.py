@@ -32,4 +32,6 @@ class CookieAuthentication(SessionAuthentication):
         signed_in = super().authenticate(request)
         if signed_in is None:
             return None
+        if objection := credentials.objection_to_session(signed_in[0]):
+            raise AuthenticationFailed(objection)
         return signed_in[0], credentials.of_session(request.session.session_key)

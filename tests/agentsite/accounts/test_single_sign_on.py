@@ -1,5 +1,8 @@
 import pytest
 import requests
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.auth.models import Group, Permission
+from django.db.models.signals import m2m_changed
 from django.test import Client
 
 from agentsite.accounts.models import User
@@ -69,3 +72,65 @@ def test_a_provider_that_is_down_gets_an_error_page(provider, client):
     provider.shutdown()
     provider.server_close()
     assert client.post(START).status_code == 502
+
+
+@pytest.fixture
+def groups_after(provider, ann, settings):
+    """Signs Ann in with these claims, and gives the names of her groups."""
+    settings.AGENTSITE_OIDC_GROUPS_CLAIM = "groups"
+    SocialAccount.objects.create(user=ann, provider="sso", uid="17")
+    Group.objects.bulk_create(Group(name=name) for name in ("design", "legal", "sales"))
+
+    def sign_in_with(**claims):
+        provider.claims = {"sub": "17", **claims}
+        client = Client()
+        assert client.get(way_back(client)).url == "/"
+        return set(ann.groups.values_list("name", flat=True))
+
+    return sign_in_with
+
+
+def test_the_claim_gives_and_takes_groups_but_never_those_given_by_hand(groups_after, ann):
+    ann.groups.add(Group.objects.get(name="legal"))
+    assert groups_after(groups=["design", "legal", "sales", "unknown"]) == {"design", "legal", "sales"}
+    sales = Group.objects.get(name="sales")
+    sales.user_set.remove(ann)
+    sales.user_set.add(ann)
+    heard = []
+    m2m_changed.connect(hear := lambda action, **signal: heard.append(action), sender=User.groups.through)
+    assert groups_after() == {"legal", "sales"}
+    m2m_changed.disconnect(hear, sender=User.groups.through)
+    assert heard == ["pre_remove", "post_remove"]
+    assert groups_after(groups="design") == {"design", "legal", "sales"}
+    SocialAccount.objects.get().delete()
+    assert {group.name for group in ann.groups.all()} == {"legal", "sales"}
+
+
+def test_the_claim_gives_no_permissions(groups_after, caplog):
+    assert groups_after(groups=["design"]) == {"design"}
+    for group in Group.objects.exclude(name="sales"):
+        group.permissions.add(Permission.objects.get(codename="change_user"))
+    assert groups_after(groups=["design", "legal", "sales"]) == {"sales"}
+    assert "'legal', which has permissions" in caplog.text
+
+
+def test_a_claim_may_be_nested_or_a_url_and_one_of_another_shape_gives_nothing(
+    groups_after, settings, caplog
+):
+    settings.AGENTSITE_OIDC_GROUPS_CLAIM = "realm.roles"
+    assert groups_after(realm={"roles": ["design"]}) == {"design"}
+    assert groups_after(realm={"roles": [{"name": "design"}]}) == set()
+    assert "not a list of names" in caplog.text
+    settings.AGENTSITE_OIDC_GROUPS_CLAIM = "https://example.com/groups"
+    assert groups_after(**{"https://example.com/groups": ["legal"]}) == {"legal"}
+
+
+def test_signing_up_and_connecting_fill_groups_too(provider, client, ann, settings):
+    settings.AGENTSITE_OIDC_SIGN_UP, settings.AGENTSITE_OIDC_GROUPS_CLAIM = True, "groups"
+    design = Group.objects.create(name="design")
+    provider.claims["groups"] = ["design"]
+    newcomer = arrive(Client()).wsgi_request.user
+    provider.claims["sub"] = "18"
+    sign_in_and_confirm(client)
+    arrive(client, process="connect")
+    assert set(design.user_set.all()) == {ann, newcomer}
