@@ -27,6 +27,8 @@ def note(text: str) -> Json:
 
 def prompt(message: Json, key: str, *, signed: bool) -> Json:
     author = f"{message['author']}: " if signed and message["author"] else ""
+    if message.get("note"):
+        author = f"Note from {message['author']}: " if message["author"] else "Note: "
     files = "".join(f"\n\n(Attached: {file['name']})" for file in message["attachments"])
     return chunk("user_message_chunk", key, author + message["text"] + files)
 

@@ -8,7 +8,7 @@ def test_a_chat_is_mentioned_by_keyboard_and_its_chip_opens_the_summary(tabs, an
     ann.patch(f"threads/{other}/", title="Zeppelin budget")
     tab = tabs.open(ann, ann.new_thread(title="Here"))
     tab.box.fill("Compare with @zepp")
-    expect(tab.page.get_by_role("listbox").get_by_role("option")).to_have_text(["Zeppelin budget"])
+    expect(tab.page.get_by_role("listbox").get_by_role("option")).to_have_text(["Zeppelin budget Chat"])
     tab.box.press("Enter")
     expect(tab.box).to_have_value("Compare with ")
     tab.box.press("Enter")

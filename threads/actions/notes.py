@@ -1,7 +1,6 @@
 """A note: a message to a thread's other members, which starts no turn."""
 
 from collections.abc import Sequence
-
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -19,8 +18,8 @@ from threads.conf import conf
 from threads.hooks import prompt_fields
 from threads.log.change import Change
 from threads.models import Message, Role
-from threads.models.message import CLIENT_ID_LENGTH
 from threads.models.json_types import Aside
+from threads.models.message import CLIENT_ID_LENGTH
 from threads.refusals import Invalid
 
 MAX_WAITING = 200

@@ -15,7 +15,7 @@ const EditQueued = onDemand(() => import("./queued-prompt.js"), "EditQueued", { 
  */
 export function Queue({ view, unsent, onTakeBack }) {
   const [editing, setEditing] = useState(null);
-  const queued = view.state.messages.filter((message) => message.status === "queued");
+  const queued = view.state.messages.filter((message) => message.status === "queued" && !message.note);
   // These come first, since the end of a long list is out of sight.
   const refused = unsent.filter((prompt) => prompt.refusal);
   const list = html`
@@ -25,7 +25,7 @@ export function Queue({ view, unsent, onTakeBack }) {
       ${unsent.filter((prompt) => !prompt.refusal).map(
         (prompt) => html`<li key=${prompt.id}>
           <span class="text clipped" dir="auto">${prompt.text}</span>
-          <span class="muted">${gettext("Waiting to send")}</span>
+          <span class="muted">${prompt.note ? gettext("Note, waiting to send") : gettext("Waiting to send")}</span>
         </li>`,
       )}
     </ul>

@@ -1,3 +1,4 @@
+import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { useLayoutEffect } from "../base/preact.js";
 import { lex, renderBlocks } from "../markdown/render.js";
@@ -9,7 +10,7 @@ import { CUT_SHORT } from "./endings.js";
 /** @import { ThreadMessage } from "../types.js" */
 
 /**
- * Tells a screen reader of each answer as it ends, and of each question. Tokens and history stay silent.
+ * Tells a screen reader of each answer as it ends, and of each question and note. Tokens and history stay silent.
  * @param {View} view
  */
 export function useAnnouncements(view) {
@@ -20,6 +21,8 @@ export function useAnnouncements(view) {
       if (before.seq !== null) {
         // Putting an answer into words takes a render, which this frame has no time for.
         for (const answer of endedSince(before.messages, messages)) setTimeout(() => announce(inWords(answer)));
+        const note = messages.findLast((message) => message.note);
+        if (note && note.author !== config.username && before.messages.every(({ id }) => id < note.id)) announce(noted(note));
         if (question && question.id !== before.question?.id) setTimeout(() => announce(asking(question)));
       }
       before = view.state;
@@ -48,6 +51,8 @@ function inWords({ status, text, parts, error, ending }) {
   const notices = parts.flatMap((part) => (part.type === "notice" ? part.text : []));
   return [said, ...notices, CUT_SHORT[ending]].filter(Boolean).join(" ");
 }
+
+const noted = ({ author, text }) => fill(gettext("Note from %(author)s: %(text)s"), { author, text: text.slice(0, SPOKEN_CHARACTERS) });
 
 const asking = ({ kind, text }) =>
   fill(kind === "approval" ? gettext("Approval needed: %(text)s") : gettext("The agent asks: %(text)s"), { text });
