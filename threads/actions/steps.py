@@ -8,6 +8,7 @@ from sessions_core.model import Usage
 from sessions_core.parts import Mention, Part, PlanEntry, result_files
 from sessions_core.ports import Bookmark, Outcome
 from threads.actions import queue, runs
+from threads.actions.marks import mark_unread
 from threads.hooks import file_stores
 from threads.log.change import Change
 from threads.models import Message, Thread, Turn
@@ -88,6 +89,7 @@ def steer(change: Change, used: Usage) -> list[Message] | None:
         prompt.turn, prompt.status = turn, Message.Status.COMPLETE
     messages = [*prompts, queue.new_answer(turn)]
     queue.place(change, *messages)
+    mark_unread(change, prompts[0].author_id)
     thread.turns.filter(id__in=[other.id for other in joining]).delete()
     return messages
 
