@@ -18,6 +18,7 @@ SCENARIOS = {
     "fanout": "streaming.fanout",
     "idle": "idling.idle",
     "list": "listing.thread_list",
+    "group": "large_group.large_group",
     "neighbours": "neighbours.neighbours",
     "knowledge": "knowledge.knowledge",
     "code": "code.code",

@@ -9,11 +9,12 @@ from threads.models.prepared import Prepared
 from threads.users import UserId
 
 
-def _alone(thread: object, user: object) -> QuerySet[Thread, UUID | None]:
+def alone(thread: object, user: object) -> QuerySet[Thread, UUID | None]:
+    """The thread's parent, as one row, if this one level is the user's alone. Else no row."""
     this = Thread.objects.filter(id=OuterRef("id"))
     members = Member.objects.filter(thread=OuterRef("id"))
     in_project = Q(project__members__user__lt=user) | Q(project__members__user__gt=user)
-    alone = Thread.objects.filter(
+    found = Thread.objects.filter(
         Exists(members.filter(user=user)),
         ~Exists(members.exclude(user=user)),
         ~Exists(this.filter(in_project)),
@@ -23,10 +24,10 @@ def _alone(thread: object, user: object) -> QuerySet[Thread, UUID | None]:
         link=None,
         **({"subject": None} if hasattr(Thread, "subject") else {}),
     )
-    return alone.values_list("parent_id", flat=True)
+    return found.values_list("parent_id", flat=True)
 
 
-_parent_if_alone = Prepared(_alone)
+_parent_if_alone = Prepared(alone)
 
 
 def is_private_to(thread_id: UUID, user_id: UserId | None) -> bool:

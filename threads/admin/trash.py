@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from threads.actions.access import SITE
 from threads.actions.trash import bring_back, delete_for_good
 from threads.admin.lists import LongListAdmin
+from threads.admin.people import people_of, with_people
 from threads.models import Thread, TrashedThread
 from threads.refusals import NotFound
 from threads.users import username_at
@@ -28,11 +29,11 @@ class TrashAdmin(LongListAdmin[Thread]):
     actions = ["restore"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Thread]:
-        return TrashedThread.objects.trashed().order_by("-deleted_at").prefetch_related("members__user")
+        return with_people(TrashedThread.objects.trashed().order_by("-deleted_at"))
 
     @admin.display(description=_("members"))
     def people(self, thread: Thread) -> str:
-        return ", ".join(map(str, thread.members.all()))
+        return people_of(thread)
 
     @admin.display(description=_("kept until"))
     def kept_until(self, thread: Thread) -> datetime | None:

@@ -12,13 +12,13 @@ from threads.projects.actions import (
 from threads.runtime.chores import TICK_SECONDS, WokenBatches, stepwise
 
 
-def _catching_up() -> Iterator[None]:
+def catching_up() -> Iterator[None]:
     yield from following()
     yield from settling_abandoned()
 
 
 hooks.thread_fields["project"] = move_thread
-hooks.chores.append(lambda lanes: WokenBatches(stepwise(_catching_up), TICK_SECONDS, lanes))
+hooks.chores.append(lambda lanes: WokenBatches(stepwise(catching_up), TICK_SECONDS, lanes))
 signals.group_left.connect(follow_leavers)
 signals.user_leaving.connect(hand_over_projects)
 # The projects are left last, or the user's threads would leave them too.

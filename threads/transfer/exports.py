@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from sessions_core.parts import prose_of, sources_of
+from threads.actions.groups import groups_shape
 from threads.log.overlay import overlay
 from threads.log.shapes import members_shape, message_shape, summary_shape, time_shape
 from threads.log.transactions import reading
@@ -53,6 +54,7 @@ def as_json(thread: Thread, **extra: object) -> Iterator[bytes]:
             "active_at": time_shape(thread.active_at),
         },
         "members": members_shape(thread),
+        "groups": groups_shape(thread.groups.all()),
         "summaries": [summary_shape(summary) for summary in thread.summaries.order_by("id")],
         **extra,
     }

@@ -6,6 +6,7 @@ from django.db.models import F
 from tests.support.stored import converse, new_thread, share
 from tests.support.viewer import look, unchanged, watching
 from tests.threads.actions.test_members import roles
+from threads.actions import following
 from threads.actions.members import remove_member
 from threads.actions.threads import create_thread, update_thread
 from threads.log.backlog import Ended
@@ -113,18 +114,19 @@ def test_one_bad_field_changes_no_other(project, thread, owner):
 def test_a_thread_added_in_the_middle_of_a_removal_has_the_new_members(project, owner, ann, monkeypatch):
     added = []
 
-    def add_one(change, announce):
+    def add_one(change, **options):
         monkeypatch.undo()
         added.append(create_thread(owner, project=project).thread_id)
+        return True
 
-    monkeypatch.setattr(projects, "settle", add_one)
+    monkeypatch.setattr(following, "settle", add_one)
     remove_project_member(project, owner, "ann")
     assert roles(look(added[0], owner)) == {"owner": "owner"}
 
 
 def test_a_removal_that_a_crash_cut_short_is_finished_later(project, thread, owner, ann, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(projects, "settle", lambda change, announce: 1 / 0)
+        patch.setattr(following, "settle", lambda change, **options: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             remove_project_member(project, owner, "ann")
     assert not settle_abandoned()

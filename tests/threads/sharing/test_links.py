@@ -51,3 +51,17 @@ def test_a_link_stays_dead_after_a_revocation_or_an_undone_delete(team, ended):
     team.owner.send("POST", f"{team.path}restore/")
     assert make_link(team) != url
     assert Client().get(url).status_code == 404
+
+
+def test_a_link_can_be_kept_to_people_who_are_signed_in(team):
+    url, reader = make_link(team), Client()
+    made = team.owner.send("POST", f"{team.path}link/", {"signed_in": True})
+    assert made.json() == {"url": url, "signed_in": True}
+    assert make_link(team) == url
+    assert team.viewer.send("GET", f"{team.path}link/status/").json() == {"linked": True, "signed_in": True}
+    turned_away = reader.get(url)
+    assert (turned_away.status_code, "next=/s/" in turned_away["Location"]) == (302, True)
+    reader.force_login(team.outsider.user)
+    assert "Plans" in reader.get(url).text
+    team.owner.send("POST", f"{team.path}link/", {"signed_in": False})
+    assert Client().get(url).status_code == 200

@@ -3,6 +3,7 @@ import { request, requestAll, threadPath } from "../base/api.js";
 import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useEffect, useState, useWatch } from "../base/preact.js";
+import { PersonalNotice } from "../personal/notice.js";
 import { Dialog } from "../ui/dialog.js";
 import { Avatar, IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
@@ -21,6 +22,7 @@ export const ShareDialog = ({ view, onClose }) => html`
       ? html`<${ReadOnlyLink} thread=${view.id} linked=${view.state.linked} />`
       : view.state.linked && html`<${LinkNotice} thread=${view.id} />`}>
     <p class="muted">${gettext("Everyone here sees the whole chat, live. Editors can also write in it.")}</p>
+    ${view.role === "owner" && html`<${PersonalNotice} />`}
   <//>
 `;
 
