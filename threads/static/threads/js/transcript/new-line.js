@@ -17,7 +17,7 @@ export function NewLine({ view }) {
     <div class="new-line">
       <span role="status">${fill(gettext("%(count)s new"), { count })}</span>
       <button class="quiet" onClick=${() => setAsking(true)}>${gettext("What did I miss?")}</button>
+      ${asking && html`<${MissedDialog} thread=${view.id} since=${first} onClose=${() => setAsking(false)} />`}
     </div>
-    ${asking && html`<${MissedDialog} thread=${view.id} since=${first} onClose=${() => setAsking(false)} />`}
   `;
 }
