@@ -18,7 +18,7 @@ def entry(id, role, text=""):
 
 def told(*later):
     history = [entry("p", "user", "Do it"), entry("a", "assistant", "Half"), *later, entry("z", "assistant")]
-    briefing = Briefing(AgentSpec("coder", ["coder"]), TurnInput(None, "", history))
+    briefing = Briefing(AgentSpec("coder", ("coder",), ""), TurnInput(None, "", history))
     seen = Bookmark("", "session", "a", briefing.bookmark("session").instructions)
     return [block.text for block in briefing.going_on(seen, sees=True)]
 
@@ -29,7 +29,8 @@ def test_an_agent_gets_a_note_with_the_next_prompt():
 
 def test_a_retry_after_a_note_repeats_the_prompt_and_not_the_note():
     request, begun = told(NOTE)
-    assert request == "Do it" and begun.endswith(f"Half\n\n{SIGNED}")
+    assert request == "Do it"
+    assert begun.endswith(f"Half\n\n{SIGNED}")
 
 
 def test_a_note_is_no_permission_to_repeat_a_call_that_was_cut_off():

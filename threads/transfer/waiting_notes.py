@@ -1,4 +1,4 @@
-"""An export made during an answer holds queued messages. Its prompts were never asked; its notes were read."""
+"""An export made during an answer holds queued messages. The notes among them have been read already."""
 
 from collections.abc import Sequence
 

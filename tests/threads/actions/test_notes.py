@@ -44,7 +44,8 @@ def test_a_note_starts_no_turn_and_is_listed_unread_and_found(thread, owner, ann
         posted = note(thread, owner, "The quokka")
     [shown] = viewer.messages
     assert (shown["note"], shown["turn"], shown["position"], shown["status"]) == (True, None, 0, "complete")
-    assert viewer.fields["status"] == "idle" and not Turn.objects.exists()
+    assert viewer.fields["status"] == "idle"
+    assert not Turn.objects.exists()
     assert [Member.objects.listed_for(user.pk).get().unread for user in (owner, ann)] == [False, True]
     assert [match.message for match in find_within(posted.message.thread, "quokka", 5)[0]] == [posted.message]
 

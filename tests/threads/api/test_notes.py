@@ -32,7 +32,7 @@ def test_exports_mark_notes_and_an_import_keeps_those_that_waited(team):
     bring(team.outsider, exported.content)
     branch = thread_of(team.outsider, "Plans").messages.branch()
     assert [each.text for each in branch] == ["Before", "Hi", "So far", "Meanwhile"]
-    assert [(each.position, each.status) for each in branch if each.note] == [
+    assert {each.position: each.status for each in branch if each.note} == {0: "complete", 3: "complete"}
         (0, "complete"),
         (3, "complete"),
     ]

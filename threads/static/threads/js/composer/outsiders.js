@@ -8,7 +8,7 @@ import { useAction } from "../ui/use-action.js";
 
 const PAUSE_MS = 200;
 const LOOKED_UP = 5;
-const CODE = /```[^]*?(?:```|$)|`[^`\n]+`/g;
+const CODE = /```.*?(?:```|$)|`[^`\n]+`/gs;
 const NAME = /(?<![\p{L}\p{N}_@/])@([\p{L}\p{N}_](?:[\p{L}\p{N}_.@+-]{0,148}[\p{L}\p{N}_])?)/gu;
 
 /** The username that was meant, if there is one. A search tells that person nothing. */
