@@ -27,19 +27,18 @@ def test_exports_mark_notes_and_an_import_keeps_those_that_waited(team):
     post(team.editor, team, "Meanwhile")
     files = ("transcript.md", "export.md", "export.json")
     transcript, markdown, exported = (team.owner.send("GET", team.path + name) for name in files)
-    assert "## Note from editor" in transcript.text and transcript.text.endswith("Meanwhile\n")
+    assert "## Note from editor" in transcript.text
+    assert transcript.text.endswith("Meanwhile\n")
     assert markdown.text.endswith("## Note\n\nMeanwhile\n\n")
     bring(team.outsider, exported.content)
     branch = thread_of(team.outsider, "Plans").messages.branch()
     assert [each.text for each in branch] == ["Before", "Hi", "So far", "Meanwhile"]
     assert {each.position: each.status for each in branch if each.note} == {0: "complete", 3: "complete"}
-        (0, "complete"),
-        (3, "complete"),
-    ]
 
 
 def test_a_read_only_link_leaves_notes_out(team):
     team.ask("Hi", "Public")
     post(team.editor, team, "Between us")
     page = Client().get(team.owner.send("POST", f"{team.path}link/").json()["url"]).text
-    assert "Public" in page and "Between us" not in page
+    assert "Public" in page
+    assert "Between us" not in page
