@@ -16,10 +16,10 @@ LABELS = {
 """What people call the fields that they type in. Only programs send the others, and know them by name."""
 
 
-def clean_text(value: object, field: str, limit: int, *, blank: bool = False) -> str:
+def clean_text(value: object, field: str, limit: int, *, blank: bool = False, label: str = "") -> str:
     if not isinstance(value, str):
         raise Invalid(_("“%(field)s” must be a string.") % {"field": field}, field)
-    text, label = storable(value), LABELS.get(field, f"“{field}”")
+    text, label = storable(value), label or str(LABELS.get(field, f"“{field}”"))
     if not blank and not text.strip():
         raise Invalid(_("%(label)s must not be blank.") % {"label": label}, field)
     if len(text) > limit:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any, TypeVar
 from urllib.parse import urljoin
+from uuid import UUID
 
 from django.db.models import BigIntegerField, Model, QuerySet
 from django.utils.translation import gettext as _
@@ -45,6 +46,16 @@ def id_page(
     """Rows in the order in which they were made."""
     found = list(rows_after(rows, after_id(query), query["limit"]))
     return cursor_page(request, found, query["limit"], shape, attrgetter("pk"))
+
+
+def uuid_page(
+    request: Request, rows: QuerySet[M], query: Mapping[str, Any], shape: Callable[[M], Mapping[str, object]]
+) -> Response:
+    """As `id_page`, for rows whose keys come from `new_id`."""
+    if "cursor" in query:
+        rows = rows.filter(pk__gt=read_cursor(query["cursor"], UUID))
+    found = list(rows.order_by("pk")[: query["limit"] + 1])
+    return cursor_page(request, found, query["limit"], shape, lambda row: str(row.pk))
 
 
 def rows_after(rows: QuerySet[M], after: int, limit: int) -> QuerySet[M]:

@@ -18,9 +18,11 @@ from threads.attachments.actions import upload
 from threads.log.transactions import as_guest
 from threads.models import Role
 from threads.models.thread import TITLE_LENGTH
+from threads.own_agents.transfer import imported_name
 from threads.refusals import Forbidden, Invalid, NotFound, Refusal
 from threads.transfer.actions import Conversation, Node, add_messages, thread_for
 from threads.transfer.arranging import families_of
+from threads.transfer.belongings import bring_belongings
 from threads.transfer.exports import FORMAT
 from threads.transfer.projects import Projects
 from threads.transfer.recognising import Lookalikes, ids_in
@@ -28,7 +30,7 @@ from threads.transfer.records import RECORD_MEGABYTES, Record, records_in
 from threads.transfer.report import Report
 from threads.transfer.sources import reader_of
 from threads.transfer.unpacking import MANIFEST, Document, documents_in, opened
-from threads.transfer.values import Broken, mapping, text
+from threads.transfer.values import Broken, Object, mapping, text
 
 BATCH_MESSAGES = 50
 BATCH_CHARACTERS = 200_000
@@ -47,7 +49,9 @@ def import_file(file: IO[bytes], user: AbstractBaseUser, progress: Callable[[Rep
             )
         progress(report)
         lookalikes, projects = Lookalikes(user), Projects(user, report)
-        projects.bring(documents)
+        for manifest, document in _manifests(documents, report):
+            projects.bring(manifest, document)
+            bring_belongings(manifest, user, report, projects)
         for document in (document for document, count in counts if count):
             with document.open() as content:
                 for record in records_in(content):
@@ -59,6 +63,17 @@ def import_file(file: IO[bytes], user: AbstractBaseUser, progress: Callable[[Rep
                         report.note(_title(record) or _("Conversation %d") % report.done, str(reason))
                     progress(report)
     return report
+
+
+def _manifests(documents: Sequence[Document], report: Report) -> Iterator[tuple[Object, Document]]:
+    for document in (document for document in documents if document.name == MANIFEST):
+        try:
+            with document.open() as content:
+                manifests = [mapping(record.value) for record in records_in(content)]
+        except Refusal as refusal:
+            report.note(MANIFEST, refusal.detail)
+            continue
+        yield from ((manifest, document) for manifest in manifests)
 
 
 def _count(document: Document) -> int:
@@ -106,6 +121,7 @@ def _import_record(
         report.unchanged += 1
         return
     conversation.title = conversation.title.strip()[:TITLE_LENGTH]
+    conversation.agent = imported_name(user, conversation.agent)
     first = families[0][0]
     conversation.key = conversation.key or f"{first.key}:{text_of(first.parts)}"
     thread, new = thread_for(user, conversation, lookalikes.of(conversation, first))

@@ -1,6 +1,5 @@
 """Brings back the projects that our own zip lists, and puts its threads in them."""
 
-from collections.abc import Sequence
 from uuid import UUID
 from zipfile import ZipFile
 
@@ -13,11 +12,10 @@ from threads.projects.actions import move_thread
 from threads.refusals import Invalid, Refusal
 from threads.transfer import values
 from threads.transfer.actions import Conversation, project_for
-from threads.transfer.records import records_in
 from threads.transfer.report import Report
 from threads.transfer.sources.own import others
-from threads.transfer.unpacking import FILES, MANIFEST, Document, opened
-from threads.transfer.values import Object, items, mapping, objects, text
+from threads.transfer.unpacking import FILES, Document, opened
+from threads.transfer.values import Object, items, objects, text
 
 
 class Projects:
@@ -25,17 +23,14 @@ class Projects:
         self._user, self._report = user, report
         self._found: dict[str, tuple[UUID, bool]] = {}
 
-    def bring(self, documents: Sequence[Document]) -> None:
-        for document in (document for document in documents if document.name == MANIFEST):
-            try:
-                with document.open() as content:
-                    manifests = [mapping(record.value) for record in records_in(content)]
-            except Refusal as refusal:
-                self._report.note(MANIFEST, refusal.detail)
-                continue
-            for manifest in manifests:
-                for project in objects(manifest.get("projects")):
-                    self._bring(project, text(manifest.get("exported_by")), document)
+    @property
+    def ids(self) -> dict[str, UUID]:
+        """By exported id, the id here."""
+        return {key: id for key, (id, _new) in self._found.items()}
+
+    def bring(self, manifest: Object, document: Document) -> None:
+        for project in objects(manifest.get("projects")):
+            self._bring(project, text(manifest.get("exported_by")), document)
 
     def place(self, thread: Thread, conversation: Conversation, *, new: bool) -> None:
         """A thread that was here already moves only into a project that wasn't."""

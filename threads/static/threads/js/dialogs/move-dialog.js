@@ -2,6 +2,7 @@ import { projectList } from "../app/tab.js";
 import { request, threadPath } from "../base/api.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html, useState, useWatch } from "../base/preact.js";
+import { PersonalNotice } from "../personal/notice.js";
 import { FormDialog } from "./form-dialog.js";
 
 /** Moves a thread into a project or out of one, and first says who gains or loses sight of it. */
@@ -24,6 +25,7 @@ export function MoveDialog({ thread, onClose }) {
         ${target && html`<p>${fill(gettext("The members of “%(name)s” will see this whole chat."), target)}</p>`}
         ${moves && from && html`<p>${gettext("Those who see it only through its present project will lose it.")}</p>`}
       </div>
+      ${target && html`<${PersonalNotice} />`}
       ${projects.length === 0 && html`<p class="muted">${gettext("Make a project first, with “New project” in the sidebar.")}</p>`}
     <//>
   `;

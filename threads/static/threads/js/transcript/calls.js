@@ -1,4 +1,5 @@
 import { html } from "../base/preact.js";
+import { isRemembered, Remembered } from "../personal/remembered.js";
 import { onDemand } from "../ui/on-demand.js";
 import { Subagent } from "./subagent.js";
 import { stateOf, ToolCall } from "./tool-call.js";
@@ -9,7 +10,9 @@ const ResultFiles = onDemand(() => import("./result-files.js"), "ResultFiles", {
 export function Calls({ calls, results, streaming, asking }) {
   function card(Card, call) {
     const result = results.get(call.id);
-    return html`<${Card} key=${call.id} call=${call} result=${result} state=${stateOf(result, streaming, asking)} />`;
+    const state = stateOf(result, streaming, asking);
+    const Shown = isRemembered(call, result) ? Remembered : Card;
+    return html`<${Shown} key=${call.id} call=${call} result=${result} state=${state} />`;
   }
 
   const files = calls.flatMap((call) => results.get(call.id)?.files ?? []);
