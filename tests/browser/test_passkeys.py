@@ -44,6 +44,7 @@ def test_a_passkey_from_compulsory_set_up_to_removal(tabs, own_site):
     assert violations(page) == []
     page.get_by_label("Name").fill("<b>Laptop</b>")
     page.keyboard.press("Enter")
+    page.wait_for_url("**/recovery-codes/")
     follow("button", "Copy", "Copied")
     assert len(page.evaluate("navigator.clipboard.readText()").splitlines()) == 10
     page.goto(f"{url}/accounts/2fa/passkeys/add/")

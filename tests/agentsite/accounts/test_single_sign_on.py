@@ -6,7 +6,7 @@ from django.db.models.signals import m2m_changed
 from django.test import Client
 
 from agentsite.accounts.models import User
-from tests.agentsite.accounts.steps import is_signed_in, sign_in_and_confirm, turn_on_two_factor
+from tests.agentsite.accounts.steps import code_of, is_signed_in, sign_in_and_confirm, turn_on_two_factor
 from tests.support.identity_provider import CLIENT_ID, CLIENT_SECRET, identity_provider
 
 START = "/accounts/oidc/sso/login/"
@@ -66,6 +66,14 @@ def test_an_answer_for_another_browser_or_site_signs_nobody_in(provider, client,
     provider.claims["aud"] = "another-site"
     arrive(client)
     assert (is_signed_in(client), User.objects.count()) == (False, 1)
+
+
+def test_somebody_without_a_password_can_set_up_a_compulsory_second_factor(provider, client, ann, settings):
+    settings.AGENTSITE_OIDC_SIGN_UP = settings.AGENTSITE_REQUIRE_TWO_FACTOR = True
+    assert "requires two-factor" in arrive(client).text
+    secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
+    client.post("/accounts/2fa/totp/activate/", {"code": code_of(secret)})
+    assert is_signed_in(client)
 
 
 def test_a_provider_that_is_down_gets_an_error_page(provider, client):

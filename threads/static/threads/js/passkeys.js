@@ -1,7 +1,7 @@
 // django-allauth's script talks to the device. This one says why that failed, and makes Enter work.
 const problem = document.querySelector(".passkey-problem");
 
-document.addEventListener("allauth.error", (event) => {
+document.addEventListener("allauth.error", (/** @type {CustomEvent} */ event) => {
   event.preventDefault();
   const { address, known, failed } = problem.dataset;
   const { name } = event.detail.exception;
@@ -9,6 +9,7 @@ document.addEventListener("allauth.error", (event) => {
   else problem.textContent = name === "InvalidStateError" ? known : failed;
 });
 
+/** @type {HTMLButtonElement} */
 const add = document.querySelector("#add-passkey");
 add?.form.addEventListener("submit", (event) => {
   event.preventDefault();
