@@ -18,6 +18,8 @@ ACP_AGENT_OPTIONS = OPTIONS | {
 
 
 async def ask(editor: Connection, rest: Rest, thread: str, question: Json, call: Json) -> None:
+    if "approvers" in question:  # A group decides, in its members' inboxes.
+        return
     if (await patiently(partial(rest.get, f"threads/{thread}/")))["role"] == "viewer":
         return
     offered = options_of(question)

@@ -90,7 +90,7 @@ class Toolbox:
             texts.append(own.question)
         if not texts and tool.policy != Policy.CONFIRM:
             return None
-        if not self.attended:
+        if not self.attended and not (own and own.from_outside):
             raise ToolError(own.refusal if own else NOBODY_TO_ASK)
         text, options = (
             storable("\n".join(texts)) or f"Run {name}?",

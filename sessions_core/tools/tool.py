@@ -52,6 +52,8 @@ class Approval:
     question: str
     refusal: str
     """What the model is told where nobody can be asked."""
+    from_outside: bool = False
+    """People outside the thread are asked, so it need not be attended."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,10 @@
 /** Tells the person when a thread that they can't see ends its answer, asks, or refuses their prompt. */
 import { request, threadPath } from "../base/api.js";
+import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { nameOf } from "../ui/thread-link.js";
 import { toast } from "../ui/toast.js";
-import { outbox, router, socket, threadList } from "./tab.js";
+import { inbox, outbox, router, socket, threadList } from "./tab.js";
 
 export const canAskToNotify = () => window.Notification?.permission === "default";
 
@@ -19,8 +20,8 @@ export function startNotifications() {
     const before = known.get(entry.id);
     if (before?.seq > entry.seq) return;
     known.set(entry.id, entry);
-    if (!before || before.status === entry.status) return;
-    if (entry.status === "waiting") announce(entry, gettext("“%(name)s” needs your answer"));
+    if (!before || before.status === entry.status || inbox.state.muted.includes(entry.id)) return;
+    if (entry.status === "waiting" && !entry.question?.approvers) announce(entry, gettext("“%(name)s” needs your answer"));
     if (entry.status === "idle") announceEnd(entry);
   }
 
@@ -40,6 +41,14 @@ export function startNotifications() {
   threadList.watch(() => threadList.entries.forEach(note));
   socket.on("frame", (frame) => frame.type === "sidebar.updated" && note(frame.entry));
   socket.on("frame", (frame) => frame.type === "error" && noteRefusal(frame));
+
+  let hiddenAt = Date.now();
+  document.addEventListener("visibilitychange", () => (hiddenAt = Date.now()));
+  socket.on("frame", async ({ type }) => {
+    if (type !== "inbox.changed" || !notifies()) return;
+    const { announceItems } = await import("../inbox/announce.js");
+    announceItems((text, tag) => notify(text, tag, () => router.visit(`${config.base}inbox/`)), hiddenAt);
+  });
 }
 
 const ENDINGS = {
@@ -63,10 +72,13 @@ function announce(entry, template) {
   const text = fill(template, { name: nameOf(entry) });
   const open = () => router.go(entry.id);
   if (router.view?.id !== entry.id) toast(text, { key: entry.id, action: { label: gettext("Open"), run: open } });
-  if (!notifies()) return;
+  if (notifies()) notify(text, `${entry.id}/${entry.seq}`, open);
+}
+
+function notify(text, tag, open) {
   try {
     // The tag makes one notification of those that several tabs raise.
-    const notification = new Notification("agentsite", { body: text, tag: `${entry.id}/${entry.seq}` });
+    const notification = new Notification("agentsite", { body: text, tag });
     notification.onclick = () => {
       window.focus();
       open();

@@ -1,5 +1,5 @@
 import { request, threadPath } from "../base/api.js";
-import { gettext } from "../base/i18n.js";
+import { fill, gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 import { ToolArguments } from "../transcript/tool-arguments.js";
 import { Icon } from "../ui/icon.js";
@@ -14,7 +14,7 @@ const KINDS = ["allow_once", "allow_always", "reject_once", "reject_always"];
 const VERDICTS = { once: gettext("Allow once"), always: gettext("Always allow in this chat"), reject: gettext("Reject") };
 
 /** An ACP agent's answers have its own names. Its request can be rejected even if it offers no such answer. */
-function answersTo({ kind, options, choices = [] }) {
+export function answersTo({ kind, options, choices = [] }) {
   if (kind !== "approval") return options.map((option) => ({ id: option, name: option }));
   const verdict = (id) => ({ id, name: VERDICTS[id], kind: id === "once" ? "allow_once" : id });
   if (!choices.length) return options.map(verdict);
@@ -22,6 +22,11 @@ function answersTo({ kind, options, choices = [] }) {
   const ordered = KINDS.flatMap((kind) => choices.filter((choice) => choice.kind === kind));
   return ordered.at(-1).kind.startsWith("reject") ? ordered : [...ordered, verdict("reject")];
 }
+
+const waitingFor = ({ approvers: group }) =>
+  group === undefined
+    ? gettext("Waiting for an editor to answer.")
+    : fill(gettext("Waiting for approval from the group “%(group)s”. Its members see this call and its prompt in their inbox."), { group });
 
 const sendAnswer = (view, question, text) => request("POST", threadPath(view.id, "answer/"), { question: question.id, text });
 
@@ -57,8 +62,8 @@ export function Question({ view, question }) {
       <h2><${Icon} name="waiting" />${heading}</h2>
       <p class="text" dir="auto">${question.text}</p>
       ${approval && call && html`<${ToolArguments} call=${call} />`}
-      ${view.role === "viewer"
-        ? html`<p class="muted">${gettext("Waiting for an editor to answer.")}</p>`
+      ${question.approvers !== undefined || view.role === "viewer"
+        ? html`<p class="muted">${waitingFor(question)}</p>`
         : html`<div class="choices">${choices}</div>
             ${lasting && html`<p class="muted">${gettext("A lasting choice may apply in other chats too.")}</p>`}
             ${!approval && html`<p class="muted">${gettext("Answer in your own words in the box below.")}</p>`}`}

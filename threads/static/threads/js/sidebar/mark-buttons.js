@@ -1,4 +1,4 @@
-import { router, threadList } from "../app/tab.js";
+import { inbox, router, threadList } from "../app/tab.js";
 import { request, threadPath } from "../base/api.js";
 import { gettext } from "../base/i18n.js";
 import { html, useWatch } from "../base/preact.js";
@@ -7,9 +7,11 @@ import { toast } from "../ui/toast.js";
 
 const setMarks = async (id, marks) => threadList.hint(id, await request("PATCH", threadPath(id, "marks/"), marks));
 
-/** A menu's entries for pinning, archiving and marking as unread. They change only this person's list. */
+/** A menu's entries for pinning, archiving, muting and marking as unread. They change only this person's list. */
 export function MarkButtons({ id }) {
   const { pinned = false, archived = false, unread = false } = useWatch(threadList).get(id) ?? {};
+  const muted = useWatch(inbox).state.muted.includes(id);
+  const toggleMute = () => request(muted ? "DELETE" : "POST", threadPath(id, "mute/")).then(() => inbox.refresh());
 
   async function archive() {
     await setMarks(id, { archived: true, pinned: false });
@@ -33,5 +35,6 @@ export function MarkButtons({ id }) {
     unread
       ? button("check", gettext("Mark as read"), () => setMarks(id, { unread: false }))
       : button("current", gettext("Mark as unread"), markUnread),
+    button("bell", muted ? gettext("Unmute") : gettext("Mute"), toggleMute),
   ];
 }
