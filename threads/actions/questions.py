@@ -22,7 +22,7 @@ from threads.log.change import Change
 from threads.models import Role, Thread, Turn
 from threads.models.ids import new_id
 from threads.models.json_types import OpenQuestion
-from threads.refusals import Conflict, Invalid
+from threads.refusals import Conflict, Forbidden, Invalid
 from threads.users import name_of
 
 
@@ -79,29 +79,38 @@ def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text
         text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
         if question is None or question["id"] != question_id:
             raise Conflict(_("That question is not open. Someone may have answered it already."))
-        turn = thread.turns.active().get()
-        limits.check_quotas(turn.user_id)
+        if "approvers" in question:
+            detail = _("This call needs approval from the group “%s”, whose members decide in their inbox.")
+            raise Forbidden(detail % question["approvers"])
+        give(change, question, user, text)
+
+
+def give(change: Change, question: OpenQuestion, user: AbstractBaseUser, text: str) -> None:
+    """Store the answer to the open question. The caller has checked that this person may give it."""
+    thread = change.thread
+    turn = thread.turns.active().get()
+    limits.check_quotas(turn.user_id)
+    if question["kind"] == "question":
+        _permit_reply(thread, turn, user)
+    approves = question["kind"] == "approval" and _approves(question, text)
+    message = queue.streaming_answer(change)
+    call = next(part for part in message.parts if part.get("id") == question["call"])
+    if approves:
+        call["approved_by"] = name_of(user)
+    if turn.status == Turn.Status.RUNNING:
+        # Only its runner may add a part, since it numbers the deltas that are on their way.
+        turn.answer = asdict(Answer(text, name_of(user)))
+    else:
         if question["kind"] == "question":
-            _permit_reply(thread, turn, user)
-        approves = question["kind"] == "approval" and _approves(question, text)
-        message = queue.streaming_answer(change)
-        call = next(part for part in message.parts if part.get("id") == question["call"])
-        if approves:
-            call["approved_by"] = name_of(user)
-        if turn.status == Turn.Status.RUNNING:
-            # Only its runner may add a part, since it numbers the deltas that are on their way.
-            turn.answer = asdict(Answer(text, name_of(user)))
-        else:
-            if question["kind"] == "question":
-                message.parts.append(_answered(call, text, user))
-            elif text == "reject":
-                message.parts.append(_answered(call, REJECTED, user, is_error=True))
-            elif text == "always":
-                approvals.allow(thread, call["name"], question.get("digest"))
-            turn.status, turn.ready_at, change.turn_ready = Turn.Status.READY, timezone.now(), True
-        turn.save(update_fields=["answer", "status", "ready_at"])
-        change.save(message)
-        close_question(change)
+            message.parts.append(_answered(call, text, user))
+        elif text == "reject":
+            message.parts.append(_answered(call, REJECTED, user, is_error=True))
+        elif text == "always":
+            approvals.allow(thread, call["name"], question.get("digest"))
+        turn.status, turn.ready_at, change.turn_ready = Turn.Status.READY, timezone.now(), True
+    turn.save(update_fields=["answer", "status", "ready_at"])
+    change.save(message)
+    close_question(change)
 
 
 def _permit_reply(thread: Thread, turn: Turn, user: AbstractBaseUser) -> None:
