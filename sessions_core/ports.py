@@ -65,6 +65,12 @@ class Entry:
     files: Sequence[File] = ()
     day: Day | None = None
     """Only an answer has one."""
+    is_note: bool = False
+    """A user's message to the other people, which asks nothing of the model."""
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.role == "user" and not self.is_note
 
 
 @dataclass(frozen=True, slots=True)

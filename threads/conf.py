@@ -15,6 +15,7 @@ class Settings:
     AGENTSITE_DATA_DIR: Path | str = user_data_path("agentsite", appauthor=False)
     AGENTSITE_URL: str = ""
     AGENTSITE_MODEL: str = ""
+    AGENTSITE_MODELS: Sequence[str] = []
     AGENTSITE_SUMMARY_MODEL: str = ""
     AGENTSITE_EMBEDDING_MODEL: str = ""
     AGENTSITE_CONTEXT_TOKENS: int | None = None
@@ -32,6 +33,7 @@ class Settings:
     BRAVE_API_KEY: str = ""
     AGENTSITE_UPLOAD_MEGABYTES: int = 50
     AGENTSITE_IMPORT_MEGABYTES: int = 5120
+    AGENTSITE_INBOX_MAIL_MINUTES: int = 15
     AGENTSITE_USER_LIMITS: bool = True
     AGENTSITE_TURNS_PER_MINUTE: int = 60
     AGENTSITE_TURNS_AT_ONCE: int = 4
@@ -47,10 +49,13 @@ class Settings:
     # A project's code sets these.
     AGENTSITE_SUBJECT_ROLE: str = ""
     AGENTSITE_SUBJECT_MODELS: Sequence[str] = []
+    AGENTSITE_SENDS_MAIL: bool = False
     AGENTSITE_ACCOUNT_URL: str = ""
     AGENTSITE_LOGOUT_URL: str = "logout"
     AGENTSITE_CONTENT_POLICY: Mapping[str, str] = {}
     AGENTSITE_TOKEN_SIGN_IN: str = ""
+    THREADS_SESSION_CHECK: str = ""
+    AGENTSITE_DIRECTORY: bool = False
     THREADS_CREDENTIAL_CHECK: str = "threads.credentials.still_valid"
 
     def __getattribute__(self, name: str) -> Any:

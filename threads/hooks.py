@@ -70,5 +70,11 @@ access_updates: list[Callable[[UUID, Any], None]] = []
 sharing_checks: list[Callable[[Thread], None]] = []
 """Each may raise a `Refusal` before a person changes a thread's members, or moves it into a project."""
 
+tool_guards: list[Callable[[Agent, Tool], Tool]] = []
+"""Each gets a tool that a turn is about to be given, and returns it or a stricter one."""
+
 file_stores: list[FileStore] = []
 """The last of them keeps the files that tools return."""
+
+briefings: list[Callable[[Agent, Thread, UserId | None], str]] = []
+"""Each gives text for the end of a turn's instructions, or none. It gets the id of the turn's person."""

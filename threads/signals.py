@@ -16,3 +16,18 @@ user_left = Signal()
 
 work_left = Signal()
 """A commit has left batches for this process's chores, which need not wait for the tick."""
+
+question_closed = Signal()
+"""The `question` of a thread was answered, or its turn has ended. Also has the `change`."""
+
+thread_read = Signal()
+"""A `member` has marked their thread as read."""
+
+people_mentioned = Signal()
+"""A `message` names the members in `user_ids` as `@username`, its author never among them. Has `change`."""
+
+thread_shared = Signal()
+"""The person `by` has shared a `thread` with someone or with a group, and `user_ids` are new in it."""
+
+group_left = Signal()
+"""People may have left the groups in `group_ids`, in this transaction."""

@@ -24,6 +24,8 @@ AGENTSITE_DATA_DIR: Path = data_folder.prepare(_env["AGENTSITE_DATA_DIR"])
 AGENTSITE_URL: str = _env["AGENTSITE_URL"]
 AGENTSITE_ACCOUNT_URL = "settings"
 AGENTSITE_TOKEN_SIGN_IN = "agentsite.accounts.credentials.sign_in_with_token"
+THREADS_SESSION_CHECK = "agentsite.accounts.second_factor.objection"
+AGENTSITE_DIRECTORY = True
 THREADS_CREDENTIAL_CHECK = "agentsite.accounts.credentials.still_valid"
 
 # Address and security
@@ -79,6 +81,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "agentsite.accounts.second_factor.SecondFactorMiddleware",
     "agentsite.full_disk.FullDiskMiddleware",
 ]
 ROOT_URLCONF = "agentsite.urls"
@@ -120,6 +123,8 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "chat"
 ALLAUTH_TRUSTED_PROXY_COUNT: int = _env["AGENTSITE_PROXIES"] or 0
 AGENTSITE_OIDC_NAME: str = _env["AGENTSITE_OIDC_NAME"] if _env["AGENTSITE_OIDC_URL"] else ""
+AGENTSITE_REQUIRE_TWO_FACTOR: bool = _env["AGENTSITE_REQUIRE_TWO_FACTOR"]
+AGENTSITE_OIDC_GROUPS_CLAIM: str = _env["AGENTSITE_OIDC_GROUPS_CLAIM"]
 AGENTSITE_OIDC_SIGN_UP: bool = _env["AGENTSITE_OIDC_SIGN_UP"]
 if _env["AGENTSITE_OIDC_URL"]:
     if not _env["AGENTSITE_OIDC_CLIENT_ID"]:
@@ -130,7 +135,11 @@ if _env["AGENTSITE_OIDC_URL"]:
         "name": AGENTSITE_OIDC_NAME,
         "client_id": _env["AGENTSITE_OIDC_CLIENT_ID"],
         "secret": _env["AGENTSITE_OIDC_CLIENT_SECRET"],
-        "settings": {"server_url": _env["AGENTSITE_OIDC_URL"], "oauth_pkce_enabled": True},
+        "settings": {
+            "server_url": _env["AGENTSITE_OIDC_URL"],
+            "oauth_pkce_enabled": True,
+            "scope": ["openid", "profile", "email", *(_env["AGENTSITE_OIDC_SCOPES"] or [])],
+        },
     }
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 

@@ -55,6 +55,11 @@ VARIABLES = (
         "2592000",
     ),
     Variable("AGENTSITE_MODEL", "The model, as `provider:name`. Unset: the small local model."),
+    Variable(
+        "AGENTSITE_MODELS",
+        "Further [models on offer](models.md#models-on-offer) to everyone, separated by commas.",
+        parsers.names,
+    ),
     Variable("AGENTSITE_SUMMARY_MODEL", "The model for titles and summaries. Unset: the thread's model."),
     Variable(
         "AGENTSITE_EMBEDDING_MODEL",
@@ -150,10 +155,15 @@ VARIABLES = (
     ),
     Variable(
         "EMAIL_URL",
-        "The mail server for password resets, as `smtp://`, `smtp+tls://` or `smtp+ssl://`. Unset: no mail.",
+        "The mail server, as `smtp://`, `smtp+tls://` or `smtp+ssl://`. Unset: no mail.",
         parsers.mail_url,
     ),
     Variable("AGENTSITE_MAIL_FROM", "The sender of mail. Unset: `agentsite@` and the site's host."),
+    Variable(
+        "AGENTSITE_INBOX_MAIL_MINUTES",
+        "How long an item of the [inbox](inbox.md) stays unseen before it is mailed.",
+        parsers.count,
+    ),
     Variable(
         "AGENTSITE_OIDC_URL",
         "The issuer of an OpenID Connect provider, for [single sign-on](accounts.md).",
@@ -165,6 +175,21 @@ VARIABLES = (
     Variable(
         "AGENTSITE_OIDC_SIGN_UP",
         "`on` gives an account to anybody whom that provider signs in.",
+        parsers.switch,
+        "off",
+    ),
+    Variable(
+        "AGENTSITE_OIDC_GROUPS_CLAIM",
+        "The claim that [fills groups](accounts.md#groups-from-the-provider). Unset: none does.",
+    ),
+    Variable(
+        "AGENTSITE_OIDC_SCOPES",
+        "Further scopes to ask that provider for, separated by commas.",
+        parsers.names,
+    ),
+    Variable(
+        "AGENTSITE_REQUIRE_TWO_FACTOR",
+        "`on` makes two-factor sign-in [compulsory](accounts.md#making-it-compulsory).",
         parsers.switch,
         "off",
     ),

@@ -21,13 +21,14 @@ from django.utils.translation import pgettext
 from sessions_core.agent.steps import result_of, unanswered
 from threads.actions import tree
 from threads.actions.access import membership
+from threads.actions.offers import if_offered
 from threads.actions.purging import KEEP_DELETED
 from threads.log.change import changing
 from threads.log.overlay import overlay
 from threads.log.transactions import reading, writing
 from threads.models import Agent, Member, Message, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
-from threads.models.json_types import Compaction
+from threads.models.json_types import Compaction, Origin
 from threads.models.thread import TITLE_LENGTH
 from threads.refusals import Conflict, NotFound, Unavailable
 from threads.search.indexing import index_messages, index_title
@@ -37,12 +38,14 @@ BATCH_BYTES = 400_000
 CARRIED = (
     "role",
     "author_id",
+    "note",
     "status",
     "mentions",
     "attachments",
     "plan",
     "error",
     "ending",
+    "aside",
     "model",
     "created_at",
     "zone",
@@ -82,7 +85,7 @@ def fork_thread(
     any_branch: bool = False,
 ) -> Member:
     source = _read(thread_id, user, through, any_branch)
-    fork = _begin(source.thread, user)
+    fork = _begin(source.thread, source.last, user)
     parent_id, positions = None, count()
     for batch in source.batches():
         copies = []
@@ -130,15 +133,17 @@ def _read(
         return Source(thread, [*earlier, *rest], overlay(last))
 
 
-def _begin(source: Thread, user: AbstractBaseUser) -> Thread:
+def _begin(source: Thread, last: Message | None, user: AbstractBaseUser) -> Thread:
     usable = Agent.objects.usable_by(user.pk).filter(name=source.agent).exists()
     title = _title(source, user)
     with writing():
         fork = Thread.objects.create(
             title=title,
             preview=source.preview,
+            origin=Origin(thread=str(source.id), message=str(last.id) if last else None),
             instructions=source.instructions,
             agent=source.agent if usable else DEFAULT_AGENT,
+            model=if_offered(source.model, user.pk),
             deleted_at=timezone.now(),
         )
         fork.members.create(user_id=user.pk, role=Role.OWNER, direct_role=Role.OWNER, began=True)

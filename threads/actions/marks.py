@@ -9,6 +9,7 @@ from threads.actions.access import acting
 from threads.log.change import Change
 from threads.models import Member, Role
 from threads.models.prepared import Prepared
+from threads.signals import thread_read
 from threads.users import UserId
 
 _up_to_date = Prepared(
@@ -29,7 +30,11 @@ def set_marks(thread_id: UUID | str, user: AbstractBaseUser, **marks: Unpack[Mar
         if changed := {name: value for name, value in marks.items() if getattr(member, name) != value}:
             for name, value in changed.items():
                 setattr(member, name, value)
-            member.save(update_fields=changed)
+            if changed.get("unread"):
+                member.read_seq = change.thread.seq
+            member.save(update_fields=[*changed, "read_seq"])
+        if marks.get("unread") is False:
+            thread_read.send(Member, member=member)
         change.list_for(member)
         return member
 
@@ -39,5 +44,5 @@ def mark_unread(change: Change, author_id: UserId | None = None) -> None:
     if change.thread.parent_id:
         return
     if readers := [id for id, user_id in _up_to_date(change.thread.id) if user_id != author_id]:
-        Member.objects.filter(id__in=readers).update(unread=True)
+        Member.objects.filter(id__in=readers).update(read_seq=change.seq_before, unread=True)
         change.relist = True

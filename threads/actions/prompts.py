@@ -13,6 +13,7 @@ from sessions_core.ports import Outcome
 from threads.actions import limits, queue, runs, tree, zones
 from threads.actions.access import Actor, acting, membership, update_access
 from threads.actions.mentions import check_mentions
+from threads.actions.named_people import tell_named
 from threads.actions.texts import clean_text
 from threads.conf import conf
 from threads.hooks import prompt_fields
@@ -54,6 +55,9 @@ def prompt(
     attachments: Sequence[object] | None = None,
     replaces: UUID | str | None = None,
     timezone: str | None = None,
+    agent: str | None = None,
+    model: str | None = None,
+    compare_with: str | None = None,
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
     text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
@@ -62,10 +66,10 @@ def prompt(
     timezone = timezone if timezone and zones.is_known(timezone) else None
     if refusal := limits.rate_refusal(user.pk):
         update_access(thread_id, user.pk)
-        if not _repeated(membership(thread_id, user, Role.EDITOR).thread, user, client_id, text):
+        if not repeated(membership(thread_id, user, Role.EDITOR).thread, user, client_id, text):
             raise refusal
     with acting(thread_id, user, Role.EDITOR) as change:
-        message = _repeated(change.thread, user, client_id, text)
+        message = repeated(change.thread, user, client_id, text)
         if message is None:
             message = Message(
                 thread=change.thread,
@@ -76,12 +80,13 @@ def prompt(
                 mentions=check_mentions(change.thread, mentions),
                 attachments=prompt_fields["attachments"](change.thread, user.pk, attachments or ()),
             )
-            message.turn = turn = runs.new_turn(change.thread, user.pk)
+            message.turn = turn = runs.new_turn(change.thread, user.pk, agent, model, compare_with)
             if timezone:
                 zones.remember(user.pk, timezone)
             if replaces is not None:
                 _replace(change, replaces, message, if_busy, same_files=attachments is None)
             _submit(change, message, turn, if_busy)
+            tell_named(change, message)
     return Accepted(message, change.thread.seq)
 
 
@@ -94,8 +99,16 @@ def cancel(thread_id: UUID | str, actor: Actor, turn_id: str | None = None) -> N
             queue.start_next(change)
 
 
-def _repeated(thread: Thread, user: AbstractBaseUser, client_id: str, text: str) -> Message | None:
+def set_preview(thread: Thread, message: Message) -> None:
+    thread.preview = thread.preview or Truncator(" ".join(message.text[:400].split())).chars(PREVIEW_LENGTH)
+
+
+def repeated(
+    thread: Thread, user: AbstractBaseUser, client_id: str, text: str, *, note: bool = False
+) -> Message | None:
     message = thread.messages.filter(author_id=user.pk, client_id=client_id).first() if client_id else None
+    if message and bool(message.note) != note:
+        raise Conflict(_("A prompt and a note cannot share a client_id."))
     if message and message.text != text:
         raise Conflict(_("That client_id belongs to a prompt with other text."))
     return message
@@ -106,6 +119,8 @@ def _replace(
 ) -> None:
     """Leave the thread idle just before an earlier prompt, of which `message` is the next version."""
     old = tree.named_message(change.thread, old_id)
+    if old.note:
+        raise Invalid(_("A note cannot be replaced. Write another."), "replaces")
     if old.role != Message.Role.USER or old.status == Message.Status.QUEUED:
         raise Invalid(_("Only a prompt that has left the queue can be replaced."), "replaces")
     if if_busy == IfBusy.REJECT and change.thread.status != Thread.Status.IDLE:
@@ -118,7 +133,7 @@ def _replace(
 
 def _submit(change: Change, message: Message, turn: Turn, if_busy: IfBusy) -> None:
     thread = change.thread
-    thread.preview = thread.preview or Truncator(" ".join(message.text[:400].split())).chars(PREVIEW_LENGTH)
+    set_preview(thread, message)
     if thread.status == Thread.Status.IDLE:
         queue.start(change, turn, message)
     elif if_busy == IfBusy.INTERRUPT:

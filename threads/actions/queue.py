@@ -60,6 +60,22 @@ def place(change: Change, *messages: Message) -> None:
         leaf_id = message.id
 
 
+def takes_notes(thread: Thread) -> bool:
+    """Not during an answer, nor while two stand side by side: a note would go with the one not kept."""
+    compares = thread.comparison and len(thread.comparison["answers"]) > 1
+    return thread.status == Thread.Status.IDLE and not compares
+
+
+def place_notes(change: Change) -> None:
+    """Let the notes that have waited join the active branch."""
+    if change.thread.notes_wait:
+        notes = list(change.thread.messages.waiting_notes().select_related("author"))
+        for note in notes:
+            change.track(note).status = Message.Status.COMPLETE
+        place(change, *notes)
+        change.thread.notes_wait = None
+
+
 def new_answer(turn: Turn) -> Message:
     return Message(
         thread_id=turn.thread_id,
@@ -75,10 +91,17 @@ def start(change: Change, turn: Turn, prompt: Message | None = None, answer: Mes
     turn.status, turn.ready_at = Turn.Status.READY, timezone.now()
     turn.save()
     if prompt:
+        place_notes(change)
         prompt.status = Message.Status.COMPLETE
         mark_unread(change, prompt.author_id)
     change.emit(events.TurnStarted(turn.id))
-    place(change, *([prompt] if prompt else []), answer or new_answer(turn))
+    answer = answer or new_answer(turn)
+    place(change, *([prompt] if prompt else []), answer)
+    if not (turn.picked_model and turn.compared_with):
+        change.thread.comparison = None
+    elif prompt:  # See `comparisons` for the rest.
+        models = [turn.picked_model, turn.compared_with]
+        change.thread.comparison = {"models": models, "answers": [str(answer.id)]}
     change.thread.status, change.thread.active_at = Thread.Status.BUSY, turn.ready_at
     change.turn_ready = True
 
@@ -86,6 +109,8 @@ def start(change: Change, turn: Turn, prompt: Message | None = None, answer: Mes
 def start_next(change: Change) -> None:
     if turn := _next.first(change.thread.id):
         start(change, turn, turn.messages.get())
+    elif takes_notes(change.thread):
+        place_notes(change)
 
 
 def revoke_claim(change: Change) -> None:

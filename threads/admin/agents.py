@@ -18,6 +18,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from sessions_core.providers import ModelSpec
 from sessions_core.tools import Policy
+from threads.admin.approvers import approver_fields, approver_fieldsets, picked_approvers
 from threads.admin.deleting import Consequence, ConsequencesAdmin, may_see
 from threads.admin.program_fields import ENTER_AGAIN, STORED, checked_command, environment_field
 from threads.models import Agent, Provider, ProviderModel, Thread
@@ -81,6 +82,7 @@ class AgentForm(forms.ModelForm[Agent]):
             for name, policy in self.cleaned_data.items()
             if name.startswith(PREFIX) and name in self.data
         }
+        self.instance.approvers = picked_approvers(self.instance, self.cleaned_data, self.data)
         self.instance.tools = {
             name: policy for name, policy in (self.instance.tools | picked).items() if policy
         }
@@ -127,6 +129,9 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
     actions = ["turn_on_code", "turn_on_web"]
     search_fields = ["title", "name", "model"]
     filter_horizontal = ["mcp_servers", "groups"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Agent]:
+        return super().get_queryset(request).filter(based_on="")
 
     @admin.display(description=_("denied tools"))
     def denied_tools(self, agent: Agent) -> str:
@@ -178,6 +183,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
             *([(_("ACP agent"), section)] if acp_fields else []),
             (_("Model"), {"fields": ["model", "temperature", "max_tokens", "context_tokens", "max_steps"]}),
             (_("Tools"), {"fields": [*policies, "mcp_servers"], "description": hint}),
+            *approver_fieldsets(obj, editable),
             *([(_("Who may use it"), {"fields": ["groups"]})] if has_groups() else []),
         ]
 
@@ -188,7 +194,9 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
             not obj or self.has_change_permission(request, obj)
         )
         form = type(
-            AgentForm.__name__, (AcpAgentForm if runs_commands else AgentForm,), dict(policy_fields(obj))
+            AgentForm.__name__,
+            (AcpAgentForm if runs_commands else AgentForm,),
+            {**policy_fields(obj), **approver_fields(obj)},
         )
         return super().get_form(request, obj, change, **kwargs | {"form": form})
 
@@ -209,3 +217,7 @@ class AgentAdmin(ConsequencesAdmin[Agent]):
         threads = Thread.objects.existing().filter(agent__in=[agent.name for agent in doomed], parent=None)
         sentence = _("Threads that take no prompt until someone picks another agent")
         yield Consequence.of(sentence, threads, named=may_see(request, Thread))
+        based = Agent.objects.filter(based_on__in=[agent.name for agent in doomed])
+        yield Consequence.of(
+            _("People’s own agents that stop until they get another base"), based, named=False
+        )

@@ -68,9 +68,11 @@ class NewThread(serializers.Serializer[Any]):
     title = Text(default=None, allow_null=True, allow_blank=True)
     agent = Text(default=None, allow_null=True)
     project = Text(default=None, allow_null=True)
+    model = Text(default=None, allow_null=True, help_text="One on offer, in place of the agent's own.")
 
 
 class ThreadChange(serializers.Serializer[Any]):
+    model = Text(required=False, allow_null=True, help_text="One on offer. Null: the agent's own.")
     title = Text(required=False)
     agent = Text(required=False)
     project = Text(required=False, allow_null=True)
@@ -89,6 +91,9 @@ class Prompt(serializers.Serializer[Any]):
     mentions = serializers.ListField(child=Text(), default=None, allow_null=True)
     attachments = serializers.ListField(child=Text(), default=None, allow_null=True)
     replaces = Text(default=None, allow_null=True)
+    agent = Text(default=None, allow_null=True, help_text="Answers this prompt alone.")
+    model = Text(default=None, allow_null=True, help_text="One on offer, which answers this prompt alone.")
+    compare_with = Text(default=None, allow_null=True, help_text="A second model, which answers beside it.")
     timezone = Text(
         default=None,
         allow_null=True,
@@ -147,6 +152,7 @@ class BranchQuery(MessageQuery):
 
 
 class Regenerate(serializers.Serializer[Any]):
+    model = Text(default=None, allow_null=True)
     message = Text()
     if_busy = Choice([IfBusy.INTERRUPT, IfBusy.REJECT], default=None, allow_null=True)
     agent = Text(default=None, allow_null=True)

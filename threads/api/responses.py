@@ -18,10 +18,13 @@ class Thread(serializers.Serializer[Any]):
     plan = serializers.ListField(child=serializers.DictField())
     question = serializers.DictField(allow_null=True)
     agent = serializers.CharField()
+    model = serializers.CharField(allow_null=True, help_text="Picked in place of the agent's own.")
+    comparison = serializers.DictField(allow_null=True, help_text="`models` and `answers`, side by side.")
     project = serializers.CharField(allow_null=True)
     # The metaclass moves fields aside, so they may be named like a serializer's own attributes.
     parent = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     context = serializers.DictField(allow_null=True)  # type: ignore[assignment]
+    origin = serializers.DictField(allow_null=True, help_text="Of a fork: the `thread` and its `message`.")
     compaction = serializers.DictField(allow_null=True)
     allowed_tools = serializers.ListField(child=serializers.CharField())
     role = serializers.ChoiceField(models.Role.values)
@@ -83,7 +86,9 @@ class Message(serializers.Serializer[Any]):
     )
     mentions = serializers.ListField(child=serializers.DictField())
     attachments = Attachment(many=True)
+    note = serializers.BooleanField(help_text="Written to the other members. It has no turn.")
     steers = serializers.BooleanField()
+    aside = serializers.DictField(allow_null=True, help_text="Of a note from a fork: `model` and `edited`.")
     shortened = serializers.BooleanField(
         required=False,
         help_text="In a page: this is only the beginning of a queued prompt. GET it for the rest.",
@@ -121,8 +126,9 @@ class Member(serializers.Serializer[Any]):
     username = serializers.CharField()
     role = serializers.ChoiceField(models.Role.values)
     from_project = serializers.BooleanField(required=False, help_text="Only for who has no direct role.")
+    from_group = serializers.BooleanField(required=False, help_text="Only where a group gives the role.")
     direct_role = serializers.ChoiceField(
-        models.Role.values, required=False, help_text="Only where a higher role in the project overrides it."
+        models.Role.values, required=False, help_text="Only where a project's or group's role is higher."
     )
 
 
@@ -132,6 +138,7 @@ class Agent(serializers.Serializer[Any]):
     description = serializers.CharField(allow_blank=True)
     model = serializers.CharField()
     small = serializers.BooleanField()
+    takes_any_model = serializers.BooleanField(help_text="A model on offer may answer in place of its own.")
 
 
 class Summary(serializers.Serializer[Any]):
@@ -179,10 +186,6 @@ class MatchPage(Page):
 
 class MemberPage(Page):
     results = Member(many=True)
-
-
-class AgentPage(Page):
-    results = Agent(many=True)
 
 
 class SessionPage(Page):

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from threads.actions import branches, marks, prompts, questions
+from threads.actions import branches, marks, notes, prompts, questions
 from threads.live.inbound import optional, required
 from threads.log.shapes import Shape
 from threads.refusals import Invalid
@@ -26,9 +26,24 @@ def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
         attachments=optional(fields, "attachments", list),
         replaces=optional(fields, "replaces", str),
         timezone=optional(fields, "timezone", str),
+        agent=optional(fields, "agent", str),
+        model=optional(fields, "model", str),
+        compare_with=optional(fields, "compare_with", str),
     ).message
     # No seq: a frame that has one belongs to the feed.
     return {"id": message.id, "turn": message.turn_id}
+
+
+def note(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
+    posted = notes.note(
+        thread_id,
+        user,
+        required(fields, "text", str),
+        client_id=optional(fields, "client_id", str),
+        mentions=optional(fields, "mentions", list) or (),
+        attachments=optional(fields, "attachments", list) or (),
+    )
+    return {"id": posted.message.id}
 
 
 def cancel(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shape:
@@ -52,6 +67,7 @@ def read(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Shap
 
 COMMANDS: dict[str, Callable[[str, AbstractBaseUser, dict[str, Any]], Shape]] = {
     "prompt": prompt,
+    "note": note,
     "cancel": cancel,
     "answer": answer,
     "continue": continue_answer,

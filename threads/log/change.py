@@ -15,6 +15,7 @@ from threads.log.differences import Difference, difference
 from threads.log.frames import Commit, Frame, committed, frame
 from threads.log.overlay import overlay
 from threads.log.pages import characters
+from threads.log.shape_types import ThreadShape
 from threads.log.shapes import SHOWN_FIELDS, lean_shape, message_shape, thread_shape
 from threads.log.transactions import writing
 from threads.models import Event, Member, Message, Thread
@@ -22,9 +23,10 @@ from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.search.indexing import index_messages, index_title
+from threads.signals import question_closed
 from threads.users import UserId
 
-LISTED_FIELDS = {"title", "preview", "status", "agent", "project", "active_at", "deleted_at"}
+LISTED_FIELDS = {"title", "preview", "status", "agent", "model", "project", "active_at", "deleted_at"}
 WHOLE_CHARACTERS = 25_000
 """A message up to this size also travels whole in its hint, which spares other than lean feeds a read."""
 
@@ -32,7 +34,16 @@ _locked = Prepared(lambda id: Thread.objects.select_for_update(no_key=True).filt
 _locked_at_once = Prepared(
     lambda id: Thread.objects.select_for_update(no_key=True, nowait=True).filter(id=id)
 )
-_listing_members = Prepared(lambda thread: Member.objects.filter(thread=thread, active_at__isnull=False))
+_OWN_FIELDS = [
+    field.name
+    for field in Member._meta.fields
+    if field.name in ThreadShape.__annotations__.keys() - {"id", "active_at"}
+]
+_listing_members = Prepared(
+    lambda thread: Member.objects.filter(thread=thread, active_at__isnull=False).values_list(
+        "user", *_OWN_FIELDS
+    )
+)
 
 
 class Change:
@@ -43,6 +54,7 @@ class Change:
 
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
+        self.seq_before = thread.seq
         self.turn_ready = False
         self.relist = False
         self._before = self._fields()
@@ -89,8 +101,7 @@ class Change:
 
     def list_for(self, member: Member) -> None:
         if member.active_at:
-            hint = frame("sidebar.updated", self.thread.id, entry=thread_shape(member))
-            self._sidebar.append((member.user_id, hint))
+            self._sidebar.append((member.user_id, self._entry(member)))
 
     def unlist(self, user_id: UserId) -> None:
         self._sidebar.append((user_id, frame("sidebar.removed", self.thread.id)))
@@ -103,6 +114,8 @@ class Change:
 
     def _close(self) -> None:
         thread, changed = self.thread, self._changed()
+        if "question" in changed and (question := self._before["question"]):
+            question_closed.send(Change, change=self, question=question)
         if shown := {name: changed[name] for name in SHOWN_FIELDS if name in changed and name != "plan"}:
             self.emit(events.ThreadUpdated(shown))
         if "plan" in changed:
@@ -132,12 +145,21 @@ class Change:
         self._stored = len(self._frames)
 
     def _list(self) -> None:
-        for member in _listing_members(self.thread.id):
-            member.thread = self.thread
+        """Members with the same role and marks share one frame, so a large group costs few."""
+        entries: dict[tuple[Any, ...], Frame] = {}
+        for row in _listing_members(self.thread.id):
+            user_id, own = row[0], row[1:]
             if self.thread.deleted_at:
-                self.unlist(member.user_id)
-            else:
-                self.list_for(member)
+                self.unlist(user_id)
+                continue
+            if own not in entries:
+                entries[own] = self._entry(
+                    Member(thread=self.thread, **dict(zip(_OWN_FIELDS, own, strict=True)))
+                )
+            self._sidebar.append((user_id, entries[own]))
+
+    def _entry(self, member: Member) -> Frame:
+        return frame("sidebar.updated", self.thread.id, entry=thread_shape(member))
 
 
 @contextmanager

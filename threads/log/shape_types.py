@@ -3,7 +3,15 @@
 from typing import NotRequired, TypedDict
 
 from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry
-from threads.models.json_types import Compaction, ContextFill, MessageError, OpenQuestion
+from threads.models.json_types import (
+    Aside,
+    Compaction,
+    Comparison,
+    ContextFill,
+    MessageError,
+    OpenQuestion,
+    Origin,
+)
 
 
 class ShownFields(TypedDict):
@@ -16,8 +24,11 @@ class ShownFields(TypedDict):
     plan: list[PlanEntry]
     question: OpenQuestion | None
     agent: str
+    model: str | None
+    comparison: Comparison | None
     project: str | None
     parent: str | None
+    origin: Origin | None
     context: ContextFill | None
     compaction: Compaction | None
     allowed_tools: list[str]
@@ -38,6 +49,7 @@ class MemberShape(TypedDict):
     username: str
     role: str
     from_project: NotRequired[bool]
+    from_group: NotRequired[bool]
     direct_role: NotRequired[str]
 
 
@@ -59,9 +71,11 @@ class MessageHead(TypedDict):
     status: str
     mentions: list[Mention]
     attachments: list[AttachmentShape]
+    note: bool
     steers: bool
     error: MessageError | None
     ending: str | None
+    aside: Aside | None
     model: str | None
     client_id: str | None
     created_at: str | None

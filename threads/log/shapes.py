@@ -15,7 +15,7 @@ from threads.log.shape_types import (
 )
 from threads.models import Member, Message, Rating, Summary, Thread
 from threads.models.prepared import Prepared
-from threads.users import name_of
+from threads.users import name_of, username_at
 
 Shape = dict[str, Any]
 """A body that one route builds for itself. Those that several share have types of their own."""
@@ -23,7 +23,13 @@ Shape = dict[str, Any]
 SHOWN_FIELDS = tuple(ShownFields.__annotations__)
 
 _linked = Prepared(lambda thread: Thread.objects.filter(id=thread, link__isnull=False).values_list("id"))
-_members = Prepared(lambda thread: Member.objects.filter(thread=thread).select_related("user").order_by("id"))
+_members = Prepared(
+    lambda thread: (
+        Member.objects.filter(thread=thread)
+        .order_by("id")
+        .values_list(username_at("user"), "role", "direct_role", "group_role")
+    )
+)
 _ratings = Prepared(
     lambda thread, user: Rating.objects.filter(thread=thread, user=user).values_list("message_id", "thumb")
 )
@@ -44,8 +50,11 @@ def shown_fields(thread: Thread) -> ShownFields:
         "plan": thread.plan,
         "question": thread.question,
         "agent": thread.agent,
+        "model": thread.model,
+        "comparison": thread.comparison,
         "project": str(thread.project_id) if thread.project_id else None,
         "parent": str(thread.parent_id) if thread.parent_id else None,
+        "origin": thread.origin,
         "context": thread.context,
         "compaction": thread.compaction,
         "allowed_tools": thread.allowed_tools,
@@ -69,11 +78,19 @@ def thread_shape(member: Member) -> ThreadShape:
 
 
 def member_shape(member: Member) -> MemberShape:
-    shape: MemberShape = {"username": name_of(member.user), "role": member.role}
-    if not member.direct_role and not member.thread.parent_id:
+    return _member_shape(
+        member.thread, name_of(member.user), member.role, member.direct_role, member.group_role
+    )
+
+
+def _member_shape(thread: Thread, name: object, role: str, direct: str, by_group: str | None) -> MemberShape:
+    shape: MemberShape = {"username": str(name), "role": role}
+    if role == by_group != direct:
+        shape["from_group"] = True
+    elif not direct and not thread.parent_id:
         shape["from_project"] = True
-    if member.direct_role not in ("", member.role):
-        shape["direct_role"] = member.direct_role
+    if direct not in ("", role):
+        shape["direct_role"] = direct
     return shape
 
 
@@ -83,7 +100,7 @@ def link_shape(thread: Thread) -> LinkShape:
 
 
 def members_shape(thread: Thread) -> list[MemberShape]:
-    return [member_shape(member) for member in _members(thread.id)]
+    return [_member_shape(thread, *row) for row in _members(thread.id)]
 
 
 def part_shape(part: Part) -> Part:
@@ -116,9 +133,11 @@ def message_head(message: Message) -> MessageHead:
         "status": message.status,
         "mentions": message.mentions,
         "attachments": message.attachments,
+        "note": bool(message.note),
         "steers": message.status == Message.Status.QUEUED and bool(message.turn and message.turn.steers),
         "error": message.error,
         "ending": message.ending,
+        "aside": message.aside,
         "model": message.model or None,
         "client_id": message.client_id or None,
         "created_at": time_shape(message.created_at),

@@ -1,7 +1,9 @@
 from threads.models.agent import Agent
+from threads.models.agent_member import AgentMember
 from threads.models.departure import Departure
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
+from threads.models.group_share import ThreadGroup
 from threads.models.member import Member
 from threads.models.message import Message
 from threads.models.process import Process
@@ -17,6 +19,7 @@ from threads.models.user_zone import UserZone
 
 __all__ = [
     "Agent",
+    "AgentMember",
     "Departure",
     "Event",
     "Member",
@@ -30,6 +33,7 @@ __all__ = [
     "SearchEntry",
     "Summary",
     "Thread",
+    "ThreadGroup",
     "TrashedThread",
     "Turn",
     "TurnRate",

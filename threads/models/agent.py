@@ -7,11 +7,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.acp.spec import SILENCE_SECONDS, AgentSpec
+from threads.models.agent_member import AgentMember
 from threads.models.providers import ProviderModel
 from threads.models.secrets import KEY_CHANGED, KeyChanged, SecretField, pairs
 from threads.users import UserId, group_holds
 
 DEFAULT_AGENT = "default"
+OWN_PREFIX = "own-"
 DEFAULT_INSTRUCTIONS = "You are a helpful assistant. Use Markdown where it helps."
 
 
@@ -19,9 +21,17 @@ class AgentQuerySet(models.QuerySet["Agent"]):
     def usable_by(self, user_id: UserId | None) -> Self:
         through_a_group = group_holds("groups", user_id)
         closed_models = ProviderModel.objects.closed_to(user_id).full_names()
-        return (
-            self.filter(models.Q(groups=None) | through_a_group).exclude(model__in=closed_models).distinct()
-        )
+        offered = (models.Q(groups=None) | through_a_group) & ~models.Q(model__in=closed_models)
+        shared = models.Q(id__in=AgentMember.objects.held_by(user_id).values("agent"))
+        return self.filter(models.Q(based_on="") & offered | shared).distinct()
+
+    def of_staff(self) -> Self:
+        return self.filter(based_on="")
+
+    def behind(self, name: str) -> Self:
+        """The staff's agent whose rules hold for this name: itself, or the one that it is based on."""
+        base = Agent.objects.filter(name=name).values("based_on")
+        return self.of_staff().filter(models.Q(name=name) | models.Q(name__in=base))
 
 
 class Agent(models.Model):
@@ -52,6 +62,12 @@ class Agent(models.Model):
         help_text=_("How often the model is asked in one turn, at most."),
     )
     tools = models.JSONField(default=dict, blank=True, help_text=_("A policy by tool name."))
+    approvers = models.JSONField(
+        _("approvers"),
+        default=dict,
+        blank=True,
+        help_text=_("By tool name, the id of the group that must approve each call."),
+    )
     mcp_servers = models.ManyToManyField(
         "threads.McpServer", blank=True, related_name="agents", verbose_name=_("MCP servers")
     )
@@ -78,6 +94,18 @@ class Agent(models.Model):
         help_text=_("Seconds of silence after which a turn fails. Empty: 600."),
     )
 
+    # A person's own agent has these, and takes all but its texts and its model from its base.
+    based_on = models.SlugField(_("based on"), blank=True, editable=False)
+    only_tools = models.JSONField(_("allowed tools"), null=True, editable=False)
+    project = models.ForeignKey(
+        "threads.Project",
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        verbose_name=_("files of"),
+    )
+
     objects = AgentQuerySet.as_manager()
 
     class Meta:
@@ -88,6 +116,10 @@ class Agent(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def may_use(self, tool: str) -> bool:
+        """False for a tool that an own agent leaves out. The others are still subject to their policies."""
+        return self.only_tools is None or tool in self.only_tools
 
     @property
     def acp_name(self) -> str:

@@ -17,6 +17,8 @@ class OpenQuestion(TypedDict):
     options: list[str]
     digest: NotRequired[str]
     """Of the tool that an approval is asked for."""
+    approvers: NotRequired[str]
+    """The group whose members decide, in place of the thread's editors."""
     outside: NotRequired[bool]
     """An ACP agent asks."""
     choices: NotRequired[list[QuestionChoice]]
@@ -29,10 +31,32 @@ class ContextFill(TypedDict):
     window: int | None
 
 
+class Comparison(TypedDict):
+    """Two models' answers to one prompt, of which nobody has kept one yet."""
+
+    models: list[str]
+    answers: list[str]
+    """The ids of those that have begun, in the order of `models`."""
+
+
 class Compaction(TypedDict):
     through: str
     position: int
     text: str
+
+
+class Origin(TypedDict):
+    """Where a fork was copied from. It gives no access to that thread, which may be gone."""
+
+    thread: str
+    message: str | None
+
+
+class Aside(TypedDict):
+    """Marks a note as an answer that was posted back from a fork."""
+
+    model: str
+    edited: bool
 
 
 class MessageError(TypedDict):

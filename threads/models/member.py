@@ -26,6 +26,13 @@ class Member(models.Model):
         blank=True,
         help_text=_("The role that they hold apart from the project's."),
     )
+    group_role = models.CharField(  # noqa: DJ001
+        max_length=10,
+        choices=Role,
+        null=True,
+        blank=True,
+        help_text=_("The highest role that one of the thread's groups gives them."),
+    )
     began = models.BooleanField(
         default=False, help_text=_("They began the thread, so the search index has it on their shelf.")
     )
@@ -34,6 +41,11 @@ class Member(models.Model):
     pinned = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     unread = models.BooleanField(default=False)
+    read_seq = models.BigIntegerField(
+        null=True,
+        blank=True,
+        help_text=_("While it is unread: the thread's seq when they were last up to date."),
+    )
 
     objects = MemberQuerySet.as_manager()
 

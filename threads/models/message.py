@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, result_files, text_of
 from threads.models.ids import new_id
-from threads.models.json_types import MessageError
+from threads.models.json_types import Aside, MessageError
 from threads.models.thread import Thread
 from threads.models.turn import Turn
 from threads.models.user_zone import ZONE_LENGTH
@@ -21,7 +21,15 @@ class MessageQuerySet(models.QuerySet["Message"]):
         return self.filter(position__isnull=False).order_by("position")
 
     def queued(self) -> Self:
-        return self.filter(status=Message.Status.QUEUED).order_by("turn__number")
+        """Notes first, since they join the branch before the next prompt does."""
+        turn = models.F("turn__number").asc(nulls_first=True)
+        return self.filter(status=Message.Status.QUEUED).order_by(turn, "seq")
+
+    def waiting_notes(self) -> Self:
+        return self.filter(status=Message.Status.QUEUED, note=True).order_by("created_at", "id")
+
+    def without_notes(self) -> Self:
+        return self.exclude(note=True)
 
     def streaming(self) -> Self:
         return self.filter(status=Message.Status.STREAMING)
@@ -69,6 +77,9 @@ class Message(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     status = models.CharField(_("status"), max_length=12, choices=Status)
+    note = models.BooleanField(
+        _("note"), null=True, blank=True, help_text=_("Written to the other members. It has no turn.")
+    )
     parts = models.JSONField(default=list, blank=True)
     mentions: "models.JSONField[list[Mention], list[Mention]]" = models.JSONField(
         default=list, blank=True, help_text=_("Other threads, with their summaries.")
@@ -87,6 +98,9 @@ class Message(models.Model):
     model = models.CharField(_("model"), max_length=300, blank=True)
     zone = models.CharField(  # noqa: DJ001
         max_length=ZONE_LENGTH, null=True, blank=True, help_text=_("The time zone of whoever asked for it.")
+    )
+    aside: "models.JSONField[Aside | None, Aside | None]" = models.JSONField(
+        null=True, blank=True, help_text=_("Of a note that was posted back from a fork.")
     )
     client_id = models.CharField(max_length=CLIENT_ID_LENGTH, blank=True)
     seq = models.BigIntegerField(default=0, help_text=_("The row holds every event up to this one."))

@@ -9,7 +9,7 @@ from sessions_core.parts import PlanEntry
 from threads import times
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.ids import new_id
-from threads.models.json_types import Compaction, ContextFill, OpenQuestion
+from threads.models.json_types import Compaction, Comparison, ContextFill, OpenQuestion, Origin
 
 TITLE_LENGTH = 200
 
@@ -57,12 +57,21 @@ class Thread(models.Model):
     )
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.IDLE)
     notice = models.TextField(blank=True, help_text=_("Why the running turn shows nothing yet."))
+    notes_wait = models.BooleanField(
+        null=True, blank=True, help_text=_("Notes are queued, to join the branch after the answer.")
+    )
     plan: "models.JSONField[list[PlanEntry], list[PlanEntry]]" = models.JSONField(default=list, blank=True)
     question: "models.JSONField[OpenQuestion | None, OpenQuestion | None]" = models.JSONField(
         null=True, blank=True
     )
 
     agent = models.SlugField(_("agent"), default=DEFAULT_AGENT, db_index=False)
+    model = models.CharField(  # noqa: DJ001
+        _("model"), max_length=300, null=True, blank=True, help_text=_("Picked in place of the agent's own.")
+    )
+    comparison: "models.JSONField[Comparison | None, Comparison | None]" = models.JSONField(
+        null=True, blank=True, help_text=_("The answers that stand side by side.")
+    )
     project = models.ForeignKey(
         "threads.Project",
         models.SET_NULL,
@@ -73,6 +82,9 @@ class Thread(models.Model):
     )
     parent = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="children", help_text=_("Of a subagent.")
+    )
+    origin: "models.JSONField[Origin | None, Origin | None]" = models.JSONField(
+        null=True, blank=True, help_text=_("Of a fork: the thread and the message that it was copied from.")
     )
     instructions = models.TextField(
         _("instructions"), blank=True, help_text=_("The system message of an OpenAI-compatible client.")

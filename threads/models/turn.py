@@ -62,6 +62,15 @@ class Turn(models.Model):
     thread_agent = models.SlugField(  # noqa: DJ001
         null=True, blank=True, db_index=False, help_text=_("The thread's own agent at that time.")
     )
+    picked_model = models.CharField(  # noqa: DJ001
+        max_length=300, null=True, blank=True, help_text=_("Picked in place of the agent's own.")
+    )
+    thread_model = models.CharField(  # noqa: DJ001
+        max_length=300, null=True, blank=True, help_text=_("The thread's own pick at that time.")
+    )
+    compared_with = models.CharField(  # noqa: DJ001
+        max_length=300, null=True, blank=True, help_text=_("The other model, if two answer side by side.")
+    )
     admitted = models.BooleanField(
         default=False, help_text=_("Its user's quotas were checked, and it has not waited since.")
     )

@@ -13,6 +13,7 @@ from sessions_core.tools import Call
 from threads.actions import limits, turns
 from threads.actions.access import update_access
 from threads.actions.runs import permit_turn
+from threads.hooks import briefings, tool_guards
 from threads.log.change import changing
 from threads.log.transactions import reading
 from threads.models import Agent, Thread
@@ -79,10 +80,13 @@ class Jobs:
         with reading():
             summary, history = uncompacted(thread)
             tools = () if agent.command else tools_for_turn(agent, thread)
+            for guard in tool_guards:
+                tools = [guard(agent, tool) for tool in tools]
             instructions = [
                 agent.instructions,
                 thread.project.instructions if thread.project else "",
                 thread.instructions,
+                *(brief(agent, thread, claimed.user_id) for brief in briefings),
             ]
         turn_input = TurnInput(
             claimed.model,

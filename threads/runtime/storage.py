@@ -11,7 +11,7 @@ from django.db.models import prefetch_related_objects
 from sessions_core import ports
 from sessions_core.model import Model
 from threads.actions import zones
-from threads.actions.runs import permit
+from threads.actions.runs import permit_thread
 from threads.actions.summaries import store_summary
 from threads.log.overlay import overlay
 from threads.log.transactions import reading
@@ -44,10 +44,11 @@ def entries(thread: Thread, messages: Iterable[Message]) -> list[ports.Entry]:
             str(message.id),
             cast(Literal["user", "assistant"], message.role),
             message.parts,
-            name_of(message.author) if shared and message.author else None,
+            name_of(message.author) if (shared or message.note) and message.author else None,
             message.mentions,
             files.get(message.id, ()),
             _day_of(message) if message.role == Message.Role.ASSISTANT else None,
+            is_note=bool(message.note),
         )
         for message in messages
     ]
@@ -102,7 +103,7 @@ class Storage:
     def summary_model(self, thread_id: str, user_id: UserId | None, role: Role) -> Model:
         """What summarizes the thread for this person, at their cost, or else a refusal."""
         thread = existing(thread_id)
-        model = self.models.for_summaries(permit(thread, user_id, thread.agent, role))
+        model = self.models.for_summaries(permit_thread(thread, user_id, role))
         return MeteredModel(model, self.lanes, thread_id, user_id, "summary")
 
     def _profile(self, thread_id: str) -> ports.Profile:

@@ -13,6 +13,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import connection
 from django.utils import timezone
 
+from threads.actions.groups import groups_shape
 from threads.attachments.models import Attachment
 from threads.knowledge.models import Document
 from threads.log.shapes import ratings_shape, time_shape
@@ -20,6 +21,7 @@ from threads.log.transactions import reading
 from threads.models import Member, Role
 from threads.projects.actions import project_member_shape
 from threads.projects.models import ProjectMember
+from threads.transfer.belongings import belongings_of
 from threads.transfer.exports import FORMAT, VERSION, as_json
 from threads.transfer.models import Origin
 from threads.transfer.unpacking import FILES, MANIFEST, SUBAGENTS
@@ -113,6 +115,7 @@ def _manifest(user: AbstractBaseUser) -> bytes:
                 project_member_shape(member)
                 for member in project.members.select_related("user").order_by("id")
             ],
+            "groups": groups_shape(project.groups.all()),
             "mcp_servers": [server.name for server in project.mcp_servers.all()],
             "files": [
                 {"id": each.id, "name": each.name, "archive": each.archive} for each in _documents(project.id)
@@ -121,4 +124,4 @@ def _manifest(user: AbstractBaseUser) -> bytes:
         for project in (member.project for member in owned.order_by("id"))
     ]
     head = {"format": FORMAT, "version": VERSION, "exported_at": time_shape(timezone.now())}
-    return orjson.dumps({**head, "exported_by": name_of(user), "projects": projects})
+    return orjson.dumps({**head, "exported_by": name_of(user), "projects": projects, **belongings_of(user)})

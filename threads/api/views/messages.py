@@ -42,6 +42,9 @@ class Messages(ThreadEndpoint):
             attachments=fields["attachments"],
             replaces=fields["replaces"],
             timezone=fields["timezone"],
+            agent=fields["agent"],
+            model=fields["model"],
+            compare_with=fields["compare_with"],
         )
         stored = accepted.shape()
         if not seconds:

@@ -52,7 +52,9 @@ class ThreadList(Endpoint):
 
     def post(self, request: Request) -> Response:
         fields = self.validated()
-        member = create_thread(self.user, fields["title"] or "", fields["agent"], fields["project"])
+        member = create_thread(
+            self.user, fields["title"] or "", fields["agent"], fields["project"], fields["model"]
+        )
         return Response(thread_shape(member), 201)
 
 

@@ -38,7 +38,9 @@
  * @property {Part[]} parts
  * @property {Mention[]} mentions
  * @property {Attachment[]} attachments
+ * @property {boolean} note It is to the other members, and has no turn.
  * @property {boolean} steers
+ * @property {{model: string, edited: boolean} | null} [aside] Of a note that was posted back from a fork.
  * @property {boolean} [shortened] This is only the beginning of a queued prompt.
  * @property {{code: string, detail: string} | null} error
  * @property {"max_tokens" | "max_steps" | "refusal" | null} ending
@@ -56,6 +58,8 @@
  * @property {Mention[]} mentions
  * @property {Attachment[]} attachments
  * @property {IfBusy} [ifBusy]
+ * @property {Choice} [choice]
+ * @property {boolean} [note]
  * @property {boolean} repeated It has been sent again, after a reconnect.
  * @property {string} [refusal] Why the server didn't take it.
  * @property {boolean} [stored] The server has acknowledged it.
@@ -65,7 +69,7 @@
 
 /** @typedef {"viewer" | "editor" | "owner"} Role */
 /** @typedef {"up" | "down"} Thumb */
-/** @typedef {{username: string, role: Role, from_project?: boolean, direct_role?: Role}} Member */
+/** @typedef {{username: string, role: Role, from_project?: boolean, from_group?: boolean, direct_role?: Role}} Member */
 /** @typedef {{content: string, status: "pending" | "in_progress" | "completed"}} PlanStep */
 /** @typedef {{used: number, window: number | null}} ContextUse */
 /**
@@ -75,6 +79,7 @@
  * @property {string} text
  * @property {string[]} options
  * @property {string} call The tool call's id.
+ * @property {string} [approvers] The group that decides, in place of the editors.
  * @property {{id: string, name: string, kind: string}[]} [choices] The answers that an ACP agent offers.
  */
 /**
@@ -85,10 +90,13 @@
  * @property {"idle" | "busy" | "waiting"} status
  * @property {string} notice
  * @property {string | null} agent
+ * @property {string | null} [model]
+ * @property {{models: string[], answers: string[]} | null} [comparison]
  * @property {string | null} [project]
  * @property {string | null} parent
  * @property {PlanStep[]} plan
  * @property {OpenQuestion | null} question
+ * @property {{thread: string, message: string | null} | null} [origin] Of a fork.
  * @property {ContextUse | null} context
  * @property {{through: string, position: number, text: string} | null} compaction
  * @property {string[]} [allowed_tools]
@@ -104,7 +112,9 @@
 /** @typedef {{pinned: boolean, archived: boolean, unread: boolean}} Marks */
 /** @typedef {ThreadFields & Marks & {id: string, seq: number, role: Role, created_at: string, active_at: string | null}} ThreadEntry */
 /** @typedef {{id: string, name: string, instructions: string, instructions_version: number, role: Role, mcp_servers: string[]}} ProjectEntry */
-/** @typedef {{name: string, title: string, description: string, model: string, small: boolean}} AgentEntry */
+/** @typedef {{name: string, title: string, description: string, model: string, small: boolean, takes_any_model: boolean, role?: Role, owner?: string}} AgentEntry */
+/** @typedef {{name: string, title: string, small: boolean}} ModelEntry */
+/** @typedef {{agent?: string, model?: string, compare_with?: string}} Choice Who answers one prompt, in place of the thread's own. */
 /** @typedef {ThreadEntry & {match: {message: string | null, snippet: {text: string, hit: boolean}[]} | null}} SearchResult */
 
 // Frames
@@ -135,14 +145,14 @@
  *   | {type: "error", code: string, detail: string}
  *   | {type: "sidebar.updated", entry: ThreadEntry}
  *   | {type: "disk", full: boolean}
- *   | {type: "ack" | "pong" | "sidebar.removed" | "projects.changed"}
+ *   | {type: "ack" | "pong" | "sidebar.removed" | "inbox.changed" | "projects.changed" | "agents.changed"}
  * )} ServerFrame
  */
 /**
  * @typedef {{ref?: string} & (
  *   | {type: "open", thread: string, after?: number, lean?: boolean}
  *   | {type: "close" | "read", thread: string}
- *   | {type: "prompt", thread: string, text: string, client_id: string, if_busy?: IfBusy, mentions: string[], attachments?: string[], timezone?: string}
+ *   | {type: "prompt" | "note", thread: string, text: string, client_id: string, if_busy?: IfBusy, mentions: string[], attachments?: string[], timezone?: string}
  *   | {type: "presence", thread: string, state: "here" | "typing" | "away"}
  *   | {type: "ping"}
  * )} ClientFrame

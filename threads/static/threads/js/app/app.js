@@ -12,6 +12,7 @@ import { Thread } from "./thread.js";
 import { useDrawer } from "./use-drawer.js";
 
 const Project = onDemand(() => import("./project-screen.js"), "Project", { styles: ["project-screen", "dialogs"] });
+const Inbox = onDemand(() => import("../inbox/screen.js"), "InboxScreen", { styles: ["cards", "inbox"] });
 
 export function App() {
   const { view, project } = useWatch(router);
@@ -31,7 +32,7 @@ export function App() {
           ? html`<${Thread} key=${view} view=${view} drawerButton=${drawerButton} />`
           : project
             ? html`<${Project} key=${project} id=${project} drawerButton=${drawerButton} />`
-            : html`<${NewChat} drawerButton=${drawerButton} />`}
+            : html`<${router.inbox ? Inbox : NewChat} drawerButton=${drawerButton} />`}
       </main>
       <div class="scrim" onClick=${drawer.close}></div>
       <${Sidebar} />

@@ -28,9 +28,10 @@ export function NewChat({ drawerButton }) {
 export function FirstPrompt({ project = null }) {
   const [draft, setDraft] = useDraft(project);
   const { run, working, problem, forget } = useAction();
-  const [picked, setPicked] = useState(DEFAULT_AGENT);
+  const [picked, setPicked] = useState({ agent: DEFAULT_AGENT, model: null });
   const [waiting, setWaiting] = useState(false);
-  const agent = (useWatch(agentList).named(picked) ?? agentList.entries[0])?.name;
+  const agent = (useWatch(agentList).named(picked.agent) ?? agentList.entries[0])?.name;
+  const { model } = picked;
 
   const inView = () => router.view === null && router.project === project;
 
@@ -39,7 +40,8 @@ export function FirstPrompt({ project = null }) {
     const attachments = draftFiles.stored(project);
     setWaiting(false);
     try {
-      const thread = await startThread({ project, agent, text, mentions: draftMentions.of(project), attachments });
+      const thread = await startThread({ project, agent, model, choice: agentList.next.get(project), text, mentions: draftMentions.of(project), attachments });
+      agentList.takeNext(project);
       draftMentions.take(project);
       draftFiles.take(project, attachments);
       setDraft("");
@@ -67,7 +69,7 @@ export function FirstPrompt({ project = null }) {
       removeEventListener("online", send);
     }
     return stop;
-  }, [waiting, agent]);
+  }, [waiting, agent, model]);
 
   function type(text) {
     setDraft(text);
@@ -77,9 +79,9 @@ export function FirstPrompt({ project = null }) {
 
   return html`
     <${Composer} draft=${project} text=${draft} locked=${working} onInput=${type} onSend=${(text) => run(() => start(text))}>
-      <${AgentPicker} name=${agent} onPick=${setPicked} />
+      <${AgentPicker} draft=${project} name=${agent} model=${model} onPick=${(fields) => setPicked({ ...picked, ...fields })} />
     <//>
     <${Problem} text=${problem} />
-    <${ModelNote} agent=${agent} />
+    <${ModelNote} agent=${agent} model=${model} />
   `;
 }

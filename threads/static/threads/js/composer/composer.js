@@ -9,6 +9,8 @@ import { queryAt, useMentionPicker } from "./mention-picker.js";
 import { useFileDrop } from "./use-file-drop.js";
 
 const DraftAttachments = onDemand(() => import("../transcript/attachments.js"), "DraftAttachments", { styles: ["attachments"] });
+const AskedAgent = onDemand(() => import("./asked-agent.js"), "AskedAgent");
+const PromptPicker = onDemand(() => import("../personal/prompt-picker.js"), "PromptPicker", { styles: ["mentions", "personal"] });
 const RemovableMentions = onDemand(() => import("../transcript/mentions.js"), "RemovableMentions");
 
 // Safari ends a composition before the keydown of the Enter that confirmed it, and leaves only this mark.
@@ -39,22 +41,25 @@ export function useDraft(thread) {
  * The box that a prompt is typed in, with `children` in its bottom row.
  * `draft` is the key that `useDraft` was given. `onStop` is given while a turn runs, and `asked`
  * while the agent waits for an answer in words. `people` are the usernames of those who read along.
+ * `note` is from `useNote`, where the words may be a note to them.
  */
-export function Composer({ draft, text, onInput, onSend, onStop, asked = false, people = [], locked = false, children }) {
-  const { draftFiles, draftMentions, embedded } = useTab();
+export function Composer({ draft, text, onInput, onSend, onStop, asked = false, people = [], note = null, locked = false, children }) {
+  const { agentList, draftFiles, draftMentions, embedded } = useTab();
   const box = useRef(null);
   const [chosen, setChosen] = useState(null);
   const modes = Object.keys(MODES).filter((name) => asked || name !== "answer");
   const mode = modes.includes(chosen) ? chosen : modes[0];
-  const answering = mode === "answer";
+  const noting = Boolean(note?.on);
+  const answering = mode === "answer" && !noting;
+  const next = useWatch(agentList).next.get(draft);
   const [query, setQuery] = useState(null);
   const mentions = useWatch(draftMentions).of(draft);
   const chooser = useRef(null);
   const files = useWatch(draftFiles).of(draft);
   const dragging = useFileDrop(box, attach);
   const picker = useMentionPicker({
-    query: !answering && mentions.length < MAX_MENTIONS ? query : null,
-    without: [draft, ...mentions.map((mention) => mention.thread)],
+    query,
+    without: !answering && mentions.length < MAX_MENTIONS ? [draft, ...mentions.map((mention) => mention.thread)] : null,
     people,
     onPick: mention,
     onDismiss: () => setQuery(null),
@@ -70,11 +75,15 @@ export function Composer({ draft, text, onInput, onSend, onStop, asked = false, 
     parentElement.style.minBlockSize = "";
   }, [text]);
 
-  /** Turns the `@word` before the caret into a chip. */
-  function mention(picked) {
+  /** Turns the `@word` before the caret into a person's name, or into the chip of an agent or a thread. */
+  function mention({ kind, value }) {
     const caret = box.current.selectionStart;
-    box.current.setRangeText("", caret - query.length - 1, caret, "end");
-    draftMentions.add(draft, mentionOf(picked));
+    box.current.setRangeText(kind === "member" || kind === "outsider" ? `@${value} ` : "", caret - query.length - 1, caret, "end");
+    if (kind === "thread") draftMentions.add(draft, mentionOf(value));
+    if (kind === "agent") {
+      agentList.setNext(draft, { ...(value.takes_any_model && next), agent: value.name });
+      note?.set(false);
+    }
     onType();
   }
 
@@ -133,22 +142,26 @@ export function Composer({ draft, text, onInput, onSend, onStop, asked = false, 
   const carried = answering ? [] : files;
   const blank = !text.trim() && carried.length === 0;
   return html`
-    <form class="composer" onSubmit=${send}>
+    <form class="composer" data-note=${noting} onSubmit=${send}>
       ${picker.list}
+      ${!locked && /^\/[^\s/]*$/.test(text) && html`<${PromptPicker} text=${text} box=${box} onInput=${onInput} />`}
       ${dragging && html`<p class="drop-hint">${gettext("Drop files to attach them")}</p>`}
       ${files.length > 0 && html`<${DraftAttachments} files=${files} onRemove=${detach} />`}
       ${mentions.length > 0 && html`<${RemovableMentions} mentions=${mentions} onRemove=${unmention} />`}
+      ${next?.agent && !noting && html`<${AskedAgent} draft=${draft} onRemoved=${() => box.current.focus()} />`}
       ${answering && files.length + mentions.length > 0 &&
       html`<p class="note muted">${gettext("An answer is words only. Files and chats stay here for your next prompt.")}</p>`}
       <textarea ref=${box} rows="1" dir="auto" value=${text} readonly=${locked} aria-label=${gettext("Message")}
-        placeholder=${onStop ? MODES[mode].hint : gettext("Ask anything, or @ a chat")} ...${picker.attributes}
+        placeholder=${noting ? gettext("Write a note to the others") : onStop ? MODES[mode].hint : gettext("Ask anything, or @ a chat")} ...${picker.attributes}
         onInput=${onType} onKeyDown=${onKeyDown} onKeyUp=${dismissIfMoved} onClick=${dismissIfMoved}
         onPaste=${onPaste} onBlur=${() => setQuery(null)}></textarea>
       <div class="tools">
         <input ref=${chooser} type="file" multiple hidden onChange=${onChoose} />
         <${IconButton} icon="attach" class="quiet attach" label=${gettext("Attach files")} onClick=${() => chooser.current.click()} />
-        <div class="settings">${children}</div>
+        <div class="settings">${noting ? html`<span class="clipped" role="status">${gettext("The agent won’t answer")}</span>` : children}</div>
+        ${note?.button}
         ${onStop &&
+        !noting &&
         html`<select class="plain" aria-label=${gettext("When sent")} title=${MODES[mode].hint} value=${mode}
           onChange=${(event) => setChosen(event.target.value)}>
           ${modes.map((name) => html`<option key=${name} value=${name}>${MODES[name].label}</option>`)}
@@ -157,7 +170,7 @@ export function Composer({ draft, text, onInput, onSend, onStop, asked = false, 
         html`<button type="button" class="round stop" aria-label=${gettext("Stop")} title=${gettext("Stop")} onClick=${onStop}>
           <${Icon} name="stop" />
         </button>`}
-        <${IconButton} type="submit" icon="send" class="round primary" label=${gettext("Send")}
+        <${IconButton} type="submit" icon="send" class="round primary" label=${noting ? gettext("Send note") : gettext("Send")}
           disabled=${blank || locked || !allStored(carried)} hidden=${blank && Boolean(onStop)} />
       </div>
     </form>

@@ -1,6 +1,6 @@
 import { request, threadPath } from "../base/api.js";
 import { gettext } from "../base/i18n.js";
-import { html } from "../base/preact.js";
+import { html, useState } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { noteTyping, Typing } from "../transcript/presence.js";
 import { onDemand } from "../ui/on-demand.js";
@@ -12,10 +12,12 @@ import { Composer, useDraft } from "./composer.js";
 import { ContextGauge } from "./context-gauge.js";
 import { ModelNote } from "./model-note.js";
 import { Queue } from "./prompt-queue.js";
+import { useNote } from "./use-note.js";
 
 /** @import { View } from "../live/view.js" */
 /** @import { PendingPrompt } from "../types.js" */
 
+const Outsiders = onDemand(() => import("./outsiders.js"), "Outsiders");
 const Plan = onDemand(() => import("./plan.js"), "Plan", { styles: ["cards", "dock"] });
 const Question = onDemand(() => import("./question.js"), "Question", { styles: ["cards", "dock"] });
 
@@ -24,13 +26,17 @@ const Question = onDemand(() => import("./question.js"), "Question", { styles: [
  * @param {{view: View, unsent: PendingPrompt[]}} props
  */
 export function Dock({ view, unsent }) {
-  const { draftFiles, draftMentions, embedded, outbox, presence } = useTab();
+  const { agentList, draftFiles, draftMentions, embedded, outbox, presence, socket } = useTab();
   const [draft, setDraft] = useDraft(view.id);
-  const { messages, plan, question, agent, context, parent } = view.state;
+  const { messages, plan, question, agent, model, context, parent } = view.state;
   const turn = messages.findLast((message) => message.status === "streaming")?.turn;
   const stopping = useAction(turn);
   const picking = useAction(messages.at(-1)?.id);
   const answering = useAction();
+  const note = useNote(view, draft);
+  // The offer to add somebody outlasts the sending.
+  const [sent, setSent] = useState("");
+  const naming = socket.status === "open" && view.role !== "viewer" && /(^|\W)@\S/.test(draft || sent);
 
   /** The words stay in the box until they are taken: someone else may have answered first. */
   async function answer(text) {
@@ -38,18 +44,24 @@ export function Dock({ view, unsent }) {
   }
 
   function send(text, ifBusy) {
-    if (ifBusy === "answer") return answer(text);
-    outbox.send({ thread: view.id, text, ifBusy, mentions: draftMentions.take(view.id), attachments: draftFiles.take(view.id) });
+    if (ifBusy === "answer" && !note.on) return answer(text);
+    const kind = note.on ? { note: true } : { ifBusy, choice: agentList.takeNext(view.id) };
+    outbox.send({ thread: view.id, text, ...kind, mentions: draftMentions.take(view.id), attachments: draftFiles.take(view.id) });
     type("");
+    setSent(text);
   }
 
   function type(text) {
     setDraft(text);
+    setSent("");
+    if (!text) note.reset();
     answering.forget();
     noteTyping(presence, view, text);
   }
 
-  function takeBack({ text, mentions, attachments }) {
+  function takeBack({ text, mentions, attachments, choice, note: wasNote }) {
+    if (choice) agentList.setNext(view.id, choice);
+    note.set(wasNote, text);
     draftFiles.putBack(view.id, attachments);
     setDraft(draft ? `${text}\n\n${draft}` : text);
     for (const mention of mentions) draftMentions.add(view.id, mention);
@@ -57,7 +69,7 @@ export function Dock({ view, unsent }) {
 
   // Naming the turn keeps a late Stop from hitting the next one. REST gets through without a socket, too.
   const stop = () => stopping.run(() => request("POST", threadPath(view.id, "cancel/"), { turn }));
-  const pick = (name) => picking.run(() => request("PATCH", threadPath(view.id), { agent: name }));
+  const pick = (fields) => picking.run(() => request("PATCH", threadPath(view.id), fields));
 
   return html`
     <div class="dock column">
@@ -67,15 +79,16 @@ export function Dock({ view, unsent }) {
       <${Problem} text=${answering.problem} />
       <${Problem} text=${picking.problem} />
       <${Queue} view=${view} unsent=${unsent} onTakeBack=${takeBack} />
+      ${naming && html`<${Outsiders} view=${view} text=${draft || sent} onFound=${note.setOutsiders} />`}
       <${Typing} view=${view} />
       ${view.role === "viewer"
         ? html`<${ReadOnly} parent=${parent} />`
         : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy ? stop : null}
-            asked=${question?.kind === "question"} locked=${answering.working} people=${view.state.members.map(({ username }) => username)}>
-            ${agent && html`<${AgentPicker} name=${agent} onPick=${pick} />`}
+            asked=${question?.kind === "question"} note=${note} locked=${answering.working} people=${view.state.members.map(({ username }) => username)}>
+            ${agent && html`<${AgentPicker} draft=${view.id} name=${agent} model=${model} onPick=${pick} />`}
             <${ContextGauge} context=${context} />
           <//>`}
-      <${ModelNote} agent=${agent} />
+      <${ModelNote} agent=${agent} model=${model} />
     </div>
   `;
 }

@@ -1,8 +1,8 @@
 /** Our page's style sheets, fitted to a box in somebody else's page. */
 
-const IN_THE_BOX = ["tokens", "base", "layout", "transcript", "versions", "markdown", "composer", "cards", "dock", "mentions", "attachments", "sources", "blocks"];
+const IN_THE_BOX = ["tokens", "base", "layout", "transcript", "versions", "catching-up", "comparison", "markdown", "composer", "cards", "dock", "mentions", "attachments", "sources", "blocks"];
 /** Menus and dialogs lie over the whole window, and keep its measures. */
-const OVER_THE_PAGE = ["overlays", "sharing", "dialogs", "embed"];
+const OVER_THE_PAGE = ["overlays", "sharing", "dialogs", "personal", "embed"];
 
 async function read(name) {
   const response = await fetch(new URL(`../../css/${name}.css`, import.meta.url));

@@ -17,7 +17,7 @@ const tooLongToSend = () => gettext("This message is too long to send.");
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
- * Prompts that their thread doesn't show yet.
+ * Prompts and notes that their thread doesn't show yet.
  * They outlive a lost link and a reload, and the server knows a repeat by its `client_id`, so each counts once.
  */
 export class Outbox extends Observable {
@@ -52,15 +52,16 @@ export class Outbox extends Observable {
   }
 
   /** @param {Partial<PendingPrompt>} prompt */
-  send({ thread, text, mentions = [], attachments = [], ifBusy, id = newId(), repeated = false }) {
+  send({ thread, text, mentions = [], attachments = [], ifBusy, choice, note, id = newId(), repeated = false }) {
     const mentioned = mentions.map((mention) => mention.thread);
     /** @type {ClientFrame} */
-    const frame = { type: "prompt", thread, text, mentions: mentioned, if_busy: ifBusy, client_id: id, ref: id, timezone: timezone() };
+    const frame = { type: note ? "note" : "prompt", thread, text, mentions: mentioned, client_id: id, ref: id };
+    if (!note) Object.assign(frame, { if_busy: ifBusy, timezone: timezone() }, choice);
     if (attachments.length > 0) frame.attachments = attachments.map((attachment) => attachment.id);
     // The server would close the socket on such a frame, and again after each reconnect.
     const tooLong = sizeOf(frame) > MAX_FRAME_BYTES;
     const refusal = tooLong ? tooLongToSend() : undefined;
-    this.#keep({ id, thread, text, mentions, attachments, ifBusy, repeated, refusal });
+    this.#keep({ id, thread, text, mentions, attachments, ifBusy, choice, note, repeated, refusal });
     if (!tooLong) this.#socket.send(frame);
   }
 

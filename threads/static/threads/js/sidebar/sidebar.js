@@ -7,6 +7,8 @@ import { Avatar, Icon, IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { ThreadLink } from "../ui/thread-link.js";
 import { Archive } from "./archive.js";
+import { InboxLink } from "./inbox-link.js";
+import { Personalize } from "./personalize.js";
 import { Folders } from "./project-folders.js";
 import { ThemeMenu } from "./theme-menu.js";
 import { ShowMore, ThreadRow } from "./thread-row.js";
@@ -30,13 +32,14 @@ export function Sidebar() {
       <p class="brand">agentsite</p>
       <${ThreadLink} class="button new-chat"><${Icon} name="plus" />${gettext("New chat")}<//>
       <${SearchButton} />
+      <${InboxLink} />
       <nav aria-label=${gettext("Chats")}>
         <${Folders} />
         ${rows}
         ${!loaded && html`<${Problem} text=${threadList.problem} />`}
         ${loaded && all.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
         ${more && html`<${ShowMore} />`}
-        ${loaded && html`<${Archive} /><${Trash} />`}
+        ${loaded && html`<${Archive} /><${Trash} /><${Personalize} />`}
       </nav>
       <${Account} />
     </aside>

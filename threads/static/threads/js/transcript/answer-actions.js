@@ -36,17 +36,20 @@ export function AnswerActions({ view, message, writes, rating }) {
 function Regenerate({ view, message }) {
   const { agentList } = useTab();
   const { entries } = useWatch(agentList);
-  const regenerate = (agent) =>
-    toastFailure(() => changeBranch(view, "regenerate/", { message: message.id, agent }));
+  const models = agentList.modelsFor(view.state.agent);
+  const regenerate = (agent, model) =>
+    toastFailure(() => changeBranch(view, "regenerate/", { message: message.id, agent, model }));
   const label = gettext("Regenerate");
-  if (entries.length < 2) return html`<${IconButton} icon="again" label=${label} onClick=${() => regenerate(entries[0]?.name)} />`;
+  if (entries.length < 2 && models.length === 0) return html`<${IconButton} icon="again" label=${label} onClick=${() => regenerate(entries[0]?.name)} />`;
   return html`
     <${Menu} icon="again" label=${label}>
       <button onClick=${() => regenerate(null)}>${gettext("Try again")}</button>
-      ${entries.map(
-        ({ name, title }) =>
-          html`<button key=${name} onClick=${() => regenerate(name)}>${fill(gettext("With %(agent)s"), { agent: title || name })}</button>`,
+      ${entries.length > 1 &&
+      entries.map(
+        (agent) =>
+          html`<button key=${agent.name} onClick=${() => regenerate(agent.name)}>${fill(gettext("With %(agent)s"), { agent: agentList.titleOf(agent) })}</button>`,
       )}
+      ${models.map(({ name }) => html`<button key=${name} onClick=${() => regenerate(null, name)}>${fill(gettext("With %(model)s"), { model: name })}</button>`)}
     <//>
   `;
 }

@@ -8,6 +8,7 @@ import { AnswerActions } from "./answer-actions.js";
 import { answerText } from "./answer-text.js";
 import { edits } from "./branching.js";
 import { CUT_SHORT, isEmpty } from "./endings.js";
+import { MessageMenu } from "./message-menu.js";
 import { Parts } from "./parts.js";
 import { PromptText } from "./prompt-text.js";
 import { SentAt } from "./sent-at.js";
@@ -17,6 +18,8 @@ import { SentAt } from "./sent-at.js";
 
 const Attachments = onDemand(() => import("./attachments.js"), "Attachments", { styles: ["attachments"] });
 const Mentions = onDemand(() => import("./mentions.js"), "Mentions");
+const PostBack = onDemand(() => import("./aside.js"), "PostBack");
+const PostedBack = onDemand(() => import("./aside.js"), "PostedBack", { styles: ["catching-up"] });
 const PromptEditor = onDemand(() => import("./prompt-editor.js"), "PromptEditor", { opens: true });
 const Sources = onDemand(() => import("./sources.js"), "Sources", { styles: ["sources"] });
 const Versions = onDemand(() => import("./versions.js"), "Versions");
@@ -38,8 +41,8 @@ export class Message extends Component {
  */
 function Prompt({ view, message, shared, writes }) {
   const { username } = useTab();
-  const { id, text, mentions, attachments, status } = message;
-  const author = shared ? message.author : null;
+  const { id, text, mentions, attachments, status, note } = message;
+  const author = shared || note ? message.author : null;
   const [editing, setEditing] = useState(edits.has(id));
   const footer = useRef(null);
 
@@ -49,18 +52,23 @@ function Prompt({ view, message, shared, writes }) {
   }
 
   return html`
-    <article class="message prompt" data-foreign=${Boolean(author) && author !== username}>
-      ${author && html`<bdi class="author">${author}</bdi>`}
+    <article class="message prompt" data-note=${Boolean(note)} data-foreign=${Boolean(author) && author !== username}>
+      ${note
+        ? html`<span class="author">${author && html`<bdi>${author}</bdi> · `}${gettext("Note")}</span>`
+        : author && html`<bdi class="author">${author}</bdi>`}
       ${attachments?.length > 0 && html`<${Attachments} attachments=${attachments} />`}
       ${mentions?.length > 0 && html`<${Mentions} mentions=${mentions} />`}
       ${editing
         ? html`<${PromptEditor} view=${view} message=${message} onClose=${close} />`
-        : html`<${PromptText} text=${text} />`}
+        : message.aside
+          ? html`<${PostedBack} message=${message} />`
+          : html`<${PromptText} text=${text} />`}
       <footer ref=${footer}>
-        ${status && !editing && html`<${CopyButton} text=${text} label=${gettext("Copy prompt")} />`}
-        ${status && !editing && writes &&
+        ${status && !editing && html`<${CopyButton} text=${text} label=${note ? gettext("Copy note") : gettext("Copy prompt")} />`}
+        ${status && !editing && writes && !note &&
         html`<${IconButton} icon="rename" class="quiet edit" label=${gettext("Edit prompt")} onClick=${() => setEditing(true)} />`}
         ${message.versions > 1 && html`<${Versions} view=${view} message=${message} />`}
+        ${status && !editing && html`<${MessageMenu} view=${view} message=${message} shared=${shared} />`}
         <${SentAt} message=${message} />
       </footer>
     </article>
@@ -69,8 +77,8 @@ function Prompt({ view, message, shared, writes }) {
 
 const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupted before it was finished") };
 
-/** @param {{view: View, message: ThreadMessage, notice: string, asking: boolean, writes: boolean, rating?: Thumb}} props */
-function Answer({ view, message, notice, asking, writes, rating }) {
+/** @param {{view: View, message: ThreadMessage, notice: string, asking: boolean, shared: boolean, writes: boolean, rating?: Thumb}} props */
+function Answer({ view, message, notice, asking, shared, writes, rating }) {
   const { status, parts, text, error, ending, model } = message;
   const streaming = status === "streaming";
   const sources = parts.flatMap((part) => (part.type === "tool_result" && part.sources) || []);
@@ -89,6 +97,8 @@ function Answer({ view, message, notice, asking, writes, rating }) {
         ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
         ${!streaming && text && html`<${CopyButton} text=${answerText(parts)} />`}
         ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
+        ${!streaming && text && message.turn && view.state.origin && html`<${PostBack} view=${view} message=${message} />`}
+        ${!streaming && html`<${MessageMenu} view=${view} message=${message} shared=${shared} />`}
         ${status in ENDINGS && html`<span class="ending">${ENDINGS[status]}</span>`}
         ${status === "complete" && !ending && isEmpty(message) && html`<span>${gettext("The model gave an empty answer.")}</span>`}
         ${!streaming && html`<${SentAt} message=${message} />`}

@@ -13,6 +13,8 @@ import { useScroll } from "./use-scroll.js";
 /** @import { PendingPrompt, ThreadMessage } from "../types.js" */
 
 const Compaction = onDemand(() => import("./compaction.js"), "Compaction", { styles: ["cards"] });
+const SideBySide = onDemand(() => import("./side-by-side.js"), "SideBySide", { styles: ["comparison"] });
+const NewLine = onDemand(() => import("./new-line.js"), "NewLine", { styles: ["catching-up"] });
 const NextStep = onDemand(() => import("./next-step.js"), "NextStep");
 
 /**
@@ -49,15 +51,25 @@ export function Transcript({ view, sending }) {
 
   const placed = messages.filter((message) => message.position !== null);
   /** @type {Partial<ThreadMessage>[]} */
-  const unplaced = (view.aside ? [] : sending).map(({ id, text, mentions, attachments }) => ({ id, text, mentions, attachments, role: "user", author: username }));
+  const unplaced = (view.aside ? [] : sending).map(({ id, text, mentions, attachments, note }) => ({ id, text, mentions, attachments, note, role: "user", author: username }));
   const writes = members.some((member) => member.username === username && member.role !== "viewer");
-  const last = writes && !excerpt && sending.length === 0 && placed.at(-1);
-  const rows = [...placed, ...unplaced].flatMap((message) => {
+  const last = writes && !excerpt && sending.length === 0 && placed.findLast((message) => !message.note);
+  const waiting = excerpt ? [] : messages.filter(({ note, position }) => note && position === null);
+  const draw = (message) => {
     const streaming = message.status === "streaming";
     const row = html`<${Message} key=${message.id} ref=${message.id === found?.id ? foundRow : null} message=${message} shared=${shared}
       view=${view} writes=${writes} rating=${view.state.ratings[message.id]}
       notice=${streaming ? notice : ""} asking=${streaming && Boolean(question)} />`;
-    return message.id === compaction?.through ? [row, html`<${Compaction} key="compaction" text=${compaction.text} />`] : row;
+    return [
+      message.id === view.missed?.first && html`<${NewLine} key="new" view=${view} />`,
+      row,
+      message.id === compaction?.through && html`<${Compaction} key="compaction" text=${compaction.text} />`,
+    ].filter(Boolean);
+  };
+  const compared = comparedIn(view, placed);
+  const rows = [...placed, ...waiting, ...unplaced].flatMap((message) => {
+    if (message === compared[0]) return html`<${SideBySide} key=${`beside ${message.parent}`} view=${view} live=${compared} writes=${writes} draw=${draw} />`;
+    return compared.includes(message) ? [] : draw(message);
   });
   return html`
     <div class="transcript">
@@ -75,6 +87,13 @@ export function Transcript({ view, sending }) {
       ${!following && !view.aside && html`<${IconButton} icon="down" class="to-latest" label=${gettext("Go to the latest message")} onClick=${follow} />`}
     </div>
   `;
+}
+
+/** The messages of the answer that stands beside another. One that was stopped before the other began stands alone. */
+function comparedIn({ state, excerpt, busy }, placed) {
+  const answers = state.comparison?.answers ?? [];
+  const start = excerpt || !(busy || answers.length > 1) ? -1 : placed.findLastIndex(({ id }) => id === answers.at(-1));
+  return start < 0 ? [] : placed.slice(start).filter(({ role }) => role === "assistant");
 }
 
 const fellShort = ({ status, ending }) => status === "failed" || status === "interrupted" || Boolean(ending);
