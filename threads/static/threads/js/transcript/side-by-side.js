@@ -7,15 +7,15 @@ import { useAction } from "../ui/use-action.js";
 import { changeBranch } from "./branching.js";
 
 /** @import { View } from "../live/view.js" */
-/** @import { ThreadMessage } from "../types.js" */
+/** @import { ThreadMessage, ThreadState } from "../types.js" */
 
 /**
  * Two models' answers to one prompt. `live` is the one on the active branch, and `draw` makes a message's row.
  * An answer is several messages if a restart interrupted it.
- * @param {{view: View, live: ThreadMessage[], writes: boolean, draw: (message: ThreadMessage) => unknown}} props
+ * @param {{view: View, comparison: ThreadState["comparison"], live: ThreadMessage[], writes: boolean, draw: (message: ThreadMessage) => unknown}} props
  */
-export function SideBySide({ view, live, writes, draw }) {
-  const { models, answers } = view.state.comparison;
+export function SideBySide({ view, comparison, live, writes, draw }) {
+  const { models, answers } = comparison;
   const [first, second] = answers;
   const [stored, setStored] = useState(null);
   const loading = useAction();
