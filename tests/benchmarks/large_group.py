@@ -4,8 +4,11 @@ import json
 import tempfile
 from statistics import median
 
+from django.conf import settings
+
 from tests.benchmarks.bystander import ACCOUNTS, Bystander
 from tests.benchmarks.figures import Figure
+from tests.benchmarks.neighbours import MARGINS_MS
 from tests.benchmarks.servers import paced_model
 from tests.benchmarks.stocked import medians, milliseconds, settle, stock
 from tests.support.client import next_frame
@@ -14,7 +17,6 @@ from tests.support.server import Site
 PEOPLE = 1_000
 THREADS = 50
 PROMPTS = 20
-BYSTANDER_MS = 250
 
 _FILL = f"""
 from agentsite.accounts.models import User
@@ -24,6 +26,8 @@ User.objects.get(username="sharer").groups.create(name="everyone").user_set.add(
 
 
 def large_group(options):
+    if not settings.configured:
+        settings.configure()  # Django encodes the bystander's uploads.
     with tempfile.TemporaryDirectory() as folder, paced_model() as model:
         site = Site(folder, model)
         others = {f"other{number}": [] for number in range(ACCOUNTS)}
@@ -50,7 +54,8 @@ def large_group(options):
     for work, longest in waits.items():
         for kind in ("token", "prompt"):
             name = f"a bystander's longest wait for a {kind}, during the {work}"
-            yield Figure(name, longest[kind] * 1000, "ms", calm[kind] * 1000, BYSTANDER_MS)
+            quiet = calm[kind] * 1000
+            yield Figure(name, longest[kind] * 1000, "ms", quiet, quiet + MARGINS_MS[kind])
 
 
 def _share(client, thread):

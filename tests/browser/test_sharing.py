@@ -99,3 +99,30 @@ def test_a_projects_member_is_marked_in_its_threads_and_may_leave_it(tabs, ann, 
     his.dialog.get_by_role("button", name="Leave now").click()
     expect(his.page).to_have_url(f"{his.url}/")
     expect(row).to_have_count(0)
+
+
+def test_a_group_is_picked_by_keyboard_and_its_people_follow_it(tabs, site, ann, bob, answered):
+    def change_groups(code):
+        user = (
+            f"from agentsite.accounts.models import User; bob = User.objects.get(username={bob.username!r})"
+        )
+        assert site.run("shell", "--no-imports", "-c", f"{user}; {code}").returncode == 0
+
+    tabs.expect_loss_of_access()
+    change_groups("bob.groups.create(name='Night shift')")
+    hers = tabs.open(ann, thread := answered("Old."))
+    hers.header.get_by_role("button", name="Share").click()
+    field = hers.dialog.get_by_label("Username or group")
+    field.fill("@NIGHT")
+    expect(hers.dialog.get_by_role("option", name="Night shift")).to_be_visible()
+    for key in ("ArrowDown", "Enter", "Enter"):
+        field.press(key)
+    rows = hers.dialog.locator(".members li")
+    expect(rows).to_contain_text([ann.username, "Night shift", "From a group"])
+
+    his = tabs.open(bob, thread)
+    his.expect_finished("Old.")
+    change_groups("bob.groups.clear()")
+    expect(his.page.get_by_text("Old.")).to_have_count(0)
+    hers.dialog.get_by_role("button", name="Remove Night shift").click()
+    expect(rows).to_have_count(1)

@@ -26,6 +26,7 @@ from threads.actions.prompts import cancel
 from threads.actions.read_log import log_search
 from threads.actions.threads import delete_thread, rename_thread
 from threads.admin.lists import LongListAdmin
+from threads.admin.people import people_of, with_people
 from threads.admin.read_log import admit, reader_of, with_id
 from threads.admin.sessions import live_sessions
 from threads.log.pages import read_page
@@ -95,7 +96,7 @@ class ThreadAdmin(LongListAdmin[Thread]):
         last = Message.objects.filter(thread=OuterRef("id")).branch().reverse().values("position")[:1]
         # `deleted_at=None` would let SQLite start from that index, and sort every thread.
         threads = super().get_queryset(request).exclude(deleted_at__isnull=False)
-        return threads.annotate(length=Coalesce(Subquery(last), -1) + 1).prefetch_related("members__user")
+        return with_people(threads.annotate(length=Coalesce(Subquery(last), -1) + 1))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Thread], search_term: str
@@ -116,7 +117,7 @@ class ThreadAdmin(LongListAdmin[Thread]):
 
     @admin.display(description=_("members"))
     def people(self, thread: Thread) -> str:
-        return ", ".join(map(str, thread.members.all()))
+        return people_of(thread)
 
     @admin.display(description=_("about"))
     def about(self, thread: Thread) -> str:

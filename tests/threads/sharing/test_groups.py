@@ -9,12 +9,12 @@ from tests.support.stored import converse, new_thread, share
 from tests.support.transactions import transactions
 from tests.support.viewer import look, unchanged, watching
 from threads.actions import following, members
-from threads.actions.audience import is_private_to
 from threads.actions.members import remove_group, remove_member, set_group
 from threads.actions.threads import delete_thread
 from threads.actions.trash import restore_thread
 from threads.log.backlog import Ended
 from threads.models import Member, Role, Thread, ThreadGroup
+from threads.personal.privacy import sole_reader
 from threads.projects import actions as projects
 from threads.projects.hooks import catching_up
 from threads.refusals import Conflict, Invalid
@@ -198,7 +198,7 @@ def test_only_newcomers_are_told_of_a_share(thread, owner, ann, group):
 @pytest.mark.parametrize("way", ["member", "link", "empty group", "project's member", "project's group"])
 def test_a_thread_is_private_until_anyone_else_could_read_it(thread, owner, ann, project, way):
     thread, _group = UUID(thread), Group.objects.create(name="empty")
-    assert (is_private_to(thread, owner.pk), is_private_to(thread, ann.pk)) == (True, False)
+    assert sole_reader(thread) == owner.pk
     {
         "member": lambda: share(thread, owner, ann),
         "link": lambda: create_link(thread, owner),
@@ -206,7 +206,7 @@ def test_a_thread_is_private_until_anyone_else_could_read_it(thread, owner, ann,
         "project's member": lambda: project.members.create(user=ann, role=Role.VIEWER),
         "project's group": lambda: projects.set_project_group(project.id, owner, "empty", Role.VIEWER),
     }[way]()
-    assert not is_private_to(thread, owner.pk)
+    assert sole_reader(thread) is None
 
 
 def test_without_the_directory_one_shares_only_with_ones_own_groups(thread, owner, group, settings):
