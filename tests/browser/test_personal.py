@@ -27,12 +27,15 @@ def test_a_prompt_is_saved_filled_and_shared_and_a_memory_is_seen_and_forgotten(
 
     expect(tab.box).to_be_focused()
     keys.type("ke")
+    expect(tab.box).to_have_value("/ke")
     expect(page.get_by_role("option", name="/keep")).to_have_attribute("aria-selected", "true")
     keys.press("Enter")
     expect(dialog("/keep").get_by_label("animals")).to_be_focused()
     keys.type("$& <b>bees</b>\nYork")
     keys.press("Enter")
-    expect(tab.box).to_have_value("Remember my $& <b>bees</b> in York: $& <b>bees</b>!")
+    expect(dialog("/keep")).to_have_count(0)
+    keys.type(" Thanks")
+    expect(tab.box).to_have_value("Remember my $& <b>bees</b> in York: $& <b>bees</b>! Thanks")
     expect(tab.prompts).to_have_count(0)
 
     model_server.expect("Remember my").call("remember", {"text": "Keeps <b>bees</b> in York."}).finish()

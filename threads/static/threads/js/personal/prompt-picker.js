@@ -33,7 +33,8 @@ export function PromptPicker({ text, box, onInput }) {
     if (!managing) requestAll("saved-prompts/").then((prompts) => setFound({ prompts }), (error) => setFound({ prompts: [], problem: error.message }));
   }, [managing]);
 
-  const wanted = hiddenAt !== text && !filling && !managing;
+  const inDialog = Boolean(filling) || managing;
+  const wanted = hiddenAt !== text && !inDialog;
   const open = wanted && Boolean(prompts);
   const matches = matching(prompts ?? [], query);
   // The place after the last match is the way to the dialog.
@@ -63,6 +64,17 @@ export function PromptPicker({ text, box, onInput }) {
     else return false;
     return true;
   }
+
+  // Chromium gives the box the focus back without a caret, and then drops what is typed.
+  useLayoutEffect(() => {
+    const field = box.current;
+    if (!inDialog) return;
+    return () =>
+      queueMicrotask(() => {
+        field.blur();
+        field.focus();
+      });
+  }, [inDialog]);
 
   useLayoutEffect(() => {
     const field = box.current;
