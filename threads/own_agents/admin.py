@@ -32,7 +32,7 @@ class OwnAgentAdmin(ConsequencesAdmin[OwnAgent]):
         "project",
         "people",
     ]
-    readonly_fields = fields
+    readonly_fields = ["based_on", "allowed", "project", "people"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OwnAgent]:
         own = super().get_queryset(request).exclude(based_on="")

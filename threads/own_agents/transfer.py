@@ -69,7 +69,7 @@ def import_agent(user: AbstractBaseUser, entry: Mapping[str, Any], projects: Map
         with writing():
             if Agent.objects.filter(name=name).exists():
                 return []
-            agent = create_agent(user, name, **texts, tools=[])
+            agent = create_agent(user, name, **texts)
             notes += _choose(agent, user, entry, projects)
     except Refusal as refusal:
         return [_("The agent was left out. %s") % refusal.detail]

@@ -3,8 +3,8 @@ from django.contrib.auth.models import Group
 from tests.support.viewer import watching
 from threads.actions.prompts import prompt
 from threads.actions.threads import set_agent
-from threads.api import responses
 from threads.models import Agent
+from threads.own_agents.serializers import ListedAgentPage
 
 
 def test_an_agent_is_listed_for_and_picked_by_its_groups_alone(team):
@@ -13,13 +13,14 @@ def test_an_agent_is_listed_for_and_picked_by_its_groups_alone(team):
     team.editor.user.groups.add(group)
 
     page = team.editor.send("GET", "agents/").json()
-    assert responses.AgentPage(data=page).is_valid()
+    assert ListedAgentPage(data=page).is_valid()
     assert page["results"][1] == {
         "name": "law",
         "title": "Law",
         "description": "",
         "model": "big",
         "small": False,
+        "takes_any_model": False,
     }
     assert [agent["name"] for agent in team.owner.send("GET", "agents/").json()["results"]] == ["default"]
 

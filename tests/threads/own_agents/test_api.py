@@ -6,7 +6,9 @@ from django.test import Client
 
 from agentsite.accounts.models import User
 from tests.threads.runtime.agent import configure
+from tests.threads.transfer.samples import bring, thread_of
 from threads.models import Agent
+from threads.own_agents import members
 from threads.own_agents.transfer import exported_agents, import_agent, imported_name
 from threads.projects.actions import create_project
 from threads.tools.models import McpServer, McpTool
@@ -81,6 +83,17 @@ def test_access_follows_a_group_and_the_highest_role_counts(team, make):
     assert name not in names(team.viewer)
 
 
+def test_open_tabs_hear_when_a_group_gains_or_loses_them(team, monkeypatch):
+    told, user = [], team.outsider.user
+    monkeypatch.setattr(members, "tell", told.extend)
+    group = Group.objects.create(name="All")
+    user.groups.add(group)
+    group.user_set.clear()
+    group.user_set.add(user)
+    group.delete()
+    assert told == [user.pk] * 4
+
+
 def test_a_stale_save_of_instructions_is_refused_and_changes_nothing(team, make):
     path = f"agents/{make()}/"
     seen = {"instructions_version": team.owner.send("GET", path).json()["instructions_version"]}
@@ -141,16 +154,24 @@ def test_an_import_makes_one_private_copy_and_reports_what_it_left_out(team, mak
     settings.AGENTSITE_MODELS = []
     configure(tools={"read_page": "deny"})
     user = team.outsider.user
-    tools, model, files, members = import_agent(user, entry, {})
-    assert ("read_page" in tools, "openai:big" in model, "files" in files, "private" in members) == (
-        True,
-    ) * 4
+    tools, model, files, people = import_agent(user, entry, {})
+    assert ("read_page" in tools, "openai:big" in model, "files" in files, "private" in people) == (True,) * 4
     assert import_agent(user, entry, {}) == []
     [copy] = exported_agents(user)
     assert copy["name"] == imported_name(user, name) != name
     assert (copy["instructions"], copy["tools"], len(copy["members"])) == ("Be terse.", ["ask_user"], 1)
     for broken in ({}, {"name": "default"}, {"name": "own-" + "0" * 16, "title": 5}):
         assert "left out" in import_agent(user, broken, {})[0]
+
+
+def test_the_zip_brings_an_agent_along_with_its_project_and_its_threads(team, make):
+    name = make(project=str(create_project(team.owner.user, "Docs").project_id))
+    team.owner.send("PATCH", team.path, {"agent": name})
+    team.ask("Hello", "Hi")
+    bring(team.outsider, b"".join(team.owner.send("GET", "export.zip").streaming_content))
+    copy = Agent.objects.get(members__user=team.outsider.user)
+    assert thread_of(team.outsider, "Plans").agent == copy.name != name
+    assert [member.user for member in copy.project.members.all()] == [team.outsider.user]
 
 
 def test_staff_read_and_delete_own_agents_in_a_list_apart(team, make):

@@ -14,6 +14,7 @@ from threads.knowledge.indexing import worker
 from threads.knowledge.search.service import Searcher
 from threads.models import Agent, Role
 from threads.projects.actions import create_project, move_thread, set_project_member
+from threads.refusals import Forbidden
 from threads.runtime.toolsets import tools_for_turn
 from threads.testing import Conversation, calls
 from threads.tools.models import McpServer, McpTool
@@ -49,6 +50,18 @@ def test_a_tool_waits_for_the_approval_that_its_base_asks_for(team, make, mail):
     assert talk.prompt("Write", calls("send_mail", to="bob"), "Sent.").question
     assert mail.sent == []
     assert (talk.approve().text, mail.sent) == ("Sent.", ["bob"])
+
+
+def test_a_tool_waits_for_the_group_that_its_base_names(team, make, mail):
+    talk = Conversation(None, team.viewer.user, agent=make(tools=["send_mail"]))
+    group = Group.objects.create(name="Legal")
+    group.user_set.add(team.outsider.user)
+    configure(approvers={"send_mail": group.id})
+    talk.prompt("Write", calls("send_mail", to="bob"), "Sent.")
+    assert talk.thread.question["approvers"] == "Legal"
+    with pytest.raises(Forbidden):
+        talk.approve()
+    assert mail.sent == []
 
 
 @pytest.mark.parametrize("loss", ["model", "base", "command", "share"])
