@@ -75,7 +75,7 @@ def _open(change: Change, asked: Question) -> OpenQuestion:
 def answer(thread_id: UUID | str, user: AbstractBaseUser, question_id: str, text: str) -> None:
     """The first answer wins, and lets the turn go on."""
     with acting(thread_id, user, Role.EDITOR) as change:
-        thread, question = change.thread, change.thread.question
+        question = change.thread.question
         text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
         if question is None or question["id"] != question_id:
             raise Conflict(_("That question is not open. Someone may have answered it already."))

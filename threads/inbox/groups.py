@@ -16,4 +16,5 @@ def places() -> QuerySet[Any]:
     field: Any = get_user_model()._meta.get_field("groups")
     user, group = field.m2m_field_name(), field.m2m_reverse_field_name()
     rows: QuerySet[Any] = field.remote_field.through._base_manager.filter(active(user))
-    return rows.annotate(person=F(user), team=F(group))
+    rows = rows.annotate(person=F(user), team=F(group))
+    return rows

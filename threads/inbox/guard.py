@@ -60,7 +60,7 @@ def _spend_approval(tool: str, call: Call) -> int:
     """An approval covers one run of one call, and the run is on record before it begins."""
     unspent = ApprovalRecord.objects.filter(
         thread_id=call.thread_id,
-        turn_id__in=Turn.objects.filter(thread=call.thread_id).active().values("id"),
+        turn_id__in=Turn.objects.filter(thread_id=call.thread_id).active().values("id"),
         call=call.id,
         tool=tool,
         decision=ApprovalRecord.Decision.APPROVED,

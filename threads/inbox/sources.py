@@ -35,7 +35,7 @@ def turn_ended(end: TurnEnd) -> None:
 
 def _asked(thread: Thread, user_id: UserId | None) -> list[UserId]:
     """Any editor may answer, but only one is called for: who began the turn, or failing that the owners."""
-    if thread.members.filter(user_id=user_id).exclude(role=Role.VIEWER).exists():
+    if user_id is not None and thread.members.filter(user_id=user_id).exclude(role=Role.VIEWER).exists():
         return [user_id]
     return list(
         thread.members.filter(direct_role=Role.OWNER).values_list("user_id", flat=True)[: items.BATCH]

@@ -1,4 +1,4 @@
-import { gettext } from "../base/i18n.js";
+import { fill, gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useState, useWatch } from "../base/preact.js";
 import { useTab } from "../base/tab-context.js";
 import { View } from "../live/view.js";
@@ -47,12 +47,15 @@ function Feed({ thread }) {
 
 /** @param {{view: View}} props */
 function Stream({ view }) {
-  const { messages, notice } = useWatch(view).state;
+  const { messages, notice, question } = useWatch(view).state;
   const { parts = [], status } = messages.findLast(({ role }) => role === "assistant") ?? {};
   const steps = parts.map((part, index) => {
     const growing = status === "streaming" && index === parts.length - 1;
     if (part.type === "text") return html`<${Markdown} key=${index} text=${part.text} growing=${growing} />`;
     return part.type === "tool_call" && html`<p key=${index} class="muted clipped"><code>${part.name}</code></p>`;
   });
+  if (question?.approvers) {
+    steps.push(html`<p key="approval">${fill(gettext("Waiting for approval from the group “%(approvers)s”."), question)}</p>`);
+  }
   return html`<div>${steps.some(Boolean) ? steps : html`<p class="muted" dir="auto">${notice || gettext("Working…")}</p>`}</div>`;
 }
