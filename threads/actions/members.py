@@ -1,14 +1,14 @@
 """Who belongs to a thread. Every thread keeps an owner of its own, whatever becomes of its project."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from threads.actions.access import Actor, Authority, acting, check_sharing
-from threads.actions.following import admitting
-from threads.actions.groups import named_group, people_of, unshare
+from threads.actions.groups import named_group, unshare
 from threads.actions.roles import JOINING_AT_ONCE, is_stranded, named_id, named_user, settle
-from threads.log.change import Change
+from threads.log.change import Change, changing
 from threads.models import Member, Role, ThreadGroup
 from threads.refusals import Conflict, NotFound
 from threads.signals import thread_shared
@@ -38,15 +38,14 @@ def set_member(thread_id: UUID | str, actor: Actor, username: str, role: Role) -
 def set_group(thread_id: UUID | str, actor: Actor, group: str, role: Role) -> ThreadGroup:
     """Share with a group, or change its role. The tick admits whoever a kill has left waiting."""
     with acting(thread_id, actor, Role.OWNER) as change:
-        thread = change.thread
-        check_sharing(thread)
+        check_sharing(change.thread)
         found = named_group(group, actor)
-        share, _new = thread.groups.update_or_create(group=found, defaults={"role": role})
-        present = set(thread.members.values_list("user", flat=True))
-        whole = settle(change, announce=True, at_most=JOINING_AT_ONCE)
-        _tell(change, actor, [each for each in people_of([found.id])[found.id] if each not in present])
-    if not whole:
-        list(admitting(thread_id))
+        share, _new = change.thread.groups.update_or_create(group=found, defaults={"role": role})
+        whole = _admit(change, actor)
+    with suppress(NotFound):
+        while not whole:
+            with changing(thread_id) as change:
+                whole = _admit(change, actor)
     return share
 
 
@@ -74,6 +73,15 @@ def remove_member(thread_id: UUID | str, actor: Actor, username: str) -> None:
             raise Conflict(_("That user is a member through the project. Remove them there."))
         _require_an_owner(change)
         settle(change, announce=True)
+
+
+def _admit(change: Change, actor: Actor) -> bool:
+    """One batch of newcomers joins, and is told. False while more are to come."""
+    people = change.thread.members.order_by("id").values_list("user", flat=True)
+    present = set(people.all())
+    whole = settle(change, announce=True, at_most=JOINING_AT_ONCE)
+    _tell(change, actor, [each for each in people.all() if each not in present])
+    return whole
 
 
 def _tell(change: Change, actor: Actor, user_ids: list[UserId]) -> None:

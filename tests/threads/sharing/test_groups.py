@@ -125,7 +125,7 @@ def test_a_change_of_too_many_roles_is_left_to_the_tick(thread, ann, group, gran
 
 def test_a_large_group_joins_in_batches_and_after_a_kill(thread, owner, group, monkeypatch):
     fill(group, 600)
-    monkeypatch.setattr(members, "admitting", lambda thread_id: 1 / 0)
+    monkeypatch.setattr(members, "changing", lambda thread_id: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         set_group(thread, owner, "Backend", Role.VIEWER)
     assert Member.objects.count() == 251
