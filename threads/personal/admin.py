@@ -15,8 +15,8 @@ class ProfileAdmin(admin.ModelAdmin[Profile]):
     list_select_related = ["user"]
     search_fields = [username_at("user")]
     ordering = [username_at("user")]
-    fields = ["user", "instructions_length", "memory_count"]
-    readonly_fields = fields
+    readonly_fields = ["user", "instructions_length", "memory_count"]
+    fields = (*readonly_fields,)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Profile]:
         return super().get_queryset(request).annotate(remembered=Count("memories"))

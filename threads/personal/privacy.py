@@ -9,7 +9,7 @@ from threads.models.prepared import Prepared
 from threads.users import UserId
 
 
-def _only_member(thread: object) -> QuerySet[Member, UserId]:
+def _only_member(thread: UUID) -> QuerySet[Member, UserId]:
     """Others could come through a group, even an empty one, a project, a link or a host's rule of access."""
     others = Member.objects.filter(thread=OuterRef("thread")).exclude(id=OuterRef("id"))
     colleagues = (

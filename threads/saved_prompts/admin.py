@@ -14,8 +14,8 @@ class SavedPromptAdmin(admin.ModelAdmin[SavedPrompt]):
     list_display = ["name", "owner", "shared_with", "created_at"]
     list_select_related = ["owner"]
     search_fields = ["name", username_at("owner")]
-    fields = ["name", "text", "owner", "shared_with", "created_at"]
-    readonly_fields = fields
+    readonly_fields = ["name", "text", "owner", "shared_with", "created_at"]
+    fields = (*readonly_fields,)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[SavedPrompt]:
         shared = (

@@ -67,9 +67,10 @@ def _heir(prompt: SavedPrompt) -> UserId | None:
     """The earliest active editor, or else viewer. A group stands for its people."""
     others = get_user_model()._default_manager.exclude(pk=prompt.owner_id).order_by("pk")
     for share in sorted(prompt.shares.order_by("id"), key=lambda each: each.role != Role.EDITOR):
-        if share.group_id and not has_groups():
-            continue
-        people = others.filter(groups=share.group_id) if share.group_id else others.filter(pk=share.user_id)
+        if share.user_id is not None:
+            people = others.filter(pk=share.user_id)
+        else:
+            people = others.filter(groups=share.group_id) if has_groups() else others.none()
         if heir := next((person for person in people.iterator() if person.is_active), None):
             return heir.pk
     return None
