@@ -46,7 +46,7 @@ def _lacking(role: Role) -> Q:
     by_project = Thread.objects.filter(
         id=OuterRef("thread"), project__members__user=OuterRef("user"), project__members__role__in=roles
     )
-    return ~Q(direct_role__in=roles) & ~Q(group_role__in=roles) & ~Exists(by_project)
+    return ~Q(direct_role__in=roles) & ~Q(group_role__in=roles) & ~Q(Exists(by_project))
 
 
 def _delete(members: QuerySet[Member]) -> None:

@@ -11,7 +11,7 @@ from threads.models import Role
 
 
 class PersonOrGroup(serializers.Serializer[Any]):
-    username = SearchText(required=False, help_text="Whatever its case, `@` or outer spaces.")
+    username: Text = SearchText(required=False, help_text="Whatever its case, `@` or outer spaces.")
     group = SearchText(required=False, help_text="A group's name, in place of `username`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
