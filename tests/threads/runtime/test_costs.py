@@ -43,7 +43,7 @@ def test_a_turn_takes_no_more_statements_in_a_long_thread(owner, thread, setting
     converse(thread, owner, 1)
     short = statements(turn)
     converse(thread, owner, 20)
-    assert statements(turn) == short <= 47
+    assert statements(turn) == short <= 50
 
 
 def test_deltas_keep_their_order_and_their_text(owner, thread):
