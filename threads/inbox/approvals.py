@@ -60,7 +60,10 @@ def decide(record: ApprovalRecord, user: AbstractBaseUser, text: str) -> None:
     with changing(record.thread_id) as change:
         if (question := _open_question(change, record)) is None:
             raise Conflict(_("That call no longer waits. Someone may have decided already."))
-        if user.pk == record.asker_id or not places().filter(team=record.group_id, person=user.pk).exists():
+        if (
+            user.pk == record.asker_id
+            or not places().filter(place_group=record.group_id, place_user=user.pk).exists()
+        ):
             raise Forbidden(_("Only another member of the group “%s” may decide.") % record.group_name)
         questions.give(change, question, user, text)
         _settle(question, Decision.REJECTED if text == "reject" else Decision.APPROVED, name_of(user))
@@ -75,7 +78,7 @@ def follow_groups() -> bool:
     """Bring one waiting call's items up to date with its group. False when all are."""
     if not _pending().exists():
         return False
-    others = places().filter(team=OuterRef("group")).exclude(person=OuterRef("asker"))
+    others = places().filter(place_group=OuterRef("group")).exclude(place_user=OuterRef("asker"))
     if record := _pending().filter(~Exists(others)).first():
         return _refuse(record)
     former = InboxItem.objects.filter(approval__in=_pending()).annotated().filter(decide=False)  # type: ignore[misc]
@@ -83,7 +86,7 @@ def follow_groups() -> bool:
         with writing():
             items.remove(InboxItem.objects.filter(id__in=ids))
         return True
-    invited = InboxItem.objects.filter(approval=OuterRef(OuterRef("id")), user=OuterRef("person"))
+    invited = InboxItem.objects.filter(approval=OuterRef(OuterRef("id")), user=OuterRef("place_user"))
     if record := _pending().filter(Exists(others.filter(~Exists(invited)))).first():
         with suppress(NotFound), changing(record.thread_id) as change:
             return bool(_open_question(change, record)) and _invite(record)
@@ -98,8 +101,13 @@ def _pending() -> QuerySet[ApprovalRecord]:
 def _invite(record: ApprovalRecord) -> bool:
     """One batch of those who lack the item. Call it under the thread's lock."""
     invited = InboxItem.objects.filter(approval=record).values("user")
-    people = places().filter(team=record.group_id).exclude(person=record.asker_id).exclude(person__in=invited)
-    batch = list(people.values_list("person", flat=True)[: items.BATCH])
+    people = (
+        places()
+        .filter(place_group=record.group_id)
+        .exclude(place_user=record.asker_id)
+        .exclude(place_user__in=invited)
+    )
+    batch = list(people.values_list("place_user", flat=True)[: items.BATCH])
     about = {"thread_id": record.thread_id, "approval_id": record.pk, "by_id": record.asker_id}
     items.add(batch, Kind.APPROVAL, f"question:{record.question}", **about)
     return bool(batch)

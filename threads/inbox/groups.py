@@ -10,11 +10,11 @@ from threads.users import active, has_groups
 
 
 def places() -> QuerySet[Any]:
-    """A row with `person` and `team`, both ids, for each active person in each group."""
+    """A row with `place_user` and `place_group`, both ids, for each active person in each group."""
     if not has_groups():
-        return Group.objects.none().annotate(person=F("id"), team=F("id"))
+        return Group.objects.none().annotate(place_user=F("id"), place_group=F("id"))
     field: Any = get_user_model()._meta.get_field("groups")
     user, group = field.m2m_field_name(), field.m2m_reverse_field_name()
-    rows: QuerySet[Any] = field.remote_field.through._base_manager.filter(active(user))
-    rows = rows.annotate(person=F(user), team=F(group))
+    through = field.remote_field.through._base_manager
+    rows: QuerySet[Any] = through.filter(active(user)).annotate(place_user=F(user), place_group=F(group))
     return rows

@@ -52,7 +52,7 @@ def _require_approvers(group_id: int, asker: str | None) -> None:
     if (group := Group.objects.filter(id=group_id).first()) is None:
         raise ToolError(not_run(GROUP_GONE))
     askers = get_user_model()._base_manager.filter(named(asker or "")).values("pk")
-    if not places().filter(team=group_id).exclude(person__in=askers).exists():
+    if not places().filter(place_group=group_id).exclude(place_user__in=askers).exists():
         raise ToolError(not_run(NOBODY_ELSE.format(group.name)))
 
 

@@ -105,7 +105,9 @@ class ItemQuerySet(models.QuerySet["InboxItem"]):
         return self.annotate(
             role=models.Subquery(Member.objects.filter(**theirs).values("role")),
             muted=Exists(MutedThread.objects.filter(**theirs)),
-            decide=Exists(places().filter(person=OuterRef("user"), team=OuterRef("approval__group"))),
+            decide=Exists(
+                places().filter(place_user=OuterRef("user"), place_group=OuterRef("approval__group"))
+            ),
         )
 
     def shown(self) -> Self:

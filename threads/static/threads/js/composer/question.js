@@ -23,6 +23,7 @@ export function answersTo({ kind, options, choices = [] }) {
   return ordered.at(-1).kind.startsWith("reject") ? ordered : [...ordered, verdict("reject")];
 }
 
+/** @param {OpenQuestion} question */
 const waitingFor = ({ approvers: group }) =>
   group === undefined
     ? gettext("Waiting for an editor to answer.")
