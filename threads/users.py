@@ -123,10 +123,10 @@ def in_group(path: str, group_id: object) -> Q:
 
 
 def group_places() -> QuerySet[Any]:
-    """Who is in which group, as rows with `of_group` and `person`. Only where `has_groups`."""
+    """Who is in which group, as rows with `of_group` and `of_user`. Only where `has_groups`."""
     field = _fields()["groups"]
     places: QuerySet[Any] = field.remote_field.through._base_manager.annotate(
-        of_group=F(field.m2m_reverse_field_name()), person=F(field.m2m_field_name())
+        of_group=F(field.m2m_reverse_field_name()), of_user=F(field.m2m_field_name())
     )
     return places
 

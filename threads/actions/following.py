@@ -100,7 +100,7 @@ def _revoke_group_roles(members: QuerySet[Member]) -> None:
     list(threads.select_for_update(no_key=True).order_by("id").values_list("id"))
     members = Member.objects.filter(id__in=list(rows))
     for role, lower in (*STEPS_DOWN, (Role.VIEWER, None)):
-        theirs = group_places().filter(person=OuterRef(OuterRef("user"))).values("of_group")
+        theirs = group_places().filter(of_user=OuterRef(OuterRef("user"))).values("of_group")
         shares = ThreadGroup.objects.filter(
             thread=OuterRef("thread"), role__in=at_least(role), group__in=theirs
         )

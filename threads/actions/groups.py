@@ -30,7 +30,7 @@ def groups_for(actor: object) -> QuerySet[Group]:
         return Group.objects.none()
     if conf.AGENTSITE_DIRECTORY or (user_id := getattr(actor, "pk", None)) is None:
         return Group.objects.all()
-    return Group.objects.filter(id__in=group_places().filter(person=user_id).values("of_group"))
+    return Group.objects.filter(id__in=group_places().filter(of_user=user_id).values("of_group"))
 
 
 def named_group(typed: str, actor: object) -> Group:
@@ -48,8 +48,8 @@ def unshare(shares: QuerySet[Any], typed: str) -> None:
 def people_of(group_ids: Iterable[int | None]) -> dict[int | None, list[UserId]]:
     people = defaultdict[int | None, list[UserId]](list)
     if has_groups():
-        places = group_places().filter(of_group__in=[id for id in group_ids if id]).order_by("person")
-        for group_id, user_id in places.values_list("of_group", "person"):
+        places = group_places().filter(of_group__in=[id for id in group_ids if id]).order_by("of_user")
+        for group_id, user_id in places.values_list("of_group", "of_user"):
             people[group_id].append(user_id)
     return people
 

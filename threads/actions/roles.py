@@ -23,7 +23,7 @@ from threads.models import Member, Role, Thread
 from threads.refusals import Invalid
 from threads.users import UserId, find_active, find_user, username_at
 
-JOINING_AT_ONCE = 250
+JOINING_AT_ONCE = 100
 """So many people get their rows in one transaction, where the rest can follow in the next."""
 NAMED_REMOVALS = 20
 """When more leave at once, viewers get a new snapshot in place of an event for each."""

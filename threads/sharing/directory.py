@@ -71,7 +71,7 @@ def _known_to(user: AbstractBaseUser) -> QuerySet[Any]:
     threads = Member.objects.filter(user=user.pk, thread__deleted_at=None).values("thread")
     known = Q(pk__in=Member.objects.filter(thread__in=threads).values("user"))
     if has_groups():
-        known |= Q(pk__in=group_places().filter(of_group__in=groups_for(user)).values("person"))
+        known |= Q(pk__in=group_places().filter(of_group__in=groups_for(user)).values("of_user"))
     return users.filter(known)
 
 

@@ -124,13 +124,13 @@ def test_a_change_of_too_many_roles_is_left_to_the_tick(thread, ann, group, gran
 
 
 def test_a_large_group_joins_in_batches_and_after_a_kill(thread, owner, group, monkeypatch):
-    fill(group, 600)
+    fill(group, 250)
     monkeypatch.setattr(members, "changing", lambda thread_id: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         set_group(thread, owner, "Backend", Role.VIEWER)
-    assert Member.objects.count() == 251
+    assert Member.objects.count() == 101
     with watching(thread, owner):
-        assert (tick(), Member.objects.count()) == (2, 602)
+        assert (tick(), Member.objects.count()) == (2, 252)
     with watching(thread, owner), transactions() as seen:
         remove_group(thread, owner, "Backend")
     assert Member.objects.count() == 1
