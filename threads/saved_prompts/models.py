@@ -44,7 +44,7 @@ class PromptShareQuerySet(models.QuerySet["PromptShare"]):
         """Their own and their groups'."""
         theirs = models.Q(user=user_id)
         if has_groups():
-            theirs |= models.Q(group__in=group_places().filter(person=user_id).values("of_group"))
+            theirs |= models.Q(group__in=group_places().filter(of_user=user_id).values("of_group"))
         return self.filter(theirs)
 
 
