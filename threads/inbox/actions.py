@@ -11,7 +11,7 @@ from threads.actions import questions
 from threads.actions.access import acting, update_access
 from threads.actions.notes import note
 from threads.inbox import approvals, items
-from threads.inbox.models import NEWS, InboxItem, Kind, MailOptOut, MutedThread
+from threads.inbox.models import NEWS, InboxItem, InboxMailOptOut, Kind, MutedThread
 from threads.log.transactions import writing
 from threads.models import Role
 from threads.refusals import Conflict, NotFound
@@ -74,9 +74,9 @@ def mark_seen(user: AbstractBaseUser, ids: Sequence[int]) -> None:
 def set_mail(user: AbstractBaseUser, wanted: bool) -> None:
     with writing():
         if wanted:
-            MailOptOut.objects.filter(user_id=user.pk).delete()
+            InboxMailOptOut.objects.filter(user_id=user.pk).delete()
         else:
-            MailOptOut.objects.get_or_create(user_id=user.pk)
+            InboxMailOptOut.objects.get_or_create(user_id=user.pk)
         items.tell([user.pk])
 
 

@@ -12,7 +12,7 @@ from threads.api.paging import cursor_page, read_cursor
 from threads.conf import conf
 from threads.inbox import actions
 from threads.inbox.items import BATCH
-from threads.inbox.models import NEWS, InboxItem, Kind, MailOptOut, MutedThread
+from threads.inbox.models import NEWS, InboxItem, InboxMailOptOut, Kind, MutedThread
 from threads.inbox.shapes import RELATED, item_shape
 from threads.log.transactions import reading
 
@@ -133,7 +133,7 @@ class State(Endpoint):
                 "count": shown.count(),
                 "news": list(dict.fromkeys(news[:BATCH])),
                 "muted": list(MutedThread.objects.filter(user_id=user_id).values_list("thread", flat=True)),
-                "mail": not MailOptOut.objects.filter(user_id=user_id).exists() if sends else None,
+                "mail": not InboxMailOptOut.objects.filter(user_id=user_id).exists() if sends else None,
             }
         )
 

@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 from threads.conf import conf
 from threads.inbox.actions import refresh_access
 from threads.inbox.items import BATCH
-from threads.inbox.models import InboxItem, MailOptOut
+from threads.inbox.models import InboxItem, InboxMailOptOut
 from threads.inbox.shapes import RELATED, headline
 from threads.log.transactions import writing
 from threads.runtime.chores import Chore
@@ -59,7 +59,7 @@ def take_letter() -> list[EmailMessage] | None:
         )
         taken.update(mail_at=None)
     address = getattr(user, user.get_email_field_name(), "")
-    if not address or not user.is_active or MailOptOut.objects.filter(user_id=user.pk).exists():
+    if not address or not user.is_active or InboxMailOptOut.objects.filter(user_id=user.pk).exists():
         return []
     shown = taken.shown().filter(muted=False).select_related(*RELATED).order_by("created_at")  # type: ignore[misc]
     if not (lines := ["- " + " ".join(headline(item).split()) for item in shown]):

@@ -86,10 +86,10 @@ class MutedThread(models.Model):
         return str(self.thread_id)
 
 
-class MailOptOut(models.Model):
+class InboxMailOptOut(models.Model):
     """This person wants no mail about their inbox."""
 
-    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 
     class Meta:
         default_permissions = ()
