@@ -91,7 +91,8 @@ def start(change: Change, turn: Turn, prompt: Message | None = None, answer: Mes
     turn.status, turn.ready_at = Turn.Status.READY, timezone.now()
     turn.save()
     if prompt:
-        place_notes(change)
+        if prompt.version == 1:  # An edited prompt must have the parent of its other versions.
+            place_notes(change)
         prompt.status = Message.Status.COMPLETE
         mark_unread(change, prompt.author_id)
     change.emit(events.TurnStarted(turn.id))

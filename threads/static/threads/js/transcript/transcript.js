@@ -68,7 +68,7 @@ export function Transcript({ view, sending }) {
   };
   const compared = comparedIn(view, placed);
   const rows = [...placed, ...waiting, ...unplaced].flatMap((message) => {
-    if (message === compared[0]) return html`<${SideBySide} key=${`beside ${message.parent}`} view=${view} live=${compared} writes=${writes} draw=${draw} />`;
+    if (message === compared[0]) return html`<${SideBySide} key=${`beside ${message.parent}`} view=${view} comparison=${view.state.comparison} live=${compared} writes=${writes} draw=${draw} />`;
     return compared.includes(message) ? [] : draw(message);
   });
   return html`
