@@ -55,8 +55,7 @@ def rate_refusal(user_id: UserId) -> RateLimited | None:
 def admit(user_id: UserId) -> None:
     """Count a request for a turn, or refuse it. Call it in the change, whose failure takes the count back."""
     check_quotas(user_id)
-    if conf.AGENTSITE_USER_LIMITS:
-        _count_towards_rate(user_id)
+    count_towards_rate(user_id)
 
 
 def check_quotas(user_id: UserId | None) -> None:
@@ -93,8 +92,10 @@ def release_slot(change: Change, turn: Turn) -> None:
         transaction.on_commit(partial(committed.send, Change, commit=hint))
 
 
-def _count_towards_rate(user_id: UserId) -> None:
-    """A minute begins with the first turn after the last one is over."""
+def count_towards_rate(user_id: UserId) -> None:
+    """A minute begins with the first turn or note after the last one is over."""
+    if not conf.AGENTSITE_USER_LIMITS:
+        return
     now, limit = timezone.now(), conf.AGENTSITE_TURNS_PER_MINUTE
     over = Q(since__lte=now - MINUTE)
     while not TurnRate.objects.filter(over | Q(turns__lt=limit), user_id=user_id).update(

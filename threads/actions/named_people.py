@@ -19,10 +19,10 @@ def names_in(text: str, usernames: Collection[str]) -> set[str]:
     spellings: dict[str, list[str]] = {}
     for name in usernames:
         spellings.setdefault(name.casefold(), []).append(name)
-    lengths = sorted({len(name) for name in usernames}, reverse=True)
+    beginnings = {name[: end + 1] for name in spellings for end in range(len(name))}
     prose, found = CODE.sub(" ", text), set()
     for sign in SIGN.finditer(prose):
-        for typed in _readings(prose, sign.end(), lengths):
+        for typed in _readings(prose, sign.end(), beginnings):
             alike = spellings.get(typed.casefold(), [])
             if typed in alike or len(alike) == 1:
                 found.add(typed if typed in alike else alike[0])
@@ -41,8 +41,14 @@ def tell_named(change: Change, message: Message, earlier_text: str = "") -> None
         people_mentioned.send(Message, change=change, message=message, user_ids=user_ids)
 
 
-def _readings(text: str, start: int, lengths: list[int]) -> Iterator[str]:
-    """What may be a whole name at `start`: "bob" in "@bob." is one, and in "@bob.smith" it isn't."""
-    for length in lengths:
-        if not NAME_GOES_ON.match(text, start + length):
-            yield text[start : start + length]
+def _readings(text: str, start: int, beginnings: Collection[str]) -> Iterator[str]:
+    """What may be a whole name at `start`, longest first: "bob" in "@bob.", but not in "@bob.smith".
+
+    It reads only as far as some name begins alike, since the thread is locked meanwhile.
+    """
+    reach = start
+    while reach < len(text) and text[start : reach + 1].casefold() in beginnings:
+        reach += 1
+    for end in range(reach, start, -1):
+        if not NAME_GOES_ON.match(text, end):
+            yield text[start:end]

@@ -7,8 +7,8 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from threads.actions import queue
-from threads.actions.access import acting
+from threads.actions import limits, queue
+from threads.actions.access import acting, membership, update_access
 from threads.actions.marks import mark_unread
 from threads.actions.mentions import check_mentions
 from threads.actions.named_people import tell_named
@@ -39,10 +39,15 @@ def note(
     """Store a note. A repeated `client_id` gives the first message again."""
     text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
     client_id = clean_text(client_id or "", "client_id", CLIENT_ID_LENGTH, blank=True)
+    if refusal := limits.rate_refusal(user.pk):
+        update_access(thread_id, user.pk)
+        if not repeated(membership(thread_id, user, Role.EDITOR).thread, user, client_id, text, note=True):
+            raise refusal
     with acting(thread_id, user, Role.EDITOR) as change:
         thread = change.thread
         message = repeated(thread, user, client_id, text, note=True)
         if message is None:
+            limits.count_towards_rate(user.pk)
             message = Message(
                 thread=thread,
                 role=Message.Role.USER,

@@ -13,7 +13,7 @@ from threads.log.change import changing
 from threads.log.replies import read_reply
 from threads.log.searching import find_within
 from threads.models import Member, Message, Thread, Turn
-from threads.refusals import Conflict, Invalid
+from threads.refusals import Conflict, Invalid, RateLimited
 from threads.runtime.storage import uncompacted
 from threads.signals import people_mentioned
 
@@ -185,3 +185,25 @@ def test_only_other_members_are_told_by_a_note_a_prompt_or_its_edit(thread, owne
 )
 def test_a_name_is_read_whole(text, named):
     assert names_in(text, ["bob", "bob.smith", "bob@example.org", "jörg", "eve", "Eve"]) == named
+
+
+def test_an_edited_prompt_stays_beside_its_old_version_while_a_note_waits(thread, owner):
+    answering(thread, owner)
+    old = Message.objects.get(position=0)
+    note(thread, owner, "Waiting")
+    with watching(thread, owner):
+        new = prompt(thread, owner, "Edited", replaces=old.id).message
+    Running(thread).finish()
+    assert branch(thread) == ["Edited", "", "Waiting"]
+    branches.switch_branch(thread, owner, new.id, version=1)
+    assert branch(thread) == ["Hi", "So far"]
+
+
+def test_notes_count_towards_the_rate_and_a_repeat_is_still_answered(thread, owner, settings):
+    settings.AGENTSITE_USER_LIMITS, settings.AGENTSITE_TURNS_PER_MINUTE = True, 2
+    first = note(thread, owner, "A", client_id="a").message
+    note(thread, owner, "B")
+    with unchanged(thread, owner):
+        with pytest.raises(RateLimited):
+            note(thread, owner, "C")
+        assert note(thread, owner, "A", client_id="a").message == first
