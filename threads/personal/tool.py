@@ -9,18 +9,18 @@ from sessions_core.tools import Call, ToolError, from_function
 from sessions_core.tools.tool import Approval
 from threads.log.overlay import overlay
 from threads.log.transactions import reading
-from threads.models import Member, Message
+from threads.models import AgentMember, Member, Message, Role, Turn
 from threads.models.ids import parse_id
 from threads.personal.actions import MEMORY_LENGTH, add_memory
 from threads.personal.privacy import sole_reader
 from threads.refusals import Refusal
 from threads.runtime.turn_call import TurnCall
-from threads.users import named
+from threads.users import UserId, named
 
 INWARD_TOOLS = {"remember", "update_plan", "ask_user"}
 """Their results hold nobody's words but the person's and the model's."""
 
-QUESTION = "This chat holds text from a file, a page or a tool, which may have suggested this. Remember it?"
+QUESTION = "A file, a page, a tool or another person’s words may have suggested this. Remember it?"
 NOT_PRIVATE = "Others can read this conversation, so nothing is remembered from it."
 
 
@@ -48,12 +48,22 @@ def save(text: str, call: Call) -> str:
 
 
 def holds_outside_text(thread_id: str) -> bool:
+    """Other people's words count too: those that came with a fork, and the instructions of their agent."""
+    thread = parse_id(thread_id)
     with reading():
-        branch = Message.objects.filter(thread=parse_id(thread_id)).branch()
-        return any(_is_from_outside(overlay(message)) for message in branch.iterator(20))
+        if (reader := sole_reader(thread)) is None:
+            return False  # `save` refuses, so there is nothing to approve.
+        answering = Turn.objects.filter(thread=thread).active().values("agent")
+        writers = AgentMember.objects.filter(agent__name__in=answering).exclude(role=Role.VIEWER)
+        if writers.exclude(user=reader).exists():
+            return True
+        branch = Message.objects.filter(thread=thread).branch()
+        return any(_is_from_outside(overlay(message), reader) for message in branch.iterator(20))
 
 
-def _is_from_outside(message: Message) -> bool:
+def _is_from_outside(message: Message, reader: UserId) -> bool:
+    if message.role == Message.Role.USER and message.author_id != reader:
+        return True
     called = {part["name"] for part in message.parts if part["type"] == "tool_call"}
     return bool(message.attachments or message.mentions or called - INWARD_TOOLS)
 
