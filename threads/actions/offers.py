@@ -48,7 +48,8 @@ def with_model(agent: Agent, name: str | None, user_id: UserId | None, field: st
     if not name or (name == own_model(agent) and not agent.command):
         return agent
     if not takes_any_model(agent):
-        raise Invalid(_("The agent “%s” answers only with its own model.") % agent, field)
+        # Without its title, which may be private: a failed turn shows this to the whole thread.
+        raise Invalid(_("That agent answers only with its own model."), field)
     changed = copy(agent)
     # The agent's window is that of its own model.
     changed.model, changed.context_tokens = offered_model(name, user_id, field), None

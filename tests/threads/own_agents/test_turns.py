@@ -9,12 +9,13 @@ from tests.threads.runtime.agent import configure
 from threads import public
 from threads.actions.access import usable_agent
 from threads.actions.members import set_member
+from threads.actions.offers import with_model
 from threads.knowledge.actions import add_file
 from threads.knowledge.indexing import worker
 from threads.knowledge.search.service import Searcher
 from threads.models import Agent, Role
 from threads.projects.actions import create_project, move_thread, set_project_member
-from threads.refusals import Forbidden
+from threads.refusals import Forbidden, Invalid
 from threads.runtime.toolsets import tools_for_turn
 from threads.testing import Conversation, calls
 from threads.tools.models import McpServer, McpTool
@@ -118,3 +119,11 @@ def test_its_files_enter_a_thread_only_while_all_its_members_may_read_them(team,
     both = {"project": str(handbook), "other_projects": [str(plans)], "attachments": []}
     found = Searcher().search(both | {"query": "leave", "limit": 5})
     assert {hit["name"] for hit in found["hits"]} == {"leave.txt", "trip.txt"}
+
+
+def test_a_refused_model_does_not_name_the_agent(team, make, settings):
+    settings.AGENTSITE_MODELS = ["openai:big", "openai:small"]
+    agent = usable_agent(make(title="Layoffs", model="openai:big"), team.owner.user.pk)
+    with pytest.raises(Invalid, match="its own model") as refused:
+        with_model(agent, "openai:small", team.owner.user.pk)
+    assert "Layoffs" not in refused.value.detail
