@@ -6,6 +6,7 @@ Of a request, only the fields read here go anywhere: the editor's folders and MC
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from agentsite.editor.session import Session
 from agentsite.editor.updates import Json
 
 PROTOCOL_VERSION = 1
+MARK_SECONDS = 5
 CAPABILITIES = {
     "loadSession": True,
     "promptCapabilities": {"image": True, "embeddedContext": True},
@@ -149,9 +151,18 @@ class Bridge:
         prompting = Prompting(session, read_blocks(request.prompt))
         self._promptings.add(prompting)
         try:
-            return {"stopReason": await prompting.stop_reason()}
+            reason = await prompting.stop_reason()
         finally:
             self._promptings.remove(prompting)
+        if reason != "cancelled":
+            await self._mark_read(session.thread)
+        return {"stopReason": reason}
+
+    async def _mark_read(self, thread: str) -> None:
+        """The editor has shown the answer, so the site's inbox need not tell of it."""
+        with suppress(RequestError, TimeoutError):
+            async with asyncio.timeout(MARK_SECONDS):
+                await self._rest.patch(f"threads/{thread}/marks/", unread=False)
 
     async def _cancel(self, request: schema.CancelNotification) -> Json:
         for prompting in self._promptings:

@@ -72,6 +72,9 @@ class Rest:
     async def post(self, path: str, **body: object) -> Any:
         return await self._request("POST", path, json=body)
 
+    async def patch(self, path: str, **body: object) -> Any:
+        return await self._request("PATCH", path, json=body)
+
     async def delete(self, path: str) -> None:
         await self._request("DELETE", path)
 

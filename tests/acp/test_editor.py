@@ -33,7 +33,8 @@ def test_a_prompt_streams_thoughts_tools_a_plan_text_and_a_title(editor, coder, 
     assert (result["toolCallId"], result["status"]) == (call["toolCallId"], "completed")
     assert editor.updates(thread, "plan")[0]["entries"] == [entries[0] | {"priority": "medium"}]
     assert editor.wait(lambda: editor.updates(thread, "session_info_update"))[0]["title"] == DEFAULT_SUMMARY
-    assert coder.get(f"threads/{thread}/")["agent"] == "wary"
+    stored = coder.get(f"threads/{thread}/")
+    assert (stored["agent"], stored["unread"]) == ("wary", False)
     assert "mcp-server" not in json.dumps([coder.get(f"threads/{thread}/export.json"), reply.request])
 
 

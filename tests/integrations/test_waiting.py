@@ -29,6 +29,20 @@ def test_when_the_time_is_up_the_same_client_id_waits_again(ann, model_server):
     assert responses.Answered(data=done.json()).is_valid()
 
 
+def test_an_answer_that_its_caller_got_is_not_in_the_inbox(ann):
+    waited, polled, left = ann.new_thread(), ann.new_thread(), ann.new_thread()
+    assert ask(ann, waited, "Waited for").status == 200
+    ann.post(f"threads/{polled}/messages/", text="Polled for")
+    wait_for(lambda: ann.messages(polled)[-1]["status"] == "complete", "the answer")
+    ann.post(f"threads/{left}/messages/", text="Left alone")
+
+    def news():
+        return {item["thread"] for item in ann.get("inbox/")["results"]} & {waited, polled, left}
+
+    wait_for(lambda: left in news(), "the item")
+    assert news() == {left}
+
+
 @pytest.mark.parametrize(("if_busy", "first_text"), [("queue", "A"), ("steer", "A\n\nB")])
 def test_each_prompt_gets_its_own_answer_in_a_busy_thread(ann, model_server, pool, if_busy, first_text):
     thread, reply = ann.new_thread(), model_server.expect("The first").send("A")

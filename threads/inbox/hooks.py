@@ -19,6 +19,7 @@ hooks.chores += [
     partial(WokenBatches, catch_up, TICK_SECONDS),
     partial(Batches, sources.prune, SWEEP_SECONDS),
 ]
+signals.answer_fetched.connect(sources.answer_fetched)
 signals.people_mentioned.connect(sources.people_mentioned)
 signals.question_closed.connect(sources.question_closed)
 signals.thread_read.connect(sources.thread_read)

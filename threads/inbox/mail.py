@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.core.mail import EmailMessage, get_connection
@@ -18,6 +19,7 @@ from threads.inbox.models import InboxItem, InboxMailOptOut
 from threads.inbox.shapes import RELATED, headline
 from threads.log.transactions import writing
 from threads.runtime.chores import Chore
+from threads.users import UserId
 
 logger = logging.getLogger(__name__)
 
@@ -64,10 +66,19 @@ def take_letter() -> list[EmailMessage] | None:
     shown = taken.shown().filter(muted=False).select_related(*RELATED).order_by("created_at")  # type: ignore[misc]
     if not (lines := ["- " + " ".join(headline(item).split()) for item in shown]):
         return []
+    _put_off(user.pk)
     subject = ngettext("%d item waits in your inbox", "%d items wait in your inbox", len(lines)) % len(lines)
     closing = _("You can turn these mails off in your inbox.")
     body = "\n\n".join(filter(None, ["\n".join(lines), _inbox_url(), closing]))
     return [EmailMessage(subject, body, to=[address], headers={"Auto-Submitted": "auto-generated"})]
+
+
+def _put_off(user_id: UserId) -> None:
+    """Their other items wait a whole delay, or a steady flow of them would make a letter at every step."""
+    now = timezone.now()
+    later = now + timedelta(minutes=conf.AGENTSITE_INBOX_MAIL_MINUTES)
+    with writing():
+        InboxItem.objects.filter(user_id=user_id, mail_at__gt=now, mail_at__lt=later).update(mail_at=later)
 
 
 def _due() -> QuerySet[InboxItem]:

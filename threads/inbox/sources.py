@@ -1,8 +1,10 @@
-"""What makes an item, and what ends it. Each of these runs in the transaction of its cause."""
+"""What makes an item, and what ends it. Each of these runs in the transaction of its cause, if any."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth import get_user_model
 from django.utils import timezone
@@ -14,6 +16,7 @@ from threads.log.change import Change
 from threads.log.transactions import writing
 from threads.models import Member, Message, Role, Thread
 from threads.models.json_types import OpenQuestion
+from threads.runtime.lanes import PASSING_FAULTS
 from threads.users import UserId
 
 UNFINISHED = ("cancelled", "interrupted")
@@ -62,6 +65,14 @@ def thread_shared(thread: Thread, user_ids: Iterable[UserId], by: object, **sign
 
 def thread_read(member: Member, **signal: Any) -> None:
     items.remove(InboxItem.objects.filter(thread=member.thread_id, user=member.user_id, kind__in=NEWS))
+
+
+def answer_fetched(user_id: UserId, thread_id: UUID, message_ids: Collection[UUID], **signal: Any) -> None:
+    """Its sender is reading, so this locks only if there is an item, and a fault doesn't fail the read."""
+    work = InboxItem.objects.filter(user_id=user_id, key=f"work:{thread_id}", message__in=message_ids)
+    if work.exists():
+        with suppress(*PASSING_FAULTS), writing():
+            items.remove(work)
 
 
 def release_held() -> bool:

@@ -16,8 +16,10 @@ from threads.live.sse import KEEPALIVE_SECONDS
 from threads.log.events import DELTA, MessageChanged, PlanUpdated, ThreadUpdated
 from threads.log.frames import Frame
 from threads.log.replies import Reply, read_reply
+from threads.models import Message
 from threads.refusals import Forbidden, NotFound, Unavailable
 from threads.runtime.lanes import PASSING_FAULTS
+from threads.signals import answer_fetched
 from threads.users import UserId
 
 
@@ -49,10 +51,17 @@ class ReplyFeed:
                 async with aclosing(self._follow(live, feed)) as pieces:
                     async for piece in pieces:
                         yield piece
+                await self._note_fetched(live)
                 return
             raise Unavailable(_("The server can’t follow this answer now. It goes on in the thread."))
         finally:
             nudges.cancel()
+
+    async def _note_fetched(self, live: runtime.Runtime) -> None:
+        if self.reply.reason and (answer := self.reply.answer):
+            about = {"user_id": self._user_id, "thread_id": self._accepted.message.thread_id}
+            with suppress(Closed, *PASSING_FAULTS):
+                await live.lanes.write(answer_fetched.send, Message, message_ids=[answer["id"]], **about)
 
     async def _follow(self, live: runtime.Runtime, feed: Feed) -> AsyncGenerator[str, None]:
         """Deltas are passed on as they are. After an event that may alter the reply, the log is read."""

@@ -27,7 +27,7 @@ def create_link(thread_id: UUID | str, actor: Actor, signed_in: bool | None = No
             link.signed_in = bool(signed_in)
             link.save(update_fields=["signed_in"])
         if new or changed:
-            change.emit(events.LinkUpdated(linked=True))
+            change.emit(events.LinkUpdated(linked=True, link_signed_in=link.signed_in))
         return link
 
 

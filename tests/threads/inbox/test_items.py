@@ -1,7 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.core import mail as django_mail
 from django.core.mail.backends.locmem import EmailBackend
+from django.db.models import F
+from django.utils import timezone
 
 from agentsite.accounts.models import User
 from sessions_core.ports import Failure, Outcome
@@ -131,3 +135,16 @@ def test_unseen_items_are_mailed_once_after_the_delay_to_those_who_want_it(team,
     assert django_mail.outbox[0].body.startswith(
         "- owner mentioned you in “Plans”\n\nhttps://example.com/inbox/\n"
     )
+
+
+def test_a_steady_flow_of_items_makes_one_letter_in_each_delay(team, settings):
+    settings.AGENTSITE_SENDS_MAIL = True
+    User.objects.update(email="owner@example.com")
+    for minutes in (0, 1, 2):
+        inbox.notify([team.owner.user.pk], "Hello", key=str(minutes))
+        due = timezone.now() + timedelta(minutes=minutes)
+        InboxItem.objects.filter(key=f"notice:{minutes}").update(mail_at=due)
+    for minutes, letters in [(0, 1), (5, 1), (10, 2)]:
+        InboxItem.objects.update(mail_at=F("mail_at") - timedelta(minutes=minutes))
+        assert len(send_due()) == letters
+    assert django_mail.outbox[1].subject == "2 items wait in your inbox"

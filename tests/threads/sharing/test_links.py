@@ -1,6 +1,7 @@
 import pytest
 from django.test import Client
 
+from tests.support.viewer import watching
 from threads.actions import prompts
 from threads.models import Message
 
@@ -55,7 +56,9 @@ def test_a_link_stays_dead_after_a_revocation_or_an_undone_delete(team, ended):
 
 def test_a_link_can_be_kept_to_people_who_are_signed_in(team):
     url, reader = make_link(team), Client()
-    made = team.owner.send("POST", f"{team.path}link/", {"signed_in": True})
+    with watching(team.thread.id, team.viewer.user) as viewer:
+        made = team.owner.send("POST", f"{team.path}link/", {"signed_in": True})
+    assert viewer.fields["link_signed_in"] is True
     assert made.json() == {"url": url, "signed_in": True}
     assert make_link(team) == url
     assert team.viewer.send("GET", f"{team.path}link/status/").json() == {"linked": True, "signed_in": True}

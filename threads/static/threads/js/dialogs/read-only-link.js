@@ -6,10 +6,7 @@ import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 
 /** For the other members, who learn that there is a link but not its address. */
-export function LinkNotice({ thread }) {
-  const [signedIn, setSignedIn] = useState(false);
-  const { run, problem } = useAction();
-  useEffect(() => void run(async () => setSignedIn((await request("GET", threadPath(thread, "link/status/"))).signed_in)), [thread]);
+export function LinkNotice({ signedIn }) {
   return html`
     <section class="link">
       <h3>${gettext("Read-only link")}</h3>
@@ -18,13 +15,12 @@ export function LinkNotice({ thread }) {
           ? gettext("This chat has a link. Anyone with it who is signed in can read the text, later messages too. Only an owner can see or revoke it.")
           : gettext("This chat has a link. Anyone with it can read the text, later messages too, without signing in. Only an owner can see or revoke it.")}
       </p>
-      <${Problem} text=${problem} />
     </section>
   `;
 }
 
-/** For an owner: makes, shows and revokes the thread's link. `linked` tells when another owner has done so. */
-export function ReadOnlyLink({ thread, linked }) {
+/** For an owner: makes, shows and revokes the thread's link. `linked` and `restricted` tell when another owner has done so. */
+export function ReadOnlyLink({ thread, linked, restricted }) {
   const [url, setUrl] = useState(null);
   const [signedIn, setSignedIn] = useState(false);
   const { run, working, problem } = useAction();
@@ -40,7 +36,7 @@ export function ReadOnlyLink({ thread, linked }) {
     if (url && !(await send("POST", { signed_in: checked }))) setSignedIn(!checked);
   }
 
-  useEffect(() => void send("GET"), [thread, linked]);
+  useEffect(() => void send("GET"), [thread, linked, restricted]);
   return html`
     <section class="link">
       <h3>${gettext("Read-only link")}</h3>

@@ -19,8 +19,8 @@ export const ShareDialog = ({ view, onClose }) => html`
   <${MembersDialog} title=${gettext("Share chat")} path=${threadPath(view.id, "members/")} members=${view.state.members}
     groupsPath=${threadPath(view.id, "groups/")} owns=${view.role === "owner"} onClose=${onClose} project=${view.state.project}
     footer=${view.role === "owner"
-      ? html`<${ReadOnlyLink} thread=${view.id} linked=${view.state.linked} />`
-      : view.state.linked && html`<${LinkNotice} thread=${view.id} />`}>
+      ? html`<${ReadOnlyLink} thread=${view.id} linked=${view.state.linked} restricted=${view.state.link_signed_in} />`
+      : view.state.linked && html`<${LinkNotice} signedIn=${view.state.link_signed_in} />`}>
     <p class="muted">${gettext("Everyone here sees the whole chat, live. Editors can also write in it.")}</p>
     ${view.role === "owner" && html`<${PersonalNotice} />`}
   <//>
