@@ -89,7 +89,10 @@ def give(change: Change, question: OpenQuestion, user: AbstractBaseUser, text: s
     """Store the answer to the open question. The caller has checked that this person may give it."""
     thread = change.thread
     turn = thread.turns.active().get()
-    limits.check_quotas(turn.user_id)
+    if "approvers" in question:
+        turn.admitted = False  # The asker's quota is checked as it goes on, so no approver learns of it.
+    else:
+        limits.check_quotas(turn.user_id)
     if question["kind"] == "question":
         _permit_reply(thread, turn, user)
     approves = question["kind"] == "approval" and _approves(question, text)
@@ -108,7 +111,7 @@ def give(change: Change, question: OpenQuestion, user: AbstractBaseUser, text: s
         elif text == "always":
             approvals.allow(thread, call["name"], question.get("digest"))
         turn.status, turn.ready_at, change.turn_ready = Turn.Status.READY, timezone.now(), True
-    turn.save(update_fields=["answer", "status", "ready_at"])
+    turn.save(update_fields=["answer", "status", "ready_at", "admitted"])
     change.save(message)
     close_question(change)
 

@@ -4,9 +4,11 @@ from django.contrib.auth.models import Group
 from agentsite.accounts.models import User
 from tests.threads.inbox.steps import answer, items, kinds, let_time_pass, talk
 from tests.threads.runtime.agent import configure
+from threads.actions import limits, runs
 from threads.inbox.items import BATCH
 from threads.inbox.models import ApprovalRecord, InboxItem
 from threads.models import Agent, Thread
+from threads.refusals import Forbidden
 from threads.testing import calls
 
 SEND = calls("send_mail", to="<b>cy</b>")
@@ -123,3 +125,13 @@ def test_the_agents_form_sets_the_group_and_keeps_a_deleted_one(group, admin_cli
     form = {"title": "A", "max_steps": 5, "approvers_send_mail": gone, "approvers_update_plan": other.pk}
     assert admin_client.post(url, form).status_code == 302
     assert Agent.objects.get(pk=agent.pk).approvers == {"send_mail": gone, "update_plan": other.pk}
+
+
+def test_the_askers_quota_is_not_the_approvers_concern(team, waiting, mail, monkeypatch):
+    def used_up(user_id):
+        raise Forbidden("You have used up your quota.")
+
+    monkeypatch.setattr(limits, "turn_checks", [used_up])
+    assert answer(team.outsider, items(team.outsider)[0], "once").status_code == 204
+    with pytest.raises(Forbidden, match="quota"):
+        runs.permit_turn(waiting.thread, waiting.thread.turns.active().get())
