@@ -23,6 +23,9 @@ question_closed = Signal()
 thread_read = Signal()
 """A `member` has marked their thread as read."""
 
+answer_fetched = Signal()
+"""A program has got the messages in `message_ids`, of the thread `thread_id`, for the person `user_id`."""
+
 people_mentioned = Signal()
 """A `message` names the members in `user_ids` as `@username`, its author never among them. Has `change`."""
 

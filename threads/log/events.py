@@ -134,6 +134,7 @@ class MembersUpdated(ThreadEvent):
 class LinkUpdated(ThreadEvent):
     type = "thread.updated"
     linked: bool
+    link_signed_in: bool = False
 
 
 @dataclass(frozen=True)

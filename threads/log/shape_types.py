@@ -55,6 +55,7 @@ class MemberShape(TypedDict):
 
 class LinkShape(TypedDict):
     linked: bool
+    link_signed_in: bool
 
 
 class MessageHead(TypedDict):

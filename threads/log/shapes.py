@@ -22,7 +22,9 @@ Shape = dict[str, Any]
 
 SHOWN_FIELDS = tuple(ShownFields.__annotations__)
 
-_linked = Prepared(lambda thread: Thread.objects.filter(id=thread, link__isnull=False).values_list("id"))
+_linked = Prepared(
+    lambda thread: Thread.objects.filter(id=thread, link__isnull=False).values_list("link__signed_in")
+)
 _members = Prepared(
     lambda thread: (
         Member.objects.filter(thread=thread)
@@ -96,7 +98,8 @@ def _member_shape(thread: Thread, name: object, role: str, direct: str, by_group
 
 def link_shape(thread: Thread) -> LinkShape:
     """What every member may know of the read-only link: never its key."""
-    return {"linked": bool(_linked(thread.id))}
+    links = _linked(thread.id)
+    return {"linked": bool(links), "link_signed_in": any(signed_in for (signed_in,) in links)}
 
 
 def members_shape(thread: Thread) -> list[MemberShape]:

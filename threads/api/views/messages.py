@@ -1,6 +1,7 @@
 """The conversation: reading it, prompting, stopping and answering."""
 
 from contextlib import suppress
+from uuid import UUID
 
 from django.http import HttpResponseBase
 from rest_framework.request import Request
@@ -10,11 +11,21 @@ from threads.actions import branches, prompt_edits, prompts, questions
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
 from threads.api.paging import page
+from threads.credentials import SESSION
 from threads.live.replies import ReplyFeed
 from threads.log.pages import read_message, read_page
 from threads.log.shapes import message_shape
-from threads.models import Role
+from threads.models import Message, Role
 from threads.refusals import Unavailable
+from threads.signals import answer_fetched
+
+
+def _note_fetched(view: ThreadEndpoint, message_ids: list[UUID]) -> None:
+    """Only for a token. A page also fetches what nobody looks at, and says by a mark what was read."""
+    if not str(view.request.auth).startswith(SESSION):
+        answer_fetched.send(
+            Message, user_id=view.user.pk, thread_id=view.member.thread_id, message_ids=message_ids
+        )
 
 
 class Messages(ThreadEndpoint):
@@ -27,6 +38,9 @@ class Messages(ThreadEndpoint):
     def get(self, request: Request, thread_id: str) -> Response:
         query = self.validated()
         found = read_page(self.member.thread, query.get("before"), query["limit"])
+        _note_fetched(
+            self, [message.id for message in found.messages if message.status != Message.Status.STREAMING]
+        )
         return page(request, found.shapes(query["lean"]), "before", found.earlier)
 
     def post(self, request: Request, thread_id: str) -> HttpResponseBase:

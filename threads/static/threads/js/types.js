@@ -106,7 +106,7 @@
  * @property {ThreadMessage[]} messages
  * @property {number | null} earlier The `before` of the preceding page, if there is one.
  */
-/** @typedef {{linked: boolean, members: Member[], ratings: Record<string, Thumb>}} Sharing */
+/** @typedef {{linked: boolean, link_signed_in?: boolean, members: Member[], ratings: Record<string, Thumb>}} Sharing */
 /** @typedef {ThreadFields & Sharing & MessagePage & {seq: number | null}} ThreadState */
 /** @typedef {MessagePage & {leaf: string | null}} Excerpt */
 /** @typedef {{pinned: boolean, archived: boolean, unread: boolean}} Marks */

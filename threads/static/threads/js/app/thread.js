@@ -55,8 +55,8 @@ function Header({ view, drawerButton }) {
       <${Present} view=${view} />
       ${loaded && role !== "viewer" && opener("summary", "summary", gettext("Summarize"))}
       ${state.linked &&
-      html`<button class="quiet public" title=${gettext("Anyone with its link can read this chat")} onClick=${() => setDialog("share")}>
-        ${gettext("Public")}
+      html`<button class="quiet public" title=${state.link_signed_in ? gettext("Anyone with its link who is signed in can read this chat") : gettext("Anyone with its link can read this chat")} onClick=${() => setDialog("share")}>
+        ${state.link_signed_in ? gettext("Has a link") : gettext("Public")}
       </button>`}
       ${loaded && !state.parent && opener("share", "people", gettext("Share"))}
       ${loaded && html`<${ThreadMenu} thread=${{ id, role, title: state.title, preview: state.preview, project: state.project, parent: state.parent, allowed_tools: state.allowed_tools }} />`}
