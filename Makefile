@@ -23,7 +23,7 @@ helpdesk: $(VENV)/.run ## Serve the example, a Django project with a thread on e
 	@exec $(BIN)/python examples/helpdesk/manage.py runserver $(ARGS)
 
 test: $(VENV)/.dev tests/acp/node_modules ## Run the tests on SQLite, then on a throwaway PostgreSQL and Redis; needs Chromium and npm
-	$(BIN)/pytest -n 2 -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
+	$(BIN)/pytest -n 3 --dist worksteal -rfEs -m "not cluster" $(ARGS) || $(NONE_CHOSEN)
 	TEST_DATABASE=postgresql $(BIN)/pytest -n 2 --dist loadfile -rfEs -m "database or cluster" $(ARGS) || $(NONE_CHOSEN)
 
 test-real: $(VENV)/.dev ## Test against real model and MCP servers, which it downloads; ARGS="-k mcp"

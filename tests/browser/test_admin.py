@@ -33,7 +33,7 @@ def test_a_provider_is_added_and_tested_and_answers_for_an_agent(tabs, root, mod
     page.get_by_label("Key:").fill(KEY)
     page.get_by_label("Model to try").fill(CHAT_MODEL)
     page.get_by_label("Model to try").press("Enter")
-    expect(page.get_by_role("row", name="Prompt")).to_contain_text("It answered")
+    expect(page.get_by_role("main").get_by_role("row", name="Prompt")).to_contain_text("It answered")
     expect(page.get_by_label("Key:")).to_have_value(KEY)
     assert violations(page) == []
     page.get_by_role("button", name="Save", exact=True).click()

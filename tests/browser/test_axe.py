@@ -40,7 +40,7 @@ def test_the_pages_around_signing_in(tabs, site):
     for path in ("/nothing-here", "/accounts/login/"):
         page.goto(site.url + path)
         found += violations(page)
-    for expected, forget_csrf in ((".errorlist", False), ("h1:has-text('Not allowed')", True)):
+    for expected, forget_csrf in (("ul.errorlist", False), ("h1:has-text('Not allowed')", True)):
         page.locator("[name=username]").fill("nobody")
         page.locator("[name=password]").fill("wrong")
         if forget_csrf:

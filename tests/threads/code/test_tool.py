@@ -20,6 +20,8 @@ READ_ALL = "import os; {name: open(name).read() for name in sorted(os.listdir())
 @pytest.fixture(autouse=True)
 def untested(monkeypatch, settings, tmp_path):
     settings.AGENTSITE_CODE, settings.MEDIA_ROOT = True, tmp_path
+    # Code runs at low priority, so on a busy machine the model's next request is long in coming.
+    monkeypatch.setattr("tests.support.scripted_model.PATIENCE_SECONDS", 90)
     monkeypatch.setattr(state.findings, "fault", None)
     monkeypatch.setattr(state.findings, "font_lists", {})
 

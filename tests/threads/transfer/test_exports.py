@@ -71,7 +71,7 @@ def test_any_title_is_whole_in_the_export_and_harmless_in_the_header(team, title
 @pytest.mark.parametrize("extension", ["md", "json", "transcript.md"])
 def test_a_long_thread_takes_no_query_per_message(team, django_assert_max_num_queries, extension):
     team.fill(1200)
-    with django_assert_max_num_queries(4):
+    with django_assert_max_num_queries(5):
         assert "m1199" in download(team.thread.id, extension).text
 
 

@@ -32,8 +32,8 @@ export const COMMANDS = [
   { label: gettext("Previous chat"), keys: ["Alt", "ArrowUp"], run: () => stepThroughChats(-1) },
   { label: gettext("Next chat"), keys: ["Alt", "ArrowDown"], run: () => stepThroughChats(1) },
   { label: gettext("Go to the message box"), keys: ["Shift", "Escape"], run: focusComposer },
-  { label: gettext("Your agents"), icon: "person", run: () => overlay.show("agents") },
   { label: gettext("Keyboard shortcuts"), icon: "keyboard", keys: ["Mod", "/"], run: () => overlay.show("shortcuts") },
+  { label: gettext("Your agents"), icon: "person", run: () => overlay.show("agents") },
   { label: gettext("Turn on notifications"), icon: "bell", offered: canAskToNotify, run: askToNotify },
 ];
 
