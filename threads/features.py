@@ -13,6 +13,8 @@ FEATURES = [
     "threads.knowledge",
     "threads.code",
     "threads.inbox",
+    "threads.automation",
+    "threads.mcp_server",
     "threads.own_agents",
     "threads.personal",
     "threads.saved_prompts",

@@ -1,0 +1,1 @@
+"""Schedules and triggers: prompts that are sent while nobody watches."""

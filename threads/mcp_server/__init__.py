@@ -1,0 +1,1 @@
+"""The site as an MCP server, for other agents."""
