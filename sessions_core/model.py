@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Any, Literal, Protocol
 
+from sessions_core.options import Options
 from sessions_core.parts import DeltaKind, ToolCallPart, ToolResultPart
 
 
@@ -82,6 +83,8 @@ class Request:
     max_tokens: int | None = None
     background: bool = False
     """A title or a summary, which must not displace a conversation's cached prompt."""
+    options: Options = field(default_factory=Options)
+    """Its `temperature`, `max_tokens` and `tools` are already part of the fields above."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,55 @@
+"""What a program may ask of one turn, besides its prompt. These are plain dicts, stored as they are."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NotRequired, TypedDict
+
+from sessions_core.parts import Part, is_unasked
+
+Schema = dict[str, Any]
+
+ANY_OBJECT: Schema = {"type": "object"}
+
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh"]
+
+
+class NamedTool(TypedDict):
+    name: str
+
+
+ToolChoice = Literal["auto", "none", "required"] | NamedTool
+
+
+class ClientTool(TypedDict):
+    """A tool that the program which sent the prompt runs itself."""
+
+    name: str
+    description: str
+    parameters: Schema
+    strict: NotRequired[bool]
+
+
+class Options(TypedDict, total=False):
+    schema: Schema
+    """The answer is JSON that fits this JSON Schema, or the turn fails."""
+    temperature: float
+    top_p: float
+    max_tokens: int
+    """It can lower the agent's own limit, but not raise it."""
+    stop: list[str]
+    seed: int
+    presence_penalty: float
+    frequency_penalty: float
+    reasoning_effort: Effort
+    tool_choice: ToolChoice
+    parallel_tool_calls: bool
+    tools: list[ClientTool]
+
+
+def after(options: Options, parts: Iterable[Part]) -> Options:
+    """For the steps that follow these parts. Only the first is forced to call, or no turn could end."""
+    calls = [part for part in parts if part["type"] == "tool_call" and not is_unasked([part])]
+    if not calls or options.get("tool_choice", "none") == "none":
+        return options
+    rest = options.copy()
+    del rest["tool_choice"]
+    return rest
