@@ -13,6 +13,7 @@ from sessions_core.agent.results import source_numbers
 from sessions_core.agent.steps import steps_of, unanswered
 from sessions_core.agent.unasked import unasked_calls
 from sessions_core.model import ContextExceededError, Delta, Finish, Loss, ModelError, Notice, Request, Usage
+from sessions_core.options import after
 from sessions_core.parts import NoticePart, Part, ToolCallPart, is_unasked, text_of
 from sessions_core.ports import Entry, Failure, Fill, Outcome, Pause, Reason, Recorder, TurnInput
 from sessions_core.tasks import collected
@@ -117,7 +118,10 @@ class _Loop:
         offered = tuple(tool.spec for tool in self._tools)
         said = await self._images.added_to(await collected(utterances(self._history, self._summary)))
         system = dates.dated(turn.instructions, self._history)
-        return Request(system, said, offered, turn.temperature, turn.max_tokens)
+        options = after(turn.options, self._parts)
+        temperature = options.get("temperature", turn.temperature)
+        max_tokens = min(filter(None, [options.get("max_tokens"), turn.max_tokens]), default=None)
+        return Request(system, said, offered, temperature, max_tokens, options=options)
 
     async def _step(self) -> Finish:
         request, size = await self._request(), self._turn.model.context_tokens

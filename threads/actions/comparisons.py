@@ -22,6 +22,7 @@ def start_second(change: Change, first: Turn) -> bool:
         thread_model=first.thread_model,
         picked_model=first.compared_with,
         compared_with=first.picked_model,
+        options=first.options,
     )
     answer = queue.new_answer(second)
     tree.make_way(change, thread.messages.get(id=comparison["answers"][0]), answer)
