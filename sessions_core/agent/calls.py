@@ -10,15 +10,16 @@ from sessions_core.agent.results import capped, result_part
 from sessions_core.agent.steps import result_of
 from sessions_core.leases import Closed
 from sessions_core.parts import ToolCallPart, ToolResultPart
-from sessions_core.ports import Question, Recorder, Superseded
+from sessions_core.ports import Hold, Question, Recorder, Superseded
 from sessions_core.text import storable, storable_json
 from sessions_core.tools.result import ToolResult
-from sessions_core.tools.tool import Ask, Call, Policy, Tool, ToolError
+from sessions_core.tools.tool import Ask, Call, Policy, Suspend, Tool, ToolError, Visit
 
 logger = logging.getLogger(__name__)
 
 APPROVAL_OPTIONS = ("once", "always", "reject")
 ONE_CALL_OPTIONS = ("once", "reject")
+VISIT_OPTIONS = ("Not now",)
 NOBODY_TO_ASK = (
     "An earlier call of this tool was cut off, and may have run. Only a person may allow another, and none "
     "attends this thread. Say so in your report."
@@ -38,12 +39,12 @@ class Toolbox:
 
     async def run(
         self, calls: Sequence[ToolCallPart], record: Callable[[ToolResultPart], Awaitable[None]]
-    ) -> Question | None:
-        """Record each result as it comes, then return the first question that a person must answer."""
+    ) -> Question | Hold | None:
+        """Record each result as it comes, then return what the turn has to wait for, if anything."""
 
-        async def settle(call: ToolCallPart) -> Question | None:
+        async def settle(call: ToolCallPart) -> Question | Hold | None:
             result = await self._attempt(call)
-            if isinstance(result, Question):
+            if isinstance(result, Question | Hold):
                 return result
             await record(result)
             return None
@@ -53,9 +54,9 @@ class Toolbox:
                 tasks = [group.create_task(settle(call)) for call in calls]
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
-        return next(filter(None, (task.result() for task in tasks)), None)
+        return _first_wait([wait for task in tasks if (wait := task.result())])
 
-    async def _attempt(self, call: ToolCallPart) -> ToolResultPart | Question:
+    async def _attempt(self, call: ToolCallPart) -> ToolResultPart | Question | Hold:
         try:
             tool, arguments = self._find(call["name"]), _parse(call["arguments"])
             if "approved_by" not in call and (question := await self._question(tool, arguments, call["id"])):
@@ -65,6 +66,13 @@ class Toolbox:
             return await result_part(call, result, self.result_characters, self.source_numbers, self.recorder)
         except Ask as ask:
             return Question("question", call["id"], storable(ask.text), [*map(storable, ask.options)])
+        except Visit as visit:
+            if self.attended:
+                return Question("question", call["id"], storable(visit.text), VISIT_OPTIONS, url=visit.url)
+            text = f"This call did not run, and nobody attends this thread. Tell the user: {visit.text}"
+            return result_of(call, storable(text), is_error=True)
+        except Suspend as suspend:
+            return Hold([call["id"]], suspend.until)
         except ToolError as error:
             return result_of(call, capped(str(error), self.result_characters), is_error=True)
         except (Superseded, Closed):
@@ -111,6 +119,16 @@ class Toolbox:
             raise ToolError(
                 f"The tool gave no result within {tool.seconds:g} seconds. It may have run."
             ) from None
+
+
+def _first_wait(waits: Sequence[Question | Hold]) -> Question | Hold | None:
+    """People go first, then a program, then the clock. The calls that are left run again afterwards."""
+    holds = [wait for wait in waits if isinstance(wait, Hold)]
+    if len(holds) < len(waits) or not holds:
+        return next((wait for wait in waits if isinstance(wait, Question)), None)
+    together = [hold for hold in holds if hold.until is None] or holds
+    until = max((hold.until for hold in together if hold.until), default=None)
+    return Hold([id for hold in together for id in hold.call_ids], until)
 
 
 def _parse(text: str) -> dict[str, object]:

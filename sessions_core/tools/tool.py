@@ -3,6 +3,7 @@ import hashlib
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -31,6 +32,23 @@ class Ask(Exception):
         super().__init__(text)
         self.text = text
         self.options = options
+
+
+class Visit(Exception):
+    """Raised by a tool that has done nothing, and can run once the turn's own person has been to a URL."""
+
+    def __init__(self, text: str, url: str) -> None:
+        super().__init__(text)
+        self.text = text
+        self.url = url
+
+
+class Suspend(Exception):
+    """Raised by a tool whose result comes later: at a time, or else from the program that prompted."""
+
+    def __init__(self, until: datetime | None = None) -> None:
+        super().__init__(until)
+        self.until = until
 
 
 @dataclass(frozen=True)

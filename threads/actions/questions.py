@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from sessions_core.agent.steps import REJECTED, result_of, unanswered
 from sessions_core.parts import ToolCallPart, ToolResultPart
-from sessions_core.ports import Answer, Pause, Question
-from threads.actions import approvals, limits, queue, runs
+from sessions_core.ports import Answer, Hold, Pause, Question
+from threads.actions import approvals, holds, limits, queue, runs
 from threads.actions.access import acting
 from threads.actions.texts import clean_text
 from threads.conf import conf
@@ -25,20 +25,24 @@ from threads.models.json_types import OpenQuestion
 from threads.refusals import Conflict, Forbidden, Invalid
 from threads.users import name_of
 
+DECLINED = "This call did not run. The user was asked: %s\nThey answered instead: %s"
+
 
 def pause_turn(change: Change, pause: Pause) -> None:
-    turn, answer, asked = change.thread.turns.active().get(), queue.streaming_answer(change), pause.question
+    turn, answer, asked = change.thread.turns.active().get(), queue.streaming_answer(change), pause.cause
+    if isinstance(asked, Hold):
+        turn.held_calls, change.thread.wakes_at = list(asked.call_ids), asked.until
+        holds.suspend(change, turn, answer, pause.usage)
+        return
     if asked.digest:
         name = next(call["name"] for call in unanswered(answer.parts) if call["id"] == asked.call_id)
         approvals.forget_if_changed(change.thread, name, asked.digest)
     question = _open(change, asked)
     if asked.digest:
         question["digest"] = asked.digest
-    turn.status, turn.owner = Turn.Status.WAITING, None
-    queue.run_turn_ended_hooks(TurnEnd(change, turn, answer, None, pause.usage))
-    turn.save()
-    limits.release_slot(change, turn)
-    queue.revoke_claim(change)
+    if asked.url:
+        question["url"], question["person"] = asked.url, name_of(turn.user) if turn.user else ""
+    holds.suspend(change, turn, answer, pause.usage)
 
 
 def ask_while_running(change: Change, question: Question) -> None:
@@ -89,6 +93,8 @@ def give(change: Change, question: OpenQuestion, user: AbstractBaseUser, text: s
     """Store the answer to the open question. The caller has checked that this person may give it."""
     thread = change.thread
     turn = thread.turns.active().get()
+    if "url" in question and user.pk != turn.user_id:
+        raise Forbidden(_("Only %s can settle this. You can stop the answer.") % question["person"])
     if "approvers" in question:
         turn.admitted = False  # The asker's quota is checked as it goes on, so no approver learns of it.
     else:
@@ -104,7 +110,9 @@ def give(change: Change, question: OpenQuestion, user: AbstractBaseUser, text: s
         # Only its runner may add a part, since it numbers the deltas that are on their way.
         turn.answer = asdict(Answer(text, name_of(user)))
     else:
-        if question["kind"] == "question":
+        if "url" in question:
+            message.parts.append(_answered(call, DECLINED % (question["text"], text), user, is_error=True))
+        elif question["kind"] == "question":
             message.parts.append(_answered(call, text, user))
         elif text == "reject":
             message.parts.append(_answered(call, REJECTED, user, is_error=True))

@@ -43,7 +43,8 @@ def store_deliveries(end: TurnEnd) -> bool:
     """Whether any webhook listens for this."""
     thread, turn, answer = end.change.thread, end.turn, end.answer
     if end.reason is None:
-        return _store(thread, Occasion.QUESTION_OPENED, {"turn": turn.id, "question": thread.question})
+        asked: Shape = {"turn": turn.id, "question": thread.question}
+        return thread.question is not None and _store(thread, Occasion.QUESTION_OPENED, asked)
     message = {"id": answer.id, "text": answer.text, "status": answer.status, "model": answer.model}
     details = {"turn": turn.id, "reason": end.reason, "error": answer.error, "message": message}
     return _store(thread, Occasion.TURN_FINISHED, details)
