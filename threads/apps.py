@@ -26,13 +26,16 @@ class ThreadsConfig(AppConfig):
 
     def ready(self) -> None:
         from threads.actions.departures import leave_all_threads
+        from threads.actions.sleeping import stop_those_of
         from threads.checks import check_project
+        from threads.signals import users_deactivated
         from threads.users import user_classes
 
         checks.register(check_project, "threads")
         features.load("hooks")
         for model in user_classes():
             pre_delete.connect(leave_all_threads, sender=model)
+        users_deactivated.connect(stop_those_of)
         post_migrate.connect(_ensure_default_agent, sender=self)
 
 

@@ -102,8 +102,15 @@ class Prompting:
 
     async def _follow(self, message: str) -> str:
         progress = partial(self._transcript.progress, message)
-        # An editor takes no input during a prompt, so a question has to end it.
-        await self.session.until(lambda: self._cancelled or progress().reason or self._question())
+        # An editor takes no input during a prompt, so a question or a sleep has to end it.
+        await self.session.until(
+            lambda: (
+                self._cancelled
+                or progress().reason
+                or self._question()
+                or self._transcript.fields.get("wakes_at")
+            )
+        )
         if self._cancelled:
             while not (seen := progress()).reason:
                 await self._stop(message, seen)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agentsite.editor import updates
 from agentsite.editor.updates import Json
 
-FIELDS = ("title", "plan", "context", "question", "members")
+FIELDS = ("title", "plan", "context", "question", "wakes_at", "members")
 REASON_BY_STATUS = {"cancelled": "cancelled", "interrupted": "interrupted", "failed": "error"}
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from itertools import zip_longest
 from typing import Any
 from uuid import uuid4
@@ -104,6 +105,9 @@ def fields(old: Json, new: Json) -> Iterator[Json]:
         yield {"sessionUpdate": "usage_update", "used": context["used"], "size": context["window"]}
     if "question" in changed and (asked := new["question"]) and asked["kind"] == "question":
         yield question(asked)
+    if "wakes_at" in changed and (wakes_at := new["wakes_at"]):
+        moment = datetime.fromisoformat(wakes_at).astimezone()
+        yield note(f"The agent sleeps until {moment:%Y-%m-%d %H:%M %Z}. A message wakes it.")
 
 
 def _is_result(part: Json, call_id: str) -> bool:

@@ -14,7 +14,7 @@ from threads.models import Agent, Message, Provider, ProviderModel, Thread
 from threads.usage.models import UsageRecord
 
 RELEASED = [("accounts", "0002"), ("threads", "0015")]
-DENIED = {"run_python": "deny", "read_page": "deny", "search_web": "deny"}
+DENIED = {"run_python": "deny", "read_page": "deny", "search_web": "deny", "wait": "deny"}
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from sessions_core.agent.steps import REJECTED, result_of, unanswered
 from sessions_core.parts import ToolCallPart, ToolResultPart
 from sessions_core.ports import Answer, Hold, Pause, Question
-from threads.actions import approvals, holds, limits, queue, runs
+from threads.actions import approvals, holds, limits, queue, runs, sleeping
 from threads.actions.access import acting
 from threads.actions.texts import clean_text
 from threads.conf import conf
@@ -33,6 +33,7 @@ def pause_turn(change: Change, pause: Pause) -> None:
     if isinstance(asked, Hold):
         turn.held_calls, change.thread.wakes_at = list(asked.call_ids), asked.until
         holds.suspend(change, turn, answer, pause.usage)
+        sleeping.yield_to_queue(change)
         return
     if asked.digest:
         name = next(call["name"] for call in unanswered(answer.parts) if call["id"] == asked.call_id)

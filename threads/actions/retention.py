@@ -23,7 +23,7 @@ def expire_threads() -> bool:
         return False
     limit = timezone.now() - timedelta(days=min(days, LONGEST_DAYS))
     quiet = Thread.objects.filter(Q(active_at__lt=limit) | Q(active_at=None, created_at__lt=limit))
-    due = quiet.kept().filter(parent=None).exclude(status=Thread.Status.BUSY)
+    due = quiet.kept().filter(parent=None, wakes_at=None).exclude(status=Thread.Status.BUSY)
     ids = list(due.values_list("id", flat=True)[:BATCH])
     for thread_id in ids:
         with suppress(NotFound), changing(thread_id, deleted_too=True) as change:

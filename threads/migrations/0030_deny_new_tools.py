@@ -1,4 +1,4 @@
-"""A site that is in use gets the tools for code and the web only once an admin turns them on.
+"""A site that is in use gets the tools for code, the web and sleeping only once an admin turns them on.
 
 A new site has no agent yet: its default one is made after the migrations, and has them.
 """
@@ -13,7 +13,7 @@ from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from sessions_core.tools import registered
 from threads.conf import conf
 
-NEW_TOOLS = ("run_python", "read_page", "search_web")
+NEW_TOOLS = ("run_python", "read_page", "search_web", "wait")
 
 
 def own_tools(database: str) -> set[str]:

@@ -16,6 +16,7 @@ from threads.actions.departures import departing
 from threads.actions.purging import purge_deleted
 from threads.actions.reindexing import completing
 from threads.actions.retention import expire_threads
+from threads.actions.sleeping import wake_due
 from threads.actions.subagents import stop_abandoned
 from threads.actions.turns import take_over
 from threads.conf import conf
@@ -119,7 +120,10 @@ class Tick:
 
 def all_chores(lanes: Lanes) -> list[Chore]:
     """The core's own, then the features'."""
-    own = [Batches(work, TICK_SECONDS, lanes) for work in (prune_events, purge_deleted, stepwise(completing))]
+    own = [
+        Batches(work, TICK_SECONDS, lanes)
+        for work in (wake_due, prune_events, purge_deleted, stepwise(completing))
+    ]
     own += [WokenBatches(work, TICK_SECONDS, lanes) for work in (stop_abandoned, stepwise(departing))]
     return [*own, Batches(expire_threads, SWEEP_SECONDS, lanes), *(make(lanes) for make in hooks.chores)]
 

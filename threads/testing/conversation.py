@@ -7,7 +7,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import Model
 
 from threads import public
-from threads.actions import questions
+from threads.actions import questions, sleeping
 from threads.actions.threads import create_thread
 from threads.log.overlay import overlay
 from threads.models import Agent, Message
@@ -69,6 +69,10 @@ class Conversation:
         questions.answer(self.thread.id, self.user, question["id"], text)
         return self.run()
 
+    def wake(self) -> Reply:
+        sleeping.wake(self.thread.id, self.user)
+        return self.run()
+
     def run(self, *steps: Step) -> Reply:
         """Answer what is stored already, such as the prompt of a view under test."""
         self._model.steps += steps
@@ -77,14 +81,15 @@ class Conversation:
         answer = self.thread.messages.branch().filter(role=Message.Role.ASSISTANT).last()
         question = self.thread.question
         left: Sequence[Step] = ()
-        if question is None:
+        waits = question is not None or self.thread.wakes_at is not None
+        if not waits:
             left = list(self._model.steps)
             self._model.steps.clear()
         if answer is None:
             raise AssertionError("The thread has no prompt to answer.")
         if answer.error:
             raise AssertionError(f"The turn failed. {answer.error['detail']}")
-        if answer.status == Message.Status.STREAMING and question is None:
+        if answer.status == Message.Status.STREAMING and not waits:
             raise AssertionError("The turn could not run. The log has the cause.")
         if left:
             raise AssertionError(f"The turn ended before these steps: {left}")

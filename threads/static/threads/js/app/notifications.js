@@ -21,7 +21,7 @@ export function startNotifications() {
     if (before?.seq > entry.seq) return;
     known.set(entry.id, entry);
     if (!before || before.status === entry.status || inbox.state.muted.includes(entry.id)) return;
-    if (entry.status === "waiting" && !entry.question?.approvers) announce(entry, gettext("“%(name)s” needs your answer"));
+    if (entry.question && !entry.question.approvers) announce(entry, gettext("“%(name)s” needs your answer"));
     if (entry.status === "idle") announceEnd(entry);
   }
 

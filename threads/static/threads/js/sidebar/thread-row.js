@@ -1,5 +1,5 @@
 import { router, threadList } from "../app/tab.js";
-import { gettext } from "../base/i18n.js";
+import { fill, gettext } from "../base/i18n.js";
 import { html, useLayoutEffect, useWatch } from "../base/preact.js";
 import { Problem } from "../ui/problem.js";
 import { nameOf, ThreadLink } from "../ui/thread-link.js";
@@ -15,17 +15,20 @@ export const ThreadRow = ({ entry, current }) => html`
   </div>
 `;
 
-/** Shows that one of the threads waits for a person, or else that one is answering, or is unread. */
+/** Shows that one of the threads waits for a person, or else that one is answering, is unread, or sleeps. */
 export function Activity({ entries }) {
-  if (entries.some(({ status }) => status === "waiting")) {
+  if (entries.some(({ question }) => question)) {
     const label = gettext("Waiting for an answer");
     return html`<span class="waiting-dot" role="img" aria-label=${label} title=${label}></span>`;
   }
-  if (entries.some(({ status }) => status !== "idle")) {
+  if (entries.some(({ status }) => status === "busy")) {
     return html`<span class="spinner" role="img" aria-label=${gettext("Answering")}></span>`;
   }
   const unread = entries.some(({ id, unread }) => unread && id !== router.view?.id);
-  return unread && html`<span class="unread-dot" role="img" aria-label=${gettext("Unread")} title=${gettext("Unread")}></span>`;
+  if (unread) return html`<span class="unread-dot" role="img" aria-label=${gettext("Unread")} title=${gettext("Unread")}></span>`;
+  const [wakes] = entries.flatMap((entry) => entry.wakes_at ?? []).sort();
+  const label = wakes && fill(gettext("Sleeping until %(time)s."), { time: new Date(wakes).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) });
+  return label && html`<span class="sleeping-dot" role="img" aria-label=${label} title=${label}></span>`;
 }
 
 export const ShowMore = ({ project = null }) => html`
