@@ -9,7 +9,7 @@ Schema = dict[str, Any]
 
 ANY_OBJECT: Schema = {"type": "object"}
 
-Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 class NamedTool(TypedDict):
@@ -43,13 +43,39 @@ class Options(TypedDict, total=False):
     tool_choice: ToolChoice
     parallel_tool_calls: bool
     tools: list[ClientTool]
+    client: Literal["agent", "model"]
+    """An OpenAI client asked, and named an agent or a bare model."""
+
+
+def with_schema(schema: Schema | None) -> Options:
+    return {} if schema is None else {"schema": schema}
+
+
+def forces_a_call(options: Options) -> bool:
+    return options.get("tool_choice", "auto") not in ("auto", "none")
+
+
+def picked(options: Options, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in names}
 
 
 def after(options: Options, parts: Iterable[Part]) -> Options:
-    """For the steps that follow these parts. Only the first is forced to call, or no turn could end."""
+    """For the steps that follow these parts. Only the first is forced to call, or no turn could end.
+
+    With a client's tools the choice holds, since a call of one of those ends the turn.
+    """
     calls = [part for part in parts if part["type"] == "tool_call" and not is_unasked([part])]
-    if not calls or options.get("tool_choice", "none") == "none":
+    if not calls or not forces_a_call(options) or options.get("tools"):
         return options
     rest = options.copy()
     del rest["tool_choice"]
+    return rest
+
+
+def repeated(options: Options | None) -> Options:
+    """For a turn that a person starts in place of this one. No client is there to run its tools."""
+    rest = (options or Options()).copy()
+    if rest.pop("tools", None):
+        rest.pop("tool_choice", None)
+        rest.pop("parallel_tool_calls", None)
     return rest

@@ -9,6 +9,7 @@ from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db.models import Model
 
+from sessions_core.options import Schema, with_schema
 from sessions_core.tools import Call, ToolError
 from threads.actions import prompts
 from threads.models import Role, Thread
@@ -48,12 +49,22 @@ def thread_for(
     return open_thread(obj, user, title, agent)
 
 
-def prompt(thread_id: UUID | str, user: AbstractBaseUser, text: str, *, client_id: str | None = None) -> UUID:
+def prompt(
+    thread_id: UUID | str,
+    user: AbstractBaseUser,
+    text: str,
+    *,
+    client_id: str | None = None,
+    schema: Schema | None = None,
+) -> UUID:
     """Store a prompt for an ASGI process to answer, and return its turn's id. It may raise a `Refusal`.
 
     On a busy thread it queues. A repeated `client_id` stores nothing new, so a task may safely run twice.
+    With a JSON Schema, the answer fits it or fails, and `turn_finished` has its `output`.
     """
-    turn_id = prompts.prompt(thread_id, user, text, client_id=client_id).message.turn_id
+    turn_id = prompts.prompt(
+        thread_id, user, text, client_id=client_id, options=with_schema(schema)
+    ).message.turn_id
     assert turn_id is not None
     return turn_id
 

@@ -14,11 +14,16 @@ from sessions_core.acp.process import Process
 from sessions_core.acp.spec import AgentSpec
 from sessions_core.acp.tokens import usage_of
 from sessions_core.acp.update_writer import UpdateWriter
-from sessions_core.ports import Bookmark, Outcome, Reason, Recorder, TurnInput
+from sessions_core.ports import Bookmark, Failure, Outcome, Reason, Recorder, TurnInput
+
+NO_SCHEMA = "An ACP agent can't be held to a schema. Choose another agent."
+UNSENT = "An ACP agent chooses its own settings, so it didn't get this prompt's {names}."
 
 
 async def run_acp_turn(process: Process, spec: AgentSpec, turn: TurnInput, recorder: Recorder) -> Outcome:
     """The sibling of `run_turn`. Raises a `Fault` once the text so far is written."""
+    if "schema" in turn.options:
+        return Outcome("error", Failure("invalid", NO_SCHEMA))
     thread_id, briefing = turn.call.thread_id, Briefing(spec, turn)
     await process.started()
     known = turn.bookmark if turn.bookmark and briefing.follows(turn.bookmark) else None
@@ -39,6 +44,8 @@ async def run_acp_turn(process: Process, spec: AgentSpec, turn: TurnInput, recor
     updates = UpdateWriter(recorder, spec.scrub)
     for loss in briefing.losses:
         await updates.note(loss)
+    if names := sorted(turn.options.keys() - {"client"}):
+        await updates.note(UNSENT.format(names=", ".join(names)))
     request = schema.PromptRequest(session_id=session_id, prompt=[*blocks])
     with closing(process.ask(thread_id, "session/prompt", request)) as exchange:
         await recorder.set_bookmark(bookmark)

@@ -13,6 +13,7 @@ from sessions_core.parts import Part, text_of
 from sessions_core.ports import Entry, File, Summary
 
 CONTINUE = "Your answer was cut off. Go on from exactly where it stopped, and repeat nothing."
+MISFIT = "That answer doesn't fit the JSON Schema. {problems}\nWrite the whole JSON again, and nothing else."
 NOTE = "in a note to the other people, not to you"
 TRANSCRIPT_RESULT_CHARACTERS = 1_000
 TRANSCRIPT_FILE_CHARACTERS = 8_000
@@ -50,7 +51,7 @@ def utterances(history: Sequence[Entry], summary: Summary | None = None) -> Iter
             asking = None
         if steps:
             yield from steps
-            model_spoke_last = not steps[-1].calls
+            model_spoke_last = isinstance(steps[-1], AssistantSays) and not steps[-1].calls
     if asking or model_spoke_last:
         yield asking or UserSays(CONTINUE)
 
@@ -88,7 +89,7 @@ def _background(entry: Entry) -> Iterator[str]:
         yield f"Summary of the thread “{mention['title']}”:\n{mention['summary'] or '(not available)'}"
 
 
-def _answer(entry: Entry) -> Iterator[AssistantSays]:
+def _answer(entry: Entry) -> Iterator[Utterance]:
     for step in steps_of(map(_plainly_named, entry.parts)):
         results = [
             step.results.get(call["id"]) or result_of(call, "No result was recorded.", is_error=True)
@@ -98,6 +99,8 @@ def _answer(entry: Entry) -> Iterator[AssistantSays]:
             yield AssistantSays(step.text, step.calls, [*map(for_the_model, results)])
         elif step.text.strip():
             yield AssistantSays(step.text)
+        if step.misfit:
+            yield UserSays(MISFIT.format(problems=step.misfit))
 
 
 def _plainly_named(part: Part) -> Part:

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from itertools import takewhile
 
-from sessions_core.agent import dates, files, window
+from sessions_core.agent import dates, files, structured, window
 from sessions_core.agent.calls import Toolbox
 from sessions_core.agent.context import utterances
 from sessions_core.agent.images import ResultImages
@@ -56,17 +56,28 @@ class _Loop:
                 if calls := unanswered(self._parts):
                     if question := await self._toolbox().run(calls, self._add):
                         return Pause(question, self._usage)
-                    if taken >= self._turn.max_steps:
-                        return self._outcome("max_steps")
+                    if taken >= self._turn.max_steps and (outcome := await self._ending("max_steps")):
+                        return outcome
                 if taken:
                     self._extend(await self._recorder.steer(self._usage))
                 finish = await self._step()
                 taken += not is_unasked(finish.calls)
-                if not finish.calls or finish.reason != "end_turn":
-                    return self._outcome(finish.reason)
-                await self._add(*self._with_unique_ids(finish.calls))
+                if finish.calls and finish.reason == "end_turn":
+                    await self._add(*self._with_unique_ids(finish.calls))
+                elif outcome := await self._ending(finish.reason):
+                    return outcome
         except ModelError as error:
             return self._outcome("error", Failure(error.code, error.detail))
+
+    async def _ending(self, reason: Reason) -> Outcome | None:
+        """None if the answer doesn't fit the turn's schema, and the model is to try again."""
+        if (schema := self._turn.options.get("schema")) is None:
+            return self._outcome(reason)
+        verdict = await structured.judged(schema, self._parts, reason)
+        if verdict.problems:
+            await self._add(structured.asking_again(verdict.problems))
+            return None
+        return replace(self._outcome(reason), output=verdict.output)
 
     def _outcome(self, reason: Reason, failure: Failure | None = None) -> Outcome:
         return Outcome(reason, failure, self._usage, self._fill)
@@ -121,7 +132,10 @@ class _Loop:
         options = after(turn.options, self._parts)
         temperature = options.get("temperature", turn.temperature)
         max_tokens = min(filter(None, [options.get("max_tokens"), turn.max_tokens]), default=None)
-        return Request(system, said, offered, temperature, max_tokens, options=options)
+        request = Request(system, said, offered, temperature, max_tokens, options=options)
+        return (
+            structured.instructed(request, options["schema"], self._parts) if "schema" in options else request
+        )
 
     async def _step(self) -> Finish:
         request, size = await self._request(), self._turn.model.context_tokens

@@ -13,25 +13,29 @@ class Step:
     text: str = ""
     calls: list[ToolCallPart] = field(default_factory=list)
     results: dict[str, ToolResultPart] = field(default_factory=dict)
+    misfit: str = ""
+    """Why its text was turned down."""
 
 
 def steps_of(parts: Iterable[Part]) -> list[Step]:
     steps: list[Step] = []
     awaiting: dict[str, Step] = {}
     for part in parts:
-        if part["type"] == "notice":
+        if part["type"] == "notice" and "misfit" not in part:
             continue
         if part["type"] == "tool_result":
             if step := awaiting.pop(part["id"], None):
                 step.results[part["id"]] = part
             continue
-        if not steps or steps[-1].results:
+        if not steps or steps[-1].results or steps[-1].misfit:
             steps.append(Step())
         if part["type"] == "tool_call":
             steps[-1].calls.append(part)
             awaiting[part["id"]] = steps[-1]
         elif part["type"] == "text":
             steps[-1].text += part["text"]
+        elif part["type"] == "notice":
+            steps[-1].misfit = part["misfit"]
     return steps
 
 

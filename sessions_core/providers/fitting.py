@@ -9,6 +9,7 @@ from typing import Any
 from sessions_core.model import AssistantSays, Loss, Request, UserSays, Utterance
 from sessions_core.parts import ToolCallPart, is_unasked
 from sessions_core.providers import losses
+from sessions_core.providers.option_fitting import with_accepted_options
 from sessions_core.providers.refusals import BadTool, Refusal, StaleSignature, ToolLimit, has_result_images
 from sessions_core.providers.spec import ModelSpec
 
@@ -17,15 +18,18 @@ IMAGES_FOLLOW = "These images are part of the tool results above, and not from t
 
 def fit(request: Request, refused: Set[Refusal], spec: ModelSpec) -> tuple[Request, list[Loss]]:
     """The request without what the server has refused, and what a reader must be told about that."""
-    if not refused:
+    if not (refused or request.options):
         return request, []
     request, lost = _with_accepted_tools(request, refused, spec)
+    request, lost_options = with_accepted_options(request, refused, spec)
+    lost += lost_options
     if "result_images" in refused and has_result_images(request):
         request = without_result_images(request)
         lost.append(losses.result_images(spec))
     if "temperature" in refused and request.temperature is not None:
         request = replace(request, temperature=None)
-        lost.append(losses.temperature(spec))
+        is_own = "temperature" in request.options
+        lost.append(losses.option(spec, "temperature") if is_own else losses.temperature(spec))
     if "repeated_roles" in refused:
         request = with_alternating_roles(request)
     if "long_call_ids" in refused:

@@ -67,6 +67,14 @@ def temperature(spec: ModelSpec) -> Loss:
     )
 
 
+def option(spec: ModelSpec, name: str) -> Loss:
+    return Loss(f"{spec} doesn't take this prompt's {name}, so it answered without that setting.")
+
+
+def forced_call(spec: ModelSpec) -> Loss:
+    return Loss(f"{spec} wasn't made to call a tool, since it doesn't have the one that the prompt asks for.")
+
+
 def high_temperature(spec: ModelSpec) -> Loss:
     return Loss(f"{spec} takes no temperature above 1, so it got 1. Lower it in the agent's settings.")
 

@@ -57,7 +57,19 @@ class StaleSignature:
         return cls(_digest(signature))
 
 
-Refusal = Feature | BadTool | ToolLimit | StaleSignature
+@dataclass(frozen=True, slots=True)
+class BadOption:
+    """Known by its value too, so that one prompt's mistake costs no other prompt that option."""
+
+    name: str
+    digest: str
+
+    @classmethod
+    def of(cls, name: str, value: object) -> Self:
+        return cls(name, _digest(repr(value)))
+
+
+Refusal = Feature | BadOption | BadTool | ToolLimit | StaleSignature
 
 _UNKNOWN = rf"({NOT_SUPPORTED}|unrecognized|unknown (field|parameter|name)|extra.(inputs|forbidden))"
 # The first that matches counts, so the more particular come first.
@@ -82,6 +94,20 @@ _FEATURES: dict[Feature, str] = {
         rf"|(thinking|reasoning\.\w+).{{0,40}}({_UNKNOWN}|only enabled)"
     ),
     "repeated_roles": r"roles must alternate|successive user or assistant|role 'user' after role 'tool'",
+}
+_OPTIONS = {
+    "schema": (
+        r"response.?(format|schema|mime)|json.?(schema|object|mode)|(text|output(_config)?)\.format"
+        r"|structured.output|grammar"
+    ),
+    "top_p": r"top_?p\b",
+    "stop": r"\bstop(_?sequences?)?\b",
+    "seed": r"\b(random_)?seed\b",
+    "presence_penalty": r"presence_?penalty|\bpenalty",
+    "frequency_penalty": r"frequency_?penalty|\bpenalty",
+    "reasoning_effort": r"effort|budget|thinking.?level|thinking.{0,20}disabled",
+    "parallel_tool_calls": r"parallel.tool",
+    "tool_choice": r"tool.choice|function.?calling.?(config|mode)",
 }
 _STALE = (
     r"invalid .?signature|(corrupted|invalid) thought.signature|thought.signature is (not valid|invalid)"
@@ -110,8 +136,14 @@ def refusals_in(fault: Fault, request: Request) -> set[Refusal]:
         return {ToolLimit(int(limit[1] or limit[2]))}
     if "thought_signature" not in said and (tool := _tool_named(said, request)):
         return {BadTool.of(tool, said)}
+    if options := _options_named(said, request):
+        return options
     found = (feature for feature, pattern in _FEATURES.items() if re.search(pattern, said, re.I))
-    return {feature} if (feature := next(found, None)) else set()
+    if feature := next(found, None):
+        return {feature}
+    # Servers turn a schema down in words of their own too.
+    is_suspect = "schema" in request.options and fault.status in (400, 422)
+    return {BadOption.of("schema", request.options["schema"])} if is_suspect else set()
 
 
 def has_result_images(request: Request) -> bool:
@@ -131,6 +163,14 @@ class KnownRefusals:
 
     def add(self, refusals: Iterable[Refusal]) -> None:
         self._until |= dict.fromkeys(refusals, time.monotonic() + BELIEVED_SECONDS)
+
+
+def _options_named(said: str, request: Request) -> set[Refusal]:
+    return {
+        BadOption.of(name, value)
+        for name, value in request.options.items()
+        if name in _OPTIONS and re.search(_OPTIONS[name], said, re.I)
+    }
 
 
 def _tool_named(said: str, request: Request) -> ToolSpec | None:

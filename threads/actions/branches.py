@@ -9,7 +9,7 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
-from sessions_core.options import after
+from sessions_core.options import after, repeated
 from threads.actions import queue, runs, tree
 from threads.actions.access import acting, membership
 from threads.log.transactions import reading
@@ -59,7 +59,8 @@ def regenerate(
         old = tree.named_message(thread, message_id)
         if old.role != Message.Role.ASSISTANT:
             raise Invalid(_("Only an answer can be regenerated."), "message")
-        turn = runs.new_turn(thread, user.pk, agent, model, options=old.turn.options if old.turn else None)
+        options = repeated(old.turn.options) if old.turn else None
+        turn = runs.new_turn(thread, user.pk, agent, model, options=options)
         answer = queue.new_answer(turn)
         tree.make_way(change, old, answer)
         queue.start(change, turn, answer=answer)
@@ -105,7 +106,7 @@ def _turn_after(thread: Thread, user: AbstractBaseUser, answer: Message) -> Turn
     """With the agent and model that gave the answer, unless others have been picked for the thread since."""
     if (turn := answer.turn) is None:
         return runs.new_turn(thread, user.pk)
-    options = turn.options and after(turn.options, answer.parts)
+    options = after(repeated(turn.options), answer.parts)
     if turn.thread_agent not in (None, thread.agent):
         return runs.new_turn(thread, user.pk, options=options)
     model = turn.picked_model if turn.thread_model == thread.model else None

@@ -75,6 +75,8 @@ def steer(change: Change, used: Usage) -> list[Message] | None:
     ):
         return []
     turn = thread.turns.active().get()
+    if "schema" in (turn.options or ()):  # Its answer would end without the JSON that a program waits for.
+        return []
     runs_as = runs.runs_as(thread, turn)
     joining = list(takewhile(lambda other: runs.runs_as(thread, other) == runs_as, steering))
     if not joining:

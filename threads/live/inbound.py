@@ -14,22 +14,31 @@ T = TypeVar("T")
 
 def parse_json(data: str | bytes) -> dict[str, Any]:
     """One JSON object, in which every string is fit to store."""
+    if not isinstance(parsed := parse_value(data), dict):
+        raise Invalid(_("The JSON must be an object."))
+    return parsed
+
+
+def parse_value(data: str | bytes) -> Any:
     try:
         text = data if isinstance(data, str) else data.decode("utf-8-sig")
-        parsed = storable_json(json.loads(text, parse_float=_finite, parse_constant=_finite))
+        return storable_json(json.loads(text, parse_float=_finite, parse_constant=_finite))
     except RecursionError:
         raise Invalid(_("JSON may nest at most %d deep.") % MAX_DEPTH) from None
     except ValueError as error:
         raise Invalid(_("That is no JSON in UTF-8: %s") % error) from None
-    if not isinstance(parsed, dict):
-        raise Invalid(_("The JSON must be an object."))
-    return parsed
 
 
 def optional(fields: dict[str, Any], name: str, kind: type[T]) -> T | None:
     value = fields.get(name)
     if value is not None and type(value) is not kind:
-        expected = {str: _("a string"), int: _("a whole number"), bool: _("true or false"), list: _("a list")}
+        expected = {
+            str: _("a string"),
+            int: _("a whole number"),
+            bool: _("true or false"),
+            list: _("a list"),
+            dict: _("an object"),
+        }
         raise Invalid(_("“%(field)s” must be %(kind)s.") % {"field": name, "kind": expected[kind]}, name)
     return value
 

@@ -26,7 +26,7 @@ def announce(end: TurnEnd) -> None:
     if end.reason is None or thread.parent_id or not turn_finished.has_listeners(Thread):
         return
     news = {"thread_id": thread.id, "turn_id": end.turn.id, "reason": end.reason, "text": end.answer.text}
-    send = partial(turn_finished.send_robust, Thread, **news)
+    send = partial(turn_finished.send_robust, Thread, **news, output=end.answer.output)
     if in_place.get():
         transaction.on_commit(send)
     else:

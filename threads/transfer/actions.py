@@ -50,6 +50,7 @@ class Node:
     status: str = Message.Status.COMPLETE
     error: MessageError | None = None
     ending: str | None = None
+    output: object = None
     note: bool | None = None
     aside: Aside | None = None
     plan: list[PlanEntry] | None = None
@@ -197,7 +198,18 @@ def _message(
 ) -> Message:
     carried: dict[str, Any] = {
         name: getattr(node, name)
-        for name in ("role", "status", "error", "ending", "note", "aside", "plan", "mentions", "model")
+        for name in (
+            "role",
+            "status",
+            "error",
+            "ending",
+            "output",
+            "note",
+            "aside",
+            "plan",
+            "mentions",
+            "model",
+        )
     }
     return Message(
         id=ids[node.key],

@@ -53,6 +53,19 @@ def objects(value: object) -> list[Object]:
     return [item for item in items(value) if isinstance(item, dict)]
 
 
+def storable_output(value: object, depth: int = 100) -> object:
+    """An answer's JSON, within the limits that its check would have set."""
+    if depth < 0 or (isinstance(value, int | float | Decimal) and not -(2**63) < value < 2**63):
+        raise Broken(_("One of its answers has an output that nests too deep, or holds too large a number."))
+    if isinstance(value, dict):
+        return {text(name): storable_output(item, depth - 1) for name, item in value.items()}
+    if isinstance(value, list):
+        return [storable_output(item, depth - 1) for item in value]
+    if isinstance(value, str):
+        return storable(value)
+    return float(value) if isinstance(value, Decimal) else value
+
+
 def listed_messages(value: object) -> list[Object]:
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         raise Broken(_("Its messages are not in the form that its source writes."))

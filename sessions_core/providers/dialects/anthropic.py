@@ -11,8 +11,9 @@ import anthropic
 import httpx2
 
 from sessions_core.model import AssistantSays, Delta, Finish, Image, Request, Usage, UserSays
+from sessions_core.options import Options, forces_a_call, picked
 from sessions_core.parts import ToolCallPart, ToolResultPart
-from sessions_core.providers import fitting, losses
+from sessions_core.providers import answer_formats, fitting, losses
 from sessions_core.providers.bodies import encoded
 from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
 from sessions_core.providers.dialect import Piece
@@ -33,6 +34,7 @@ _REASONS: dict[str, Literal["max_tokens", "refusal"]] = {
     "model_context_window_exceeded": "max_tokens",
     "refusal": "refusal",
 }
+_CHOICES = {"auto": "auto", "none": "none", "required": "any"}
 _INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 open_pool = anthropic.DefaultAioHttpClient
@@ -120,7 +122,7 @@ class Messages:
         if request.temperature is not None:
             # Thinking allows no temperature of one's own.
             body["temperature"] = min(request.temperature, 1)
-        elif self._thinks and not request.background and "thinking" not in refused:
+        elif self._thinks and _may_think(request) and "thinking" not in refused:
             # Unless they are asked for a summary, current models send their thinking empty.
             body["thinking"] = {"type": "adaptive", "display": "summarized"}
         if request.tools:
@@ -128,10 +130,40 @@ class Messages:
                 {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}
                 for tool in request.tools
             ]
-        return body
+        return body | _options(request)
 
 
 connect = Messages
+
+
+def _may_think(request: Request) -> bool:
+    """Thinking allows neither a `top_p` of one's own nor a forced call."""
+    return not (request.background or "top_p" in request.options or forces_a_call(request.options))
+
+
+def _options(request: Request) -> dict[str, Any]:
+    options, output = request.options, dict[str, Any]()
+    fields = picked(options, "top_p")
+    if stop := options.get("stop"):
+        fields["stop_sequences"] = stop
+    if picked(options, "tool_choice", "parallel_tool_calls"):
+        fields["tool_choice"] = _tool_choice(options)
+    if (effort := options.get("reasoning_effort")) == "none":
+        fields["thinking"] = {"type": "disabled"}
+    elif effort:
+        output["effort"] = "low" if effort == "minimal" else effort
+    schema = answer_formats.wanted(request, beside_tools=True)
+    if schema and answer_formats.suits_anthropic(schema):
+        output["format"] = {"type": "json_schema", "schema": schema}
+    return fields | ({"output_config": output} if output else {})
+
+
+def _tool_choice(options: Options) -> Block:
+    choice = options.get("tool_choice", "auto")
+    block: Block = {"type": _CHOICES[choice]} if isinstance(choice, str) else {"type": "tool", **choice}
+    if choice != "none" and options.get("parallel_tool_calls") is False:
+        block["disable_parallel_tool_use"] = True
+    return block
 
 
 def _messages(request: Request) -> Iterator[tuple[str, list[Block]]]:

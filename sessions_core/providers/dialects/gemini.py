@@ -12,8 +12,9 @@ from google import genai
 from google.genai import types
 
 from sessions_core.model import AssistantSays, Delta, Finish, Request, Usage, UserSays
+from sessions_core.options import ANY_OBJECT, ToolChoice, picked
 from sessions_core.parts import ToolCallPart
-from sessions_core.providers import fitting
+from sessions_core.providers import answer_formats, fitting
 from sessions_core.providers.calls import UNSIGNED, arguments_of, new_call, sign, signature_of
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.events import Event, EventReader
@@ -33,7 +34,11 @@ _REFUSALS = {
     "MODEL_ARMOR",
 }
 _BAD_CALLS = {"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"}
-_TEXT_ONLY_RESULTS = re.compile(r"gemini-[12]\.")
+_EARLY = re.compile(r"gemini-[12]\.")
+"""These take no images in results, no format beside tools, and a budget in place of a level of thinking."""
+_BUDGETS = {"none": 0, "minimal": 512, "low": 1024, "medium": 8192}
+_HIGHEST_BUDGET = 24_576
+_MODES = {"auto": "AUTO", "none": "NONE", "required": "ANY"}
 
 
 class _Opened(Exception):
@@ -113,14 +118,14 @@ class GenerateContent:
         ]
 
     async def _open(self, request: Request, refused: Set[Refusal]) -> httpx2.Response:
-        if _TEXT_ONLY_RESULTS.search(self._name):
+        if is_early := bool(_EARLY.search(self._name)):
             request = fitting.with_result_images_apart(request)
         messages = fitting.alternating_blocks(_messages(request))
         contents: list[Any] = [types.Content(role=role, parts=parts) for role, parts in messages]
         try:
             await anext(
                 await self._models.generate_content_stream(
-                    model=self._name, contents=contents, config=_config(request, refused)
+                    model=self._name, contents=contents, config=_config(request, refused, is_early)
                 )
             )
         except _Opened as handed:
@@ -131,22 +136,53 @@ class GenerateContent:
 connect = GenerateContent
 
 
-def _config(request: Request, refused: Set[Refusal]) -> types.GenerateContentConfig:
+def _config(request: Request, refused: Set[Refusal], is_early: bool) -> types.GenerateContentConfig:
     functions = [
         types.FunctionDeclaration(
             name=tool.name, description=tool.description, parameters_json_schema=dict(tool.parameters)
         )
         for tool in request.tools
     ]
-    shows_thoughts = not request.background and "thinking" not in refused
+    options = request.options
     return types.GenerateContentConfig(
         system_instruction=request.system or None,
         temperature=request.temperature,
         max_output_tokens=request.max_tokens,
         tools=[types.Tool(function_declarations=functions)] if functions else None,
-        thinking_config=types.ThinkingConfig(include_thoughts=True) if shows_thoughts else None,
+        thinking_config=_thinking(request, refused, is_early),
         automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+        tool_config=_tool_config(options["tool_choice"]) if "tool_choice" in options else None,
+        stop_sequences=options.get("stop"),
+        **picked(options, "top_p", "seed", "presence_penalty", "frequency_penalty"),
+        **_format(request, is_early),
     )
+
+
+def _thinking(request: Request, refused: Set[Refusal], is_early: bool) -> types.ThinkingConfig | None:
+    fields: dict[str, Any] = {}
+    effort = request.options.get("reasoning_effort")
+    if not request.background and "thinking" not in refused and effort != "none":
+        fields["include_thoughts"] = True
+    if effort and (is_early or effort == "none"):
+        fields["thinking_budget"] = _BUDGETS.get(effort, _HIGHEST_BUDGET)
+    elif effort:
+        fields["thinking_level"] = "XHIGH" if effort == "max" else effort.upper()
+    return types.ThinkingConfig(**fields) if fields else None
+
+
+def _tool_config(choice: ToolChoice) -> types.ToolConfig:
+    mode, names = (_MODES[choice], None) if isinstance(choice, str) else ("ANY", [choice["name"]])
+    calling = types.FunctionCallingConfig(
+        mode=types.FunctionCallingConfigMode(mode), allowed_function_names=names
+    )
+    return types.ToolConfig(function_calling_config=calling)
+
+
+def _format(request: Request, is_early: bool) -> dict[str, Any]:
+    if not (schema := answer_formats.wanted(request, beside_tools=not is_early)):
+        return {}
+    is_enforced = schema != ANY_OBJECT and answer_formats.suits_gemini(schema)
+    return {"response_mime_type": "application/json", "response_json_schema": schema if is_enforced else None}
 
 
 def _messages(request: Request) -> Iterator[tuple[str, list[types.Part]]]:

@@ -8,8 +8,9 @@ from typing import Any, Literal
 import openai
 
 from sessions_core.model import Delta, Finish, Request, Usage, UserSays
+from sessions_core.options import ANY_OBJECT, picked
 from sessions_core.parts import ToolCallPart
-from sessions_core.providers import fitting
+from sessions_core.providers import answer_formats, fitting
 from sessions_core.providers.calls import UNSIGNED, arguments_of, new_call, sign, signature_of
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.dialects.openai_client import OpenAIClient, data_url, usage_of
@@ -19,6 +20,15 @@ from sessions_core.providers.pacing import pause_after
 from sessions_core.providers.refusals import Refusal
 
 _REASONS: dict[str, Literal["max_tokens", "refusal"]] = {"length": "max_tokens", "content_filter": "refusal"}
+_AS_THEY_ARE = (
+    "top_p",
+    "stop",
+    "seed",
+    "presence_penalty",
+    "frequency_penalty",
+    "reasoning_effort",
+    "parallel_tool_calls",
+)
 _GROWING = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
 open_pool = openai.DefaultAioHttpClient
@@ -60,10 +70,25 @@ class ChatCompletions(OpenAIClient):
                 for tool in request.tools
             )
             body["tools"] = [{"type": "function", "function": function} for function in functions]
-        return body
+        return body | _options(request)
 
 
 connect = ChatCompletions
+
+
+def _options(request: Request) -> dict[str, Any]:
+    fields = picked(request.options, *_AS_THEY_ARE)
+    if choice := request.options.get("tool_choice"):
+        fields["tool_choice"] = (
+            choice if isinstance(choice, str) else {"type": "function", "function": choice}
+        )
+    # Many servers hold the whole answer to the format, so that the model can't write a call.
+    schema = answer_formats.wanted(request, beside_tools=False)
+    if schema == ANY_OBJECT:
+        fields["response_format"] = {"type": "json_object"}
+    elif schema:
+        fields["response_format"] = {"type": "json_schema", "json_schema": answer_formats.for_openai(schema)}
+    return fields
 
 
 def _messages(request: Request, signer: str, refused: Set[Refusal]) -> Iterator[dict[str, Any]]:

@@ -8,8 +8,9 @@ from typing import Any
 import openai
 
 from sessions_core.model import AssistantSays, Delta, Finish, Image, Request, UserSays
+from sessions_core.options import picked
 from sessions_core.parts import DeltaKind, ToolCallPart
-from sessions_core.providers import losses
+from sessions_core.providers import answer_formats, losses
 from sessions_core.providers.calls import arguments_of, new_call, sign, signature_of
 from sessions_core.providers.dialect import Piece
 from sessions_core.providers.dialects.openai_client import OpenAIClient, data_url, usage_of
@@ -68,6 +69,8 @@ class Responses(OpenAIClient):
             body["include"] = ["reasoning.encrypted_content"]
             if "reasoning_summaries" not in refused:
                 body["reasoning"] = {"summary": "auto"}
+        if effort := request.options.get("reasoning_effort"):
+            body["reasoning"] = {**body.get("reasoning", {}), "effort": effort}
         if request.tools:
             body["tools"] = [
                 {
@@ -80,10 +83,20 @@ class Responses(OpenAIClient):
                 }
                 for tool in request.tools
             ]
-        return body
+        return body | _options(request)
 
 
 connect = Responses
+
+
+def _options(request: Request) -> dict[str, Any]:
+    fields = picked(request.options, "top_p", "parallel_tool_calls")
+    if choice := request.options.get("tool_choice"):
+        fields["tool_choice"] = choice if isinstance(choice, str) else {"type": "function", **choice}
+    schema = answer_formats.wanted(request, beside_tools=True)
+    if schema and schema.get("type") == "object":
+        fields["text"] = {"format": {"type": "json_schema", **answer_formats.for_openai(schema)}}
+    return fields
 
 
 def _items(request: Request, signer: str) -> Iterator[Item]:

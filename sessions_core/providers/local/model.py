@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sessions_core import extras
 from sessions_core.model import Chunk, ContextExceededError, ModelError, Notice, Request
-from sessions_core.providers import fitting, losses, wording
+from sessions_core.providers import answer_formats, fitting, losses, wording
 from sessions_core.providers.connections import Connections
 from sessions_core.providers.local.child import Child
 from sessions_core.providers.local.slots import SLOT_COUNT, Slots
@@ -109,6 +109,9 @@ class LocalModel:
         if fitting.asks_about_an_image(request):
             raise wording.no_images(self._spec)
         request = fitting.with_alternating_roles(fitting.without_images(fitting.without_tools(request)))
+        if schema := request.options.get("schema"):
+            simpler = answer_formats.without_repetitions(schema)
+            request = replace(request, options={**request.options, "schema": simpler})
         if not CONVERTIBLE.fullmatch(self._spec.name):
             return request
         return replace(

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from sessions_core.agent.results import MAX_FILES, MAX_SOURCES, source_shape
-from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, SourceShape
+from sessions_core.parts import AttachmentShape, Mention, NoticePart, Part, PlanEntry, SourceShape
 from sessions_core.tools import Source
 from threads.actions.mentions import MAX_MENTIONS
 from threads.attachments.actions import MAX_ATTACHMENTS
@@ -88,6 +88,7 @@ def _node(message: Object) -> Node:
         status=status if status in FINISHED else Status.INTERRUPTED,
         error={"code": text(error.get("code")), "detail": text(error.get("detail"))} if error else None,
         ending=ending if ending in Message.Ending.values else None,
+        output=values.storable_output(message.get("output")) if role == Message.Role.ASSISTANT else None,
         note=(role == Message.Role.USER and message.get("note") is True) or None,
         aside={"model": text(aside.get("model"))[:300], "edited": aside.get("edited") is True}
         if aside
@@ -102,7 +103,10 @@ def _part(part: Object) -> list[Part]:
         case "text" | "reasoning" as kind:
             return [{"type": kind, "text": text(part.get("text"))}]
         case "notice":
-            return [{"type": "notice", "text": text(part.get("text"))}]
+            notice: NoticePart = {"type": "notice", "text": text(part.get("text"))}
+            if misfit := text(part.get("misfit")):
+                notice["misfit"] = misfit
+            return [notice]
         case "tool_call":
             return [values.call(part.get("id"), part.get("name"), part.get("arguments"))]
         case "tool_result":

@@ -8,7 +8,7 @@ export function answerText(parts) {
   const passages = [""];
   for (const part of parts) {
     if (part.type === "text") passages[passages.length - 1] += part.text;
-    if (part.type === "tool_call") passages.push("");
+    if (part.type === "tool_call" || "misfit" in part) passages.push("");
   }
   return passages.filter((passage) => passage.trim()).join("\n\n");
 }

@@ -1,0 +1,1 @@
+"""Checks JSON Schemas, and answers against them. A schema can take any time, so a child process does it."""
