@@ -24,9 +24,13 @@ from threads.users import UserId
 
 
 class ReplyFeed:
-    """Make it in the request's own thread, whose database connection it gives up for the wait."""
+    """Make it in the request's own thread, whose database connection it gives up for the wait.
 
-    def __init__(self, accepted: Accepted, user_id: UserId, credential: str) -> None:
+    A `patient` one goes on while the turn waits for a person, or sleeps.
+    """
+
+    def __init__(self, accepted: Accepted, user_id: UserId, credential: str, patient: bool = False) -> None:
+        self._patient = patient
         self.reply = Reply(-1, None)
         """The latest reading."""
         self._accepted, self._user_id, self._credential = accepted, user_id, credential
@@ -34,7 +38,7 @@ class ReplyFeed:
             connection.close()
 
     async def wait(self, seconds: float | None = None) -> Reply:
-        """Until the reply is finished or needs a person, or the time is up."""
+        """Until the reply is over or has to wait, or the time is up."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds), aclosing(self.pieces()) as pieces:
                 async for _piece in pieces:
@@ -42,7 +46,7 @@ class ReplyFeed:
         return self.reply
 
     async def pieces(self) -> AsyncGenerator[str, None]:
-        """Its text as it is stored, until it is finished or needs a person. A piece may be empty."""
+        """Its text as it is stored, until it is over or has to wait. A piece may be empty."""
         live = runtime.current()
         feed = Feed(live, str(self._accepted.message.thread_id), self._user_id, self._accepted.seq, lean=True)
         nudges = asyncio.create_task(_nudge(feed, live.drained))
@@ -83,7 +87,8 @@ class ReplyFeed:
                     piece = "".join(delta["text"] for delta in deltas if delta["kind"] == "text")
                 sent += len(piece)
                 yield piece
-                if self.reply.reason or self.reply.question:
+                waits = self.reply.question or self.reply.wakes_at
+                if self.reply.is_over or (waits and not self._patient):
                     return
                 if last:  # A stream that merely ended would pass for a whole answer.
                     raise Unavailable(_("The server is stopping. The answer goes on in the thread."))
@@ -95,7 +100,7 @@ def _may_alter_reply(frame: Frame) -> bool:
         event = orjson.loads(frame.text)
         return "fields" in event or any(part["type"] == "text" for part in event.get("added", ()))
     if frame.type == ThreadUpdated.type:
-        return "question" in orjson.loads(frame.text)
+        return bool(orjson.loads(frame.text).keys() & {"question", "status"})
     return frame.type not in (DELTA, PlanUpdated.type)
 
 

@@ -1,11 +1,15 @@
 """All that the agent has said to one prompt, through steering and through turns that continue each other."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from sessions_core.model import Usage
+from sessions_core.parts import ToolCallPart
 from threads.log.overlay import overlay
 from threads.log.shape_types import MessageShape
 from threads.log.shapes import message_shape
@@ -27,6 +31,25 @@ class Reply:
     reason: str = ""
     """Empty until it is finished."""
     usage: Usage = field(default_factory=Usage)
+    wakes_at: datetime | None = None
+    """While its own turn sleeps."""
+    calls: Sequence[ToolCallPart] = ()
+    """Those that it left for the client to run. They stay here once they have results."""
+    has_schema: bool = False
+    notices: Sequence[str] = ()
+
+    @property
+    def is_over(self) -> bool:
+        """Nothing more is added to it."""
+        return bool(self.reason or self.calls)
+
+    @property
+    def content(self) -> str:
+        """Its text. With a schema, nothing until there is JSON that fits."""
+        if not self.has_schema:
+            return self.text
+        fits = self.reason == "end_turn" and not self.calls and self.answer
+        return json.dumps(fits["output"], ensure_ascii=False) if fits else ""
 
     def raise_failure(self) -> None:
         if self.answer and self.answer["error"]:
@@ -34,6 +57,7 @@ class Reply:
 
 
 def read_reply(prompt_id: UUID) -> Reply:
+    """A turn that has no prompt is named by its first answer."""
     with reading():
         prompt = Message.objects.select_related("thread", "turn").filter(id=prompt_id).first()
         if prompt is None or prompt.turn is None:
@@ -44,7 +68,8 @@ def read_reply(prompt_id: UUID) -> Reply:
         # A turn that continues an interrupted one has its number.
         turns = list(thread.turns.filter(number=prompt.turn.number).order_by("continuations"))
         following = {message.parent_id: message for message in Message.objects.filter(turn__in=turns)}
-        text, last = "", prompt
+        last = overlay(prompt)
+        text = last.text if last.role == Message.Role.ASSISTANT else ""
         while last.id in following:
             last = overlay(following[last.id])
             if last.role == Message.Role.ASSISTANT:
@@ -52,4 +77,18 @@ def read_reply(prompt_id: UUID) -> Reply:
             elif text:
                 text += "\n\n"
         usage = sum((turn.usage for turn in turns), Usage())
-        return Reply(thread.seq, thread.question, text, message_shape(last), turns[-1].reason, usage)
+        turn = turns[-1]
+        wakes_at = None if turn.reason else thread.wakes_at
+        held = () if wakes_at else turn.held_calls or ()
+        return Reply(
+            thread.seq,
+            thread.question,
+            text,
+            message_shape(last),
+            turn.reason,
+            usage,
+            wakes_at,
+            calls=[part for part in last.parts if part["type"] == "tool_call" and part["id"] in held],
+            has_schema="schema" in (turn.options or {}),
+            notices=[part["text"] for part in last.parts if part["type"] == "notice"],
+        )

@@ -1,1 +1,1 @@
-"""OpenAI's Chat Completions protocol, under `/v1/`, with agents for models."""
+"""OpenAI's protocols, under `/v1/`, with agents and offered models for models."""

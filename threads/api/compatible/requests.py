@@ -1,64 +1,103 @@
-"""What OpenAI's clients send. What would change the form of the answer, and can't be done, is refused."""
+"""What clients send to Chat Completions."""
 
 from typing import Any
 
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from threads.actions.completions import ClientMessage
+from sessions_core.options import Schema
+from threads.api.compatible import fields
+from threads.api.compatible.conversation import Conversation
+from threads.api.compatible.fields import Content, Pieces, Sent
 from threads.api.requests import Choice, Text
 
-MAX_MESSAGES = 2_000
+MAX_STOPS = 4
 
 
-class Content(serializers.Field[str, Any, str, Any]):
-    """A string, or a list of text parts."""
+class CalledFunction(Sent):
+    idle = ("parsed_arguments",)
 
-    def to_internal_value(self, data: Any) -> str:
-        if isinstance(data, str):
-            return data
-        if isinstance(data, list) and all(map(_is_text_part, data)):
-            return "\n".join(part["text"] for part in data)
-        raise serializers.ValidationError(_("Only text is supported: a string, or parts of type “text”."))
-
-    def to_representation(self, value: str) -> str:
-        return value
+    name = Text(max_length=200)
+    arguments = Text(default="", allow_blank=True)
 
 
-class ChatMessage(serializers.Serializer[Any]):
-    role = Choice(["system", "developer", "user", "assistant"])
-    content = Content()
+class ChatToolCall(Sent):
+    idle = ("index",)
+    only = {"type": ["function"]}
+
+    id = Text(max_length=200)
+    function = CalledFunction()
 
 
-class StreamOptions(serializers.Serializer[Any]):
-    include_usage = serializers.BooleanField(default=False, allow_null=True)
+class ChatMessage(Sent):
+    idle = ("annotations", "parsed")
+    only = {"function_call": [], "audio": []}
 
-
-class Chat(serializers.Serializer[Any]):
-    model = Text(help_text="The name of an agent.")
-    messages = serializers.ListField(child=ChatMessage(), min_length=1, max_length=MAX_MESSAGES)
-    stream = serializers.BooleanField(default=False, allow_null=True)
-    stream_options = StreamOptions(default=None, allow_null=True)
-
-    def validate_messages(self, messages: list[dict[str, str]]) -> list[ClientMessage]:
-        if messages[-1]["role"] != "user":
-            raise serializers.ValidationError(_("The last message must be the user’s."))
-        return [ClientMessage(message["role"], message["content"]) for message in messages]
+    role = Choice(["system", "developer", "user", "assistant", "tool"])
+    content = Content(required=False)
+    tool_calls = serializers.ListField(child=ChatToolCall(), default=list, max_length=fields.MAX_TOOLS)
+    tool_call_id = Text(required=False, max_length=200)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        harmless: dict[str, list[Any]] = {
-            "n": [1],
-            "tools": [[]],
-            "functions": [[]],
-            "logprobs": [False],
-            "modalities": [["text"]],
-            "response_format": [{"type": "text"}],
-        }
-        for name, values in harmless.items():
-            if self.initial_data.get(name) not in [None, *values]:
-                raise serializers.ValidationError({name: _("This server doesn’t support that.")})
+        if (attrs["role"] == "tool") != ("tool_call_id" in attrs):
+            raise serializers.ValidationError(_("A tool’s message has a “tool_call_id”, and no other does."))
+        if attrs["role"] != "assistant" and (attrs["tool_calls"] or "content" not in attrs):
+            raise serializers.ValidationError(
+                _("All but an assistant’s message need content, and call no tools.")
+            )
         return attrs
 
 
-def _is_text_part(part: Any) -> bool:
-    return isinstance(part, dict) and part.get("type") == "text" and isinstance(part.get("text"), str)
+class ChatTool(Sent):
+    type = Choice(["function"])
+    function = fields.Function()
+
+
+class ChatFormat(fields.FormatType):
+    json_schema = fields.NamedSchema(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Schema | None]:
+        return {"schema": fields.schema_of(attrs["type"], attrs.get("json_schema", {}))}
+
+
+class StreamOptions(Sent):
+    include_usage = serializers.BooleanField(default=False)
+
+
+class Chat(fields.Asking):
+    only = {"n": [1], "functions": [[]], "logprobs": [False], "modalities": [["text"]]}
+
+    messages = serializers.ListField(child=ChatMessage(), min_length=1, max_length=fields.MAX_MESSAGES)
+    tools = serializers.ListField(child=ChatTool(), default=list, max_length=fields.MAX_TOOLS)
+    response_format = ChatFormat(required=False)
+    stream_options = StreamOptions(required=False)
+    max_tokens = serializers.IntegerField(required=False, min_value=1, max_value=fields.MAX_TOKENS)
+    max_completion_tokens = serializers.IntegerField(required=False, min_value=1, max_value=fields.MAX_TOKENS)
+    stop = serializers.JSONField(required=False, help_text="A string, or up to four.")
+    seed = serializers.IntegerField(required=False, min_value=-(2**63), max_value=2**63 - 1)
+    presence_penalty = serializers.FloatField(required=False, min_value=-2, max_value=2)
+    frequency_penalty = serializers.FloatField(required=False, min_value=-2, max_value=2)
+    reasoning_effort = Choice(fields.EFFORTS, required=False)
+
+    def validate_stop(self, stop: Any) -> list[str] | None:
+        stops = serializers.ListField(child=Text(), max_length=MAX_STOPS)
+        return stops.run_validation([stop] if isinstance(stop, str) else stop) or None
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        conversation = Conversation("messages")
+        for message in attrs["messages"]:
+            if message["role"] == "tool":
+                conversation.result(message["tool_call_id"], message["content"])
+            else:
+                conversation.say(message["role"], message.get("content", Pieces()))
+            for call in message["tool_calls"]:
+                conversation.call(call["id"], **call["function"])
+        conversation.close()
+        options = self.options(
+            attrs,
+            [tool["function"] for tool in attrs["tools"]],
+            schema=attrs.get("response_format", {}).get("schema"),
+            max_tokens=attrs.get("max_completion_tokens", attrs.get("max_tokens")),
+            reasoning_effort=attrs.get("reasoning_effort"),
+        )
+        return attrs | {"conversation": conversation, "options": options}

@@ -9,7 +9,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse
 
-from threads.api.compatible.requests import Content
+from threads.api.compatible.fields import Content
 from threads.api.endpoints import Endpoint
 
 
@@ -62,6 +62,6 @@ class ContentSchema(OpenApiSerializerFieldExtension):  # type: ignore[no-untyped
     target_class = Content
 
     def map_serializer_field(self, auto_schema: AutoSchema, direction: str) -> dict[str, Any]:
-        fields = {"type": {"type": "string", "enum": ["text"]}, "text": {"type": "string"}}
-        part = {"type": "object", "properties": fields, "required": list(fields)}
+        fields = {"type": {"type": "string"}, "text": {"type": "string"}}
+        part = {"type": "object", "properties": fields, "required": ["type"], "additionalProperties": True}
         return {"oneOf": [{"type": "string"}, {"type": "array", "items": part}]}
