@@ -89,6 +89,8 @@ def tool_text(text: str) -> list[Json]:
 
 
 def question(asked: Json) -> Json:
+    if "url" in asked:
+        return note(f"{asked['text']}\n\n{asked['url']}\n\nA message from you declines.")
     options = "".join(f"\n- {option}" for option in asked["options"])
     return note(f"{asked['text']}{options}\n\nYour next message is the answer.")
 

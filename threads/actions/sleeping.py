@@ -98,7 +98,8 @@ def end_for_prompt(change: Change) -> None:
         result_of(call, news[call["id"]]) for call in unanswered(answer.parts) if call["id"] in news
     ]
     change.save(answer)
-    queue.end(change, turn, Outcome("end_turn"))
+    # A turn with a schema that ends well has an output, and this one has none.
+    queue.end(change, turn, Outcome("cancelled" if "schema" in (turn.options or ()) else "end_turn"))
 
 
 def _wake(change: Change, why: str) -> None:

@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 
 from sessions_core.registry import Registry
 from threads import hooks
+from threads.actions.completions import give_up_on_clients
 from threads.actions.departures import departing
 from threads.actions.purging import purge_deleted
 from threads.actions.reindexing import completing
@@ -125,7 +126,8 @@ def all_chores(lanes: Lanes) -> list[Chore]:
         for work in (wake_due, prune_events, purge_deleted, stepwise(completing))
     ]
     own += [WokenBatches(work, TICK_SECONDS, lanes) for work in (stop_abandoned, stepwise(departing))]
-    return [*own, Batches(expire_threads, SWEEP_SECONDS, lanes), *(make(lanes) for make in hooks.chores)]
+    own += [Batches(work, SWEEP_SECONDS, lanes) for work in (expire_threads, give_up_on_clients)]
+    return [*own, *(make(lanes) for make in hooks.chores)]
 
 
 def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:

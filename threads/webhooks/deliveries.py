@@ -45,7 +45,13 @@ def store_deliveries(end: TurnEnd) -> bool:
     if end.reason is None:
         asked: Shape = {"turn": turn.id, "question": thread.question}
         return thread.question is not None and _store(thread, Occasion.QUESTION_OPENED, asked)
-    message = {"id": answer.id, "text": answer.text, "status": answer.status, "model": answer.model}
+    message = {
+        "id": answer.id,
+        "text": answer.text,
+        "status": answer.status,
+        "model": answer.model,
+        "output": answer.output,
+    }
     details = {"turn": turn.id, "reason": end.reason, "error": answer.error, "message": message}
     return _store(thread, Occasion.TURN_FINISHED, details)
 

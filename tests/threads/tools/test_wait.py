@@ -82,7 +82,10 @@ async def test_a_prompt_never_waits_for_a_sleep_and_runs_as_its_author(live, own
     [result] = step.request.conversation[-2].results
     until = result["content"].split('"')[1]
     step.finish(calls=[call_to("wait", until=until)])
-    await tab.until(lambda: len(tab.viewers[thread].messages) == 4 and tab.viewers[thread].fields["wakes_at"])
+    await tab.until(
+        lambda: len(tab.viewers[thread].messages) == 4 and tab.viewers[thread].messages[3]["parts"]
+    )
+    await tab.until(lambda: tab.viewers[thread].fields["wakes_at"])
     assert datetime.fromisoformat(tab.viewers[thread].fields["wakes_at"]) == datetime.fromisoformat(until)
     turns = await live.do(lambda: list(Turn.objects.order_by("number").values_list("user", "reason")))
     assert turns == [(owner.pk, "end_turn"), (ann.pk, "")]
