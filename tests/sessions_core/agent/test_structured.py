@@ -1,5 +1,7 @@
 """A turn with options, and one whose answer must fit a schema."""
 
+from unittest.mock import AsyncMock
+
 from sessions_core.agent.loop import run_turn
 from sessions_core.agent.structured import BEGIN_AGAIN
 from sessions_core.model import AssistantSays
@@ -19,7 +21,9 @@ async def count() -> str:
 
 def turn_with(model, options, *earlier, **fields):
     history = [entry("1", "user", "How many?"), *earlier, Entry("9", "assistant", [])]
-    return begin(run_turn(TurnInput(model, "", history, options=options, **fields), Notes()))
+    notes = Notes()
+    notes.add, notes.steer = AsyncMock(), AsyncMock(return_value=[])
+    return begin(run_turn(TurnInput(model, "", history, options=options, **fields), notes))
 
 
 async def test_a_tool_is_forced_once_and_a_misfit_is_asked_again_with_its_errors(model):

@@ -1,6 +1,7 @@
 """The real SmolLM2-135M on the real llama.cpp. It is downloaded once, into the user's cache folder."""
 
 import asyncio
+import json
 import sys
 from dataclasses import replace
 
@@ -53,6 +54,12 @@ async def begin(model, request):
     while not isinstance(await anext(stream), Delta):
         pass
     return stream
+
+
+async def test_it_is_held_to_a_schema(model):
+    schema = {"properties": {"city": {"const": "Paris"}}, "required": ["city"], "additionalProperties": False}
+    heard = await hear(model, replace(CAPITAL, max_tokens=40, options={"schema": schema, "seed": 1}))
+    assert (json.loads(heard.text), heard.losses) == ({"city": "Paris"}, [])
 
 
 async def test_it_answers_a_question(model):
