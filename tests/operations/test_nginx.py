@@ -17,6 +17,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.client import PATIENCE, Response, fetch, next_frame, wait_for
+from tests.support.mcp_client import connected, use
 from tests.support.server import Site
 
 SAMPLE = Path(__file__).parents[2] / "deploy/nginx.conf"
@@ -109,6 +110,7 @@ def browser(model_server, tmp_path_factory):
         form = urlencode({"csrfmiddlewaretoken": token, "username": ann.username, "password": ann.password})
         headers = {"Origin": browser.origin, "Content-Type": "application/x-www-form-urlencoded"}
         assert browser.fetch(login, "POST", form, headers).headers["Location"] == "/chat/"
+        browser.token = ann.token
         yield browser
 
 
@@ -155,3 +157,9 @@ def test_a_token_reaches_the_socket_and_the_event_stream_before_the_answer_ends(
         assert next_frame(tab, "message.delta")["text"] == "First"
         assert next(event for event in events if event["type"] == "message.delta")["text"] == "First"
         reply.finish()
+
+
+async def test_an_mcp_client_asks_an_agent_below_the_sub_path(browser):
+    async with connected(f"{browser.origin}/chat/mcp/", browser.token, verify=browser.tls) as client:
+        asked = await use(client, "ask_agent", text="Through nginx")
+    assert (asked["status"], asked["url"]) == ("finished", f"{browser.origin}/chat/t/{asked['thread']}/")

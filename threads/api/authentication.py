@@ -12,16 +12,20 @@ from threads import credentials
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[AbstractBaseUser, str] | None:
-        secret = credentials.bearer_secret(request.META.get("HTTP_AUTHORIZATION", ""))
-        if secret is None:
+        if (signed_in := self.sign_in(request)) is None:
             return None
-        signed_in = credentials.by_token(secret)
-        if signed_in is None:
-            raise AuthenticationFailed(_("This token is wrong, has expired, or has been revoked."))
         # Here rather than in a permission class, which a view could replace.
         if signed_in.read_only and request.method not in SAFE_METHODS:
             raise PermissionDenied(_("This token may only read."))
         return signed_in.user, signed_in.credential
+
+    def sign_in(self, request: Request) -> credentials.SignedIn | None:
+        secret = credentials.bearer_secret(request.META.get("HTTP_AUTHORIZATION", ""))
+        if secret is None:
+            return None
+        if (signed_in := credentials.by_token(secret)) is None:
+            raise AuthenticationFailed(_("This token is wrong, has expired, or has been revoked."))
+        return signed_in
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from threads.knowledge import api as views
+from threads.knowledge.embedding.api import Embeddings
 
 api = [
     path("projects/<str:project_id>/files/", views.FileList.as_view(), name="project-files"),
@@ -11,3 +12,5 @@ api = [
     path("files/<str:file_id>/text/", views.FileText.as_view(), name="file-text"),
     path("files/<str:file_id>/pages/<int:page>/", views.FilePage.as_view(), name="file-page"),
 ]
+
+compatible = [path("embeddings", Embeddings.as_view(), name="embeddings")]

@@ -18,12 +18,12 @@ from threads.users import UserId
 
 logger = logging.getLogger(__name__)
 
-Purpose = Literal["title", "summary", "compaction"]
+Purpose = Literal["title", "summary", "compaction", "embedding"]
 
 
 @dataclass(frozen=True, slots=True)
 class SideRequest:
-    thread_id: str
+    thread_id: str | None
     user_id: UserId | None
     kind: Purpose
     model: str

@@ -21,6 +21,7 @@ class UsageRecord(models.Model):
         SUMMARY = "summary", _("summary")
         TITLE = "title", _("title")
         COMPACTION = "compaction", _("compaction")
+        EMBEDDING = "embedding", _("embedding")
 
     day = models.DateField(_("day"), default=timezone.localdate, db_index=True)
     created_at = models.DateTimeField(_("recorded"), default=timezone.now)
@@ -32,7 +33,7 @@ class UsageRecord(models.Model):
         db_index=False,
         verbose_name=_("user"),
     )
-    thread = models.UUIDField(_("thread"))
+    thread = models.UUIDField(_("thread"), null=True, blank=True)
     turn = models.UUIDField(_("turn"), null=True, blank=True, db_index=True)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.TURN)
     reason = models.CharField(_("ending"), max_length=20, blank=True)

@@ -7,6 +7,7 @@ from agentsite.server.garbage_collection import long_lived_imports
 
 ONLY_WHEN_NEEDED = {
     *("openai", "anthropic", "google.genai", "aiohttp", "httpx2", "pydantic", "mcp", "acp"),
+    *("mcp_types", "starlette", "threads.mcp_server.protocol"),
     *("numpy", "gguf", "huggingface_hub", "xllamacpp"),
     *("PIL", "pypdfium2", "lxml", "openpyxl", "onnxruntime", "Stemmer"),
     *("channels_redis", "redis", "drf_spectacular", "jsonschema", "fido2", "qrcode", "jwt"),
@@ -25,7 +26,7 @@ def test_the_server_loads_without_the_libraries_that_only_some_requests_need(sit
     done = site.run("shell", "--no-imports", "-c", LOAD_THE_SERVER)
     assert done.returncode == 0, done.stderr
     loaded = set(json.loads(done.stdout.splitlines()[-1]))
-    assert {"agentsite.urls", "threads.api.urls", "threads.admin"} <= loaded
+    assert {"agentsite.urls", "threads.api.urls", "threads.admin", "threads.mcp_server.urls"} <= loaded
     assert loaded & ONLY_WHEN_NEEDED == set()
 
 

@@ -1,7 +1,7 @@
 """Which model turns text into vectors. Its libraries are loaded only by child processes."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from threads.conf import conf
 
@@ -15,11 +15,28 @@ class EmbeddingFault(Exception):
     """Its text names the cause, and holds no key."""
 
 
+class TextRefused(EmbeddingFault):
+    """The fault is in the texts, and `index` says in which, where that is known."""
+
+    def __init__(self, reason: str, index: int | None = None) -> None:
+        super().__init__(reason)
+        self.index = index
+
+
+class Embedded(NamedTuple):
+    vectors: list[Vector]
+    tokens: int
+    estimated: bool = False
+
+
 class Embedder(Protocol):
     def passages(self, texts: Sequence[str]) -> list[Vector | None]:
         """None for one in a language that the model doesn't know."""
 
     def query(self, text: str) -> Vector: ...
+
+    def whole(self, texts: Sequence[str], dimensions: int | None) -> Embedded:
+        """Raises `TextRefused` rather than cut a text. A model may ignore `dimensions`."""
 
 
 def configured_model() -> str:
@@ -36,6 +53,10 @@ def parse(model: str) -> tuple[str, str]:
             "openai:NAME, gemini:NAME or off."
         )
     return provider, name.strip()
+
+
+def is_hosted(model: str) -> bool:
+    return parse(model)[0] != "local"
 
 
 def load(model: str) -> Embedder:

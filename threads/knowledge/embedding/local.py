@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from sessions_core.extras import EMBEDDING
 from threads.conf import conf
-from threads.knowledge.embedding import EmbeddingFault, Vector
+from threads.knowledge.embedding import Embedded, EmbeddingFault, TextRefused, Vector
 
 REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -66,6 +67,20 @@ class LocalEmbedder:
             ) from error
         vector: Vector = tokens[0] if self._takes_first_token else tokens.mean(0)
         return vector
+
+    def whole(self, texts: Sequence[str], dimensions: int | None) -> Embedded:
+        counts = [len(self._counter.encode(text).ids) for text in texts]
+        for index, count in enumerate(counts):
+            if count > TOKENS:
+                reason = f"It has {count:,} tokens, and {self._name} reads at most {TOKENS}. Split it."
+                raise TextRefused(reason, index)
+        return Embedded([*map(self.query, texts)], sum(counts))
+
+    @cached_property
+    def _counter(self) -> Any:
+        counter = deepcopy(self._tokenizer)
+        counter.no_truncation()
+        return counter
 
     def _knows(self, text: str) -> bool:
         if self._tokenizer.get_vocab_size() != ENGLISH_VOCABULARY:

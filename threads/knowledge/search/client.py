@@ -1,14 +1,14 @@
-"""Asks the child that searches, which starts with the first search and ends after a quiet spell."""
+"""Asks the child that searches and embeds, which starts on first use and ends after a quiet spell."""
 
 import asyncio
 import json
 import os
 import sys
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from itertools import count
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 from weakref import WeakValueDictionary
 
 from django.utils.translation import gettext as _
@@ -21,6 +21,8 @@ from threads.runtime.chores import Chore
 from threads.runtime.lanes import Lanes
 
 SEATS, SEATS_OF_ONE_PERSON = 4, 2
+EMBEDDING_SEATS = 2
+"""Apart from those of searches, which therefore never wait for a client's texts."""
 IDLE_SECONDS = 900
 PATIENCE_SECONDS = 55
 REPLY_BYTES = 2**24
@@ -47,20 +49,41 @@ class Found(TypedDict):
     note: str
 
 
+class Batch(TypedDict):
+    user: str
+    texts: list[str]
+    offset: int
+    """Of its first text, among all of the request's."""
+    dimensions: int | None
+    base64: bool
+
+
+class EmbeddedBatch(TypedDict, total=False):
+    """Has `vectors` and `tokens`, or `refused` and `field`, or `failed`."""
+
+    vectors: list[str]
+    """Each as JSON."""
+    tokens: int
+    refused: str
+    field: str
+    failed: str
+
+
 class _Child:
     """It exits when its input ends, which the system sees to however the server dies."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self.process = process
         self._numbers = count()
-        self._waiting: dict[int, asyncio.Future[Found | None]] = {}
+        self._waiting: dict[int, asyncio.Future[Any]] = {}
         self.is_alive = True
 
-    async def ask(self, search: Search) -> Found | None:
+    async def ask(self, question: Search | Batch) -> Any:
+        """None if the child failed."""
         assert self.process.stdin
         number = next(self._numbers)
-        reply = self._waiting[number] = asyncio.Future[Found | None]()
-        self.process.stdin.write(json.dumps([number, search]).encode() + b"\n")
+        reply = self._waiting[number] = asyncio.Future[Any]()
+        self.process.stdin.write(json.dumps([number, question]).encode() + b"\n")
         return await reply
 
     async def listen(self) -> None:
@@ -80,7 +103,7 @@ class _Child:
         with suppress(ProcessLookupError):
             self.process.kill()
 
-    def _settle(self, number: int, found: Found | None) -> None:
+    def _settle(self, number: int, found: object) -> None:
         if not (reply := self._waiting.pop(number)).done():
             reply.set_result(found)
 
@@ -95,10 +118,15 @@ class Searches(Chore):
         self._child: _Child | None = None
         self._starting, self._listening = asyncio.Lock(), Background()
         self._seats, self._shares = Seats(SEATS), WeakValueDictionary[Hashable, Seats]()
+        self._embedding_seats, self._embedding_shares = (
+            Seats(EMBEDDING_SEATS),
+            WeakValueDictionary[str, Seats](),
+        )
         self._used_at = 0.0
 
     async def find(self, person: Hashable, search: Search) -> Found:
-        found, self._used_at = None, time.monotonic()
+        found: Found | None = None
+        self._used_at = time.monotonic()
         share = self._shares.setdefault(person, Seats(SEATS_OF_ONE_PERSON))
         with suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_SECONDS), share.taken(person), self._seats.taken(person):
@@ -106,6 +134,20 @@ class Searches(Chore):
         if found is None:
             raise Unavailable(_("The files could not be searched just now. Try again in a moment."))
         return found
+
+    async def embed(self, batch: Batch, check: Callable[[], None] | None) -> EmbeddedBatch:
+        """One batch of each person at a time. `check` runs when its turn has come, and may refuse it."""
+        embedded: EmbeddedBatch | None = None
+        self._used_at, person = time.monotonic(), batch["user"]
+        share, seats = self._embedding_shares.setdefault(person, Seats(1)), self._embedding_seats
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_SECONDS), share.taken(person), seats.taken(person):
+                if check:
+                    await self.lanes.read(check)
+                embedded = await (await self._started()).ask(batch)
+        if embedded is None:
+            raise Unavailable(_("The texts could not be embedded just now. Try again in a moment."))
+        return embedded
 
     async def step(self) -> None:
         if self._child and time.monotonic() - self._used_at > IDLE_SECONDS:

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
@@ -16,12 +17,13 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from threads.attachments.models import Attachment
-from threads.knowledge.embedding import Embedder, EmbeddingFault, Vector, configured_model, load
+from threads.knowledge.embedding import Embedder, EmbeddingFault, configured_model, load
+from threads.knowledge.embedding.batches import embed
 from threads.knowledge.indexing.queue import ClaimLost, claim
 from threads.knowledge.indexing.reading import read
 from threads.knowledge.models import Block, Document, Stage
 from threads.knowledge.passages import Passage
-from threads.knowledge.search.client import SEATS, Found, Hit, Search
+from threads.knowledge.search.client import EMBEDDING_SEATS, SEATS, Batch, EmbeddedBatch, Found, Hit, Search
 from threads.knowledge.search.ranking import best
 from threads.knowledge.search.shelves import Shelves
 from threads.knowledge.terms import terms_in
@@ -53,16 +55,19 @@ class Searcher:
         vector, note = None, ""
         if any(segment.has_vectors for segment in segments):
             try:
-                vector = self._vector(asked["query"])
+                vector = self._loaded().query(asked["query"])
             except EmbeddingFault as fault:
                 note = _("Only the words were searched. %s") % fault
         places = best(segments, list(terms_in(asked["query"])), vector, asked["limit"])
         return {"hits": _hits(places), "note": note}
 
-    def _vector(self, query: str) -> Vector:
+    def embed(self, batch: Batch) -> EmbeddedBatch:
+        return embed(batch, self._model, self._loaded)
+
+    def _loaded(self) -> Embedder:
         with self._loading:
             self._embedder = self._embedder or load(self._model)
-        return self._embedder.query(query)
+        return self._embedder
 
 
 def serve() -> None:
@@ -70,20 +75,23 @@ def serve() -> None:
     replies, searcher, writing_reply = os.fdopen(os.dup(1), "w"), Searcher(), threading.Lock()
     os.dup2(2, 1)  # Whatever a library prints.
 
-    def answer(number: int, asked: Search) -> None:
+    def answer(number: int, work: Callable[[Any], object], asked: object) -> None:
         try:
-            found: Any = searcher.search(asked)
+            found = work(asked)
         except Exception:
-            logger.exception("A search of files failed")
+            logger.exception("A search of files, or an embedding, failed")
             found = None
         finally:
             close_old_connections()
         with writing_reply:
             print(json.dumps([number, found]), file=replies, flush=True)
 
-    threads = ThreadPoolExecutor(SEATS)
-    for line in sys.stdin:
-        threads.submit(answer, *json.loads(line))
+    searching, embedding = ThreadPoolExecutor(SEATS), ThreadPoolExecutor(EMBEDDING_SEATS)
+    for number, asked in map(json.loads, sys.stdin):
+        if "texts" in asked:
+            embedding.submit(answer, number, searcher.embed, asked)
+        else:
+            searching.submit(answer, number, searcher.search, asked)
     os._exit(0)
 
 
