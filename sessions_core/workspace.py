@@ -14,13 +14,13 @@ class Workspace:
 
     def __init__(self, key: str) -> None:
         self.key = key
-        self._current: dict[str, Connection] = {}
+        self._current: dict[tuple[str, str | None], Connection] = {}
         self._background = Background()
         self._closed = False
 
     async def call(self, spec: ServerSpec, tool_name: str, arguments: dict[str, Any]) -> str | ToolResult:
         """The tool's result, or `ToolError`. The caller sets the time-out, by cancelling."""
-        if connection := self._current.get(spec.name):
+        if connection := self._current.get(spec.key):
             await connection.check()
         try:
             return await self._connection(spec).call(tool_name, arguments)
@@ -36,11 +36,11 @@ class Workspace:
     def _connection(self, spec: ServerSpec) -> Connection:
         if self._closed:
             raise ToolError(f"The MCP server “{spec.name}” was disconnected.")
-        if connection := self._current.get(spec.name):
+        if connection := self._current.get(spec.key):
             if connection.usable and connection.spec == spec:
                 return connection
             connection.retire()
-        connection = self._current[spec.name] = Connection(spec, self._background)
+        connection = self._current[spec.key] = Connection(spec, self._background)
         return connection
 
 

@@ -29,6 +29,8 @@ def headline(item: InboxItem) -> str:
     names = {"person": name_of(item.by) if item.by else _("Someone"), "title": _title(item) or _("Untitled")}
     if item.approval:
         return _("%(person)s asks for approval to run %(tool)s") % (names | {"tool": item.approval.tool})
+    if "url" in (_question(item) or ()):
+        return _("“%(title)s” needs you to sign in") % names
     sentences: dict[str, str] = {
         Kind.MENTION: _("%(person)s mentioned you in “%(title)s”"),
         Kind.QUESTION: _("“%(title)s” needs your answer"),

@@ -13,7 +13,9 @@ from threads.models import Agent, Thread
 from threads.models.prepared import Prepared
 from threads.runtime.storage import workspace_of
 from threads.runtime.toolsets import BrokenToolset
+from threads.runtime.turn_call import TurnCall
 from threads.tools.models import McpTool
+from threads.tools.personal_calls import call_as_person
 
 _attached = Prepared(
     lambda agent, project: McpTool.objects.filter(
@@ -24,9 +26,9 @@ _attached = Prepared(
 
 def built_in_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]:
     # Imported late, since pydantic is slow to import and most commands run no turn.
-    from threads.tools import other_threads, planning, subagents
+    from threads.tools import other_threads, planning, subagents, waiting
 
-    return *planning.TOOLS, *subagents.TOOLS, *other_threads.TOOLS
+    return *planning.TOOLS, *subagents.TOOLS, *other_threads.TOOLS, *waiting.tools_in(thread)
 
 
 def own_tools(agent: Agent | None, thread: Thread | None) -> Iterable[Tool]:
@@ -57,4 +59,8 @@ async def _call(
     stored: McpTool, workspace_id: str, arguments: dict[str, Any], call: Call
 ) -> str | ToolResult:
     async with runtime.current().workspaces.open(workspace_id) as workspace:
-        return await workspace.call(stored.server.spec(), stored.name, arguments)
+        request = partial(workspace.call, tool_name=stored.name, arguments=arguments)
+        if not stored.server.signs_in:
+            return await request(stored.server.spec())
+        assert isinstance(call, TurnCall)
+        return await call_as_person(stored.server, call, request)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sessions_core.model import ToolSpec
 from sessions_core.tasks import Background
-from sessions_core.tools.mcp.faults import Fault, Lost, SessionExpired
+from sessions_core.tools.mcp.faults import Challenged, Fault, Lost, SessionExpired
 from sessions_core.tools.mcp.spec import ServerSpec
 from sessions_core.tools.result import ToolResult
 from sessions_core.tools.tool import ToolError
@@ -28,6 +28,15 @@ class NotRun(ToolError):
     """The call may be made again, on a new connection."""
 
 
+class Unauthorized(ToolError):
+    """The call has not run, and may be made again with another token."""
+
+    def __init__(self, text: str, challenge: dict[str, str]) -> None:
+        super().__init__(text)
+        self.challenge = challenge
+        """The parameters of the server's `WWW-Authenticate` header."""
+
+
 class Connection:
     """The SDK must be entered and left by one task, so that task is ours and no caller's."""
 
@@ -35,6 +44,7 @@ class Connection:
         self.spec = spec
         self._peer: Peer | None = None
         self._failure = "was disconnected."
+        self._challenge: dict[str, str] | None = None
         self._settled = asyncio.Event()
         self._users = 0
         self._retired = False
@@ -88,8 +98,10 @@ class Connection:
         try:
             await self._settled.wait()
             if self._peer is None or self._task.done():
-                raise Lost(self._failure)
+                raise Lost(self._failure) if self._challenge is None else Challenged(self._challenge)
             yield self._peer
+        except Challenged as fault:
+            raise Unauthorized(self._sentence(str(fault)), fault.challenge) from None
         except Fault as fault:
             self._retired |= isinstance(fault, Lost)
             error = NotRun if isinstance(fault, SessionExpired) else ToolError
@@ -116,6 +128,9 @@ class Connection:
                 limit.reschedule(asyncio.get_running_loop().time() + GOODBYE_SECONDS)
         except TimeoutError:
             self._failure = f"didn't answer within {CONNECT_SECONDS} seconds."
+        except Challenged as fault:
+            # A request that was under way when a greeted connection broke may have run.
+            self._challenge = fault.challenge if self._peer is None else None
         except Fault as fault:
             self._failure = str(fault)
             logger.warning("%r", self._sentence(self._failure))

@@ -5,6 +5,8 @@ MESSAGE_BYTES = 2 * 1024 * 1024
 
 OUR_VERDICT = -31000
 """The code of an error that stands in for an answer which we could not take."""
+CHALLENGED = -31001
+"""The same, where the server wanted another token."""
 
 TOO_LARGE = f"sent more than {MESSAGE_BYTES // 1024 // 1024} MB at once, which is too much."
 GARBAGE = "sent something that is not MCP."
@@ -25,3 +27,11 @@ class Lost(Fault):
 
 class SessionExpired(Lost):
     """The server no longer knows the connection, and has not run the request."""
+
+
+class Challenged(Fault):
+    """The server wants another token, and has not run the request."""
+
+    def __init__(self, challenge: dict[str, str]) -> None:
+        super().__init__("refused the sign-in.")
+        self.challenge = challenge

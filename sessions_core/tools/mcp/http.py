@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 import httpx2
+from mcp.client.oauth import Challenge
 from mcp.client.streamable_http import streamable_http_client
 
 from sessions_core.tools.mcp.faults import MESSAGE_BYTES, TOO_LARGE
@@ -16,6 +18,11 @@ CONNECT_SECONDS = 10
 
 class Refused(httpx2.RequestError):
     """We won't read this response. As a `RequestError`, it fails its own request and no other."""
+
+    def __init__(self, message: str, challenge: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.challenge = challenge
+        """Set where another token may help."""
 
 
 @asynccontextmanager
@@ -31,15 +38,24 @@ async def over_http(spec: ServerSpec) -> AsyncIterator[Any]:
 
 def http_client(spec: ServerSpec) -> httpx2.AsyncClient:
     """Loads the certificates, which is too slow for the event loop."""
+    bearer = [("Authorization", f"Bearer {spec.bearer.token}")] if spec.bearer else []
     return httpx2.AsyncClient(
-        headers=[*spec.headers, ("Accept-Encoding", "identity")],
+        headers=[*spec.headers, *bearer, ("Accept-Encoding", "identity")],
         timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-        event_hooks={"response": [_screen]},
+        event_hooks={"response": [partial(_screen, spec)]},
     )
 
 
-async def _screen(response: httpx2.Response) -> None:
+async def _screen(spec: ServerSpec, response: httpx2.Response) -> None:
     if response.status_code in (401, 403):
+        challenge = Challenge.from_response(response, spec.url)
+        if spec.bearer:
+            # A stream that is being resumed belongs to a call that has run.
+            resumed = "Last-Event-ID" in response.request.headers
+            text = f"refused this person's sign-in (HTTP {response.status_code})."
+            raise Refused(text, challenge.params if challenge and not resumed else None)
+        if challenge and challenge.resource_metadata_url:
+            raise Refused(f"refused our credentials (HTTP {response.status_code}). It lets people sign in.")
         raise Refused(f"refused our credentials (HTTP {response.status_code}). Check its URL and headers.")
     if response.status_code in (429, 502, 503, 504):
         raise Refused(f"is unavailable (HTTP {response.status_code}).")

@@ -13,10 +13,12 @@ from pydantic import ValidationError
 
 from sessions_core.model import ToolSpec
 from sessions_core.tools.mcp.faults import (
+    CHALLENGED,
     GARBAGE,
     HUNG_UP,
     OUR_VERDICT,
     TOO_LARGE,
+    Challenged,
     Declined,
     Fault,
     Lost,
@@ -86,7 +88,9 @@ class Peer:
             case Fault():
                 return error
             case Refused():
-                return Fault(str(error))
+                return Fault(str(error)) if error.challenge is None else Challenged(error.challenge)
+            case MCPError() if isinstance(self._line, EventStream) and error.error.code == CHALLENGED:
+                return Challenged(self._line.challenge)
             case MCPError() if error.error.code == OUR_VERDICT:
                 return Fault(error.error.message)
             case _ if self._line and self._line.ending:

@@ -15,6 +15,16 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
+class Bearer:
+    """One person's access token."""
+
+    person: str
+    token: str = field(repr=False)
+    related_secrets: tuple[str, ...] = field(default=(), repr=False)
+    """These are never sent, but a server that is its own issuer knows them."""
+
+
+@dataclass(frozen=True)
 class ServerSpec:
     """A command to run, or a URL to call."""
 
@@ -26,6 +36,12 @@ class ServerSpec:
     headers: Pairs = field(default=(), repr=False)
     problem: str = ""
     """Why the server can't be used as it is set up. It fails the server's calls, and not the turn."""
+    bearer: Bearer | None = None
+
+    @property
+    def key(self) -> tuple[str, str | None]:
+        """Calls share a connection only if their keys are equal."""
+        return self.name, self.bearer.person if self.bearer else None
 
     @cached_property
     def scrub(self) -> Scrubber:
@@ -33,6 +49,8 @@ class ServerSpec:
         return Scrubber(self._secrets())
 
     def _secrets(self) -> Iterator[str]:
+        if self.bearer:
+            yield from (self.bearer.token, *self.bearer.related_secrets)
         yield from secrets_among(self.env)
         for header in self.headers:
             for secret in secrets_among([header]):

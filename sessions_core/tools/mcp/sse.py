@@ -15,6 +15,7 @@ from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStre
 from mcp.shared.message import SessionMessage
 
 from sessions_core.tools.mcp.faults import (
+    CHALLENGED,
     GARBAGE,
     HUNG_UP,
     MESSAGE_BYTES,
@@ -36,6 +37,7 @@ class EventStream:
     def __init__(self, spec: ServerSpec) -> None:
         self._spec = spec
         self.ending = ""
+        self.challenge: dict[str, str] = {}
 
     def cause_of_end(self) -> str:
         return self.ending
@@ -103,10 +105,13 @@ class EventStream:
 
     async def _post(self, message: types.JSONRPCMessage) -> None:
         body = message.model_dump(by_alias=True, mode="json", exclude_unset=True)
+        code = OUR_VERDICT
         try:
             response = await self._client.post(self._endpoint, json=body)
         except Refused as refusal:
             fault = str(refusal)
+            if refusal.challenge is not None:
+                code, self.challenge = CHALLENGED, refusal.challenge
         except httpx2.RequestError:
             fault = self.ending = HUNG_UP
         else:
@@ -114,7 +119,7 @@ class EventStream:
                 return
             fault = self.ending = f"refused a message (HTTP {response.status_code})."
         if isinstance(message, types.JSONRPCRequest):
-            error = types.ErrorData(code=OUR_VERDICT, message=fault)
+            error = types.ErrorData(code=code, message=fault)
             verdict = types.JSONRPCError(jsonrpc="2.0", id=message.id, error=error)
             with suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
                 await self._inbox.send(SessionMessage(verdict))

@@ -4,7 +4,7 @@ import { fill, gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 import { messageUrl, threadUrl } from "../base/urls.js";
 import { useDraft } from "../composer/composer.js";
-import { answersTo } from "../composer/question.js";
+import { answersTo, SignInLink } from "../composer/question.js";
 import { ToolArguments } from "../transcript/tool-arguments.js";
 import { Icon, IconButton } from "../ui/icon.js";
 import { Link } from "../ui/link.js";
@@ -19,7 +19,7 @@ export function Item({ item, onDone }) {
   const { run, working, problem } = useAction();
   const { kind, question, call } = item;
   const group = question?.approvers;
-  const writes = kind === "question" || (kind === "mention" && item.role !== "viewer");
+  const writes = (kind === "question" && !question?.url) || (kind === "mention" && item.role !== "viewer");
 
   async function send(method, rest, body) {
     const taken = await run(() => request(method, `inbox/${item.id}/${rest}`, body));
@@ -46,6 +46,7 @@ export function Item({ item, onDone }) {
       ${call && html`<${ToolArguments} call=${call} />`}
       ${question?.options.length > 0 &&
       html`<div class="choices">
+        <${SignInLink} question=${question} />
         ${answersTo(question).map(
           ({ id, name, kind }) => html`<button class=${kind === "allow_once" ? "primary" : ""} dir="auto" disabled=${working} onClick=${() => answer(id)}>${name}</button>`,
         )}

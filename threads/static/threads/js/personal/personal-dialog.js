@@ -6,13 +6,14 @@ import { IconButton } from "../ui/icon.js";
 import { Problem } from "../ui/problem.js";
 import { useAction } from "../ui/use-action.js";
 import { PromptsDialog } from "./prompts-dialog.js";
+import { SignIns } from "./sign-ins.js";
 import { TextDialog } from "./text-dialog.js";
 
 const DAY = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium" });
 
 const readInstructions = async () => (await request("GET", "me/")).instructions;
 
-/** A person's instructions and memories, and the way to their saved prompts. */
+/** A person's instructions, memories and sign-ins, and the way to their saved prompts. */
 export function PersonalDialog({ onClose }) {
   const [mine, setMine] = useState(null);
   /** "instructions", "prompts", or the memory that is being written. */
@@ -70,6 +71,7 @@ export function PersonalDialog({ onClose }) {
           <h3>${gettext("Saved prompts")}</h3>
           <button type="button" onClick=${() => setOpened("prompts")}>${gettext("Manage prompts")}</button>
         </header>
+        <${SignIns} />
       </div>
     <//>
     ${opened === "prompts" && html`<${PromptsDialog} onClose=${close} />`}
