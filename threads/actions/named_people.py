@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from threads.actions.outside_data import own_words
 from threads.log.change import Change
 from threads.models import Message
 from threads.signals import people_mentioned
@@ -20,7 +21,7 @@ def names_in(text: str, usernames: Collection[str]) -> set[str]:
     for name in usernames:
         spellings.setdefault(name.casefold(), []).append(name)
     beginnings = {name[: end + 1] for name in spellings for end in range(len(name))}
-    prose, found = CODE.sub(" ", text), set()
+    prose, found = CODE.sub(" ", own_words(text)), set()
     for sign in SIGN.finditer(prose):
         for typed in _readings(prose, sign.end(), beginnings):
             alike = spellings.get(typed.casefold(), [])

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from sessions_core.tools import Call, ToolError, from_function
 from sessions_core.tools.tool import Approval
+from threads.actions.outside_data import has_data
 from threads.log.overlay import overlay
 from threads.log.transactions import reading
 from threads.models import AgentMember, Member, Message, Role, Turn
@@ -62,7 +63,7 @@ def holds_outside_text(thread_id: str) -> bool:
 
 
 def _is_from_outside(message: Message, reader: UserId) -> bool:
-    if message.role == Message.Role.USER and message.author_id != reader:
+    if message.role == Message.Role.USER and (message.author_id != reader or has_data(message.text)):
         return True
     called = {part["name"] for part in message.parts if part["type"] == "tool_call"}
     return bool(message.attachments or message.mentions or called - INWARD_TOOLS)

@@ -10,6 +10,7 @@ from urllib.parse import unquote_plus, urlsplit
 
 from sessions_core.agent.steps import steps_of
 from sessions_core.parts import Part, ToolCallPart, ToolResultPart
+from threads.actions.outside_data import own_words
 from threads.log.overlay import overlay
 from threads.log.transactions import reading
 from threads.models import Message, Thread
@@ -25,7 +26,7 @@ def was_given(address: str, thread_id: str) -> bool:
         messages = Message.objects.filter(thread__in=_family(existing(thread_id)))
         # A subagent's task has no author, also in a fork of its thread.
         prompts = messages.filter(role=Message.Role.USER, author__isnull=False).only("parts")
-        if any(stands_in(address, prompt.text) for prompt in prompts.iterator(100)):
+        if any(stands_in(address, own_words(prompt.text)) for prompt in prompts.iterator(100)):
             return True
         answers = messages.filter(role=Message.Role.ASSISTANT).order_by("-id")
         return any(

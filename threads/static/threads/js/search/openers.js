@@ -7,6 +7,7 @@ import { COMMANDS, overlay, runShortcut, signOf } from "./commands.js";
 const Palette = onDemand(() => import("./palette.js"), "Palette", { styles: ["palette"], opens: true });
 const Shortcuts = onDemand(() => import("./shortcuts.js"), "Shortcuts", { styles: ["palette"], opens: true });
 const Agents = onDemand(() => import("../dialogs/agents-dialog.js"), "AgentsDialog", { styles: ["dialogs", "own-agents"], opens: true });
+const Schedules = onDemand(() => import("../automation/dialog.js"), "AutomationDialog", { styles: ["automation"], opens: true });
 
 export const SearchButton = () => html`
   <button class="quiet search-button" aria-haspopup="dialog" onClick=${() => overlay.show("palette")}>
@@ -26,6 +27,7 @@ export function Commands() {
   }, []);
   const closer = (name) => () => overlay.shown === name && overlay.show(null);
   if (shown === "agents") return html`<${Agents} onClose=${closer(shown)} />`;
+  if (shown === "schedules") return html`<${Schedules} onClose=${closer(shown)} />`;
   if (shown === "shortcuts") return html`<${Shortcuts} onClose=${closer(shown)} />`;
   return shown === "palette" && html`<${Palette} onClose=${closer(shown)} />`;
 }
