@@ -26,6 +26,7 @@ MAX_DEPTH = 100
 FORMATS = ("date", "email", "ipv4", "ipv6", "uuid")
 """The others need packages that only some installations have."""
 
+_SAMPLES: tuple[Any, ...] = (None, 0, "", [], {})
 _FENCED = re.compile(r"```(?:json)?\s(.*)```", re.S | re.I)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -39,7 +40,7 @@ def schema_problems(schema: dict[str, Any]) -> Iterator[str]:
         validator_for(schema, Draft202012Validator).check_schema(schema)
         root = Resource.from_contents(schema, DRAFT202012)
         yield from _loose_references(root, Registry().resolver_with_root(root))
-        for value in (None, 0, "", [], {}):
+        for value in _SAMPLES:
             with suppress(Unresolvable):
                 list(_validator(schema).iter_errors(value))
     except SchemaError as error:
