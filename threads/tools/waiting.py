@@ -65,7 +65,7 @@ def _parse(text: str, now: datetime, zone: tzinfo) -> datetime:
 def _admit(thread_id: str) -> tzinfo:
     """The time zone of the turn's person, if the turn may sleep once more."""
     with reading():
-        answer = Message.objects.filter(thread=thread_id).streaming().select_related("turn").first()
+        answer = Message.objects.filter(thread_id=thread_id).streaming().select_related("turn").first()
         if answer is None or answer.turn is None:
             raise ToolError("The turn has ended.")
         results = [part for part in overlay(answer).parts if part["type"] == "tool_result"]
