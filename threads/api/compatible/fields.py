@@ -86,9 +86,7 @@ def _decoded(name: str, url: object) -> tuple[str, bytes]:
     head, _comma, encoded = url.partition(",") if isinstance(url, str) else ("", "", "")
     if not (head.startswith("data:") and head.endswith(";base64")):
         raise serializers.ValidationError(
-            _(
-                "Send images and files as Base64 data URLs. This server fetches no address, and has no file ids."
-            )
+            _("Send images and files as Base64 data URLs, and not as addresses or ids.")
         )
     try:
         content = base64.b64decode(encoded, validate=True)

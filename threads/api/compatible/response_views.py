@@ -1,5 +1,7 @@
 """The routes of the Responses API."""
 
+import re
+
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
@@ -14,17 +16,21 @@ from threads.api.compatible.views import THREAD_HEADER, AskingEndpoint, Compatib
 from threads.live.replies import ReplyFeed
 from threads.log.replies import Reply, read_reply
 from threads.models import Exchange, Message
-from threads.models.ids import parse_id
 from threads.refusals import Invalid, NotFound
 from threads.signals import answer_fetched
+
+RESPONSE_ID = re.compile(PREFIX + "([0-9a-f]{32})")
 
 
 class ResponseEndpoint(CompatibleEndpoint):
     def stored(self, response_id: str) -> Exchange:
         """A response is its sender's alone, for as long as they may read its thread."""
         missing = _("There is no such response. Only those with “store” are kept.")
-        id = parse_id(response_id.removeprefix(PREFIX), missing)
-        found = Exchange.objects.filter(id=id, user=self.user.pk, echo__isnull=False, thread__deleted_at=None)
+        if not (named := RESPONSE_ID.fullmatch(response_id)):
+            raise NotFound(missing)
+        found = Exchange.objects.filter(
+            id=named[1], user=self.user.pk, echo__isnull=False, thread__deleted_at=None
+        )
         if (exchange := found.select_related("thread", "message").first()) is None:
             raise NotFound(missing)
         update_access(exchange.thread_id, self.user.pk)
