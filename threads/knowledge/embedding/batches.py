@@ -28,7 +28,7 @@ def embed(batch: Batch, model: str, embedder: Callable[[], Embedder]) -> Embedde
         return {"failed": str(fault)}
     if is_hosted(model):  # Recorded here, so that it counts even if the client has left.
         used, seconds = Usage(embedded.tokens), time.monotonic() - began
-        request = SideRequest(None, batch["user"], "embedding", model, used, embedded.estimated, seconds)  # type: ignore[arg-type]
+        request = SideRequest(None, batch["user"], "embedding", model, used, embedded.estimated, seconds)
         with as_guest():
             side_request_ended.send(Embedder, request=request)
     if batch["dimensions"] not in (None, width := len(embedded.vectors[0])):
