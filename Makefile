@@ -6,10 +6,10 @@ SCRATCH := AGENTSITE_DATA_DIR=$(VENV)/scratch DATABASE_URL= REDIS_URL=
 # ARGS may choose tests that belong to only one of the two passes; pytest then exits with 5 in the other.
 NONE_CHOSEN = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: help run demo helpdesk test test-real chaos chaos-full bench lint lint-python lint-page format vendor pin
+.PHONY: help run demo helpdesk test test-real chaos chaos-full chaos-schedules bench lint lint-python lint-page format vendor pin
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: $(VENV)/.run ## Install what is needed, migrate and serve; options go in ARGS="--port 9000"
 	@exec $(BIN)/agentsite serve $(ARGS)
@@ -35,6 +35,9 @@ chaos: $(VENV)/.dev ## Kill and freeze servers under load, and count what is los
 chaos-full: $(VENV)/.dev ## The same with 1,000 kills on SQLite, and then 1,000 on PostgreSQL
 	$(BIN)/python -m tests.faults.chaos --kills 1000 --sites 4 $(ARGS)
 	$(BIN)/python -m tests.faults.chaos --kills 1000 --sites 4 --postgresql $(ARGS)
+
+chaos-schedules: $(VENV)/.dev ## Kill two servers while 200 schedules fall due, and count their turns; ARGS="--seed 1"
+	$(BIN)/python -m tests.faults.chaos.schedules $(ARGS)
 
 bench: $(VENV)/.dev ## Measure speed and size against their limits; ARGS="streams --streams 50", or ARGS=--help
 	$(SCRATCH) $(BIN)/python -m tests.benchmarks $(ARGS)

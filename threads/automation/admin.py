@@ -1,6 +1,6 @@
 """Staff see, pause and delete everyone's schedules and triggers. Their prompts are for their owners alone."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -23,7 +23,8 @@ class AutomationAdmin(admin.ModelAdmin[Any]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         runs = Run.objects.filter(**{str(self.opts.model_name): OuterRef("id")}).order_by("-id")
-        return super().get_queryset(request).annotate(last_status=Subquery(runs.values("status")[:1]))
+        rows = super().get_queryset(request)
+        return cast(QuerySet[Any], rows.annotate(last_status=Subquery(runs.values("status")[:1])))
 
     @admin.display(description=_("last run"), ordering="last_status")
     def last_run(self, automation: Any) -> str | None:

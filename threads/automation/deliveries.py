@@ -77,7 +77,7 @@ def _start(trigger: Trigger, occasion: str, text: str, payload: object) -> Run:
         detail = _("The payload has nothing at %s, so it got a thread of its own.") % trigger.key
         return runs.start(trigger, occasion, text, thread_id=None, detail=detail)
     run = runs.start(trigger, occasion, text, thread_id=_thread_of(trigger, value), subtitle=value)
-    trigger.incidents.update_or_create(digest=digest(value), defaults={"thread_id": run.thread})
+    trigger.incidents.update_or_create(digest=digest(value), defaults={"thread_id": str(run.thread)})
     return run
 
 

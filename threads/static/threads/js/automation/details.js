@@ -45,9 +45,9 @@ export function Details({ kind, automation, onChanged, onEdit, onLeave }) {
   const { paused, upcoming = [] } = automation;
   const stopAsking = () => setAsking(null);
   return html`
-    <p class="prompt" dir="auto" tabindex="0">${automation.text}</p>
+    <p class="words" dir="auto" tabindex="0">${automation.text}</p>
     ${automation.pause_reason && html`<p dir="auto">${automation.pause_reason}</p>`}
-    <div class="actions">
+    <div class="buttons">
       ${kind === "schedules" && html`<button onClick=${act("POST", "runs/")}>${gettext("Run now")}</button>`}
       ${!isDone(automation) && html`<button onClick=${act("PATCH", "", { paused: !paused })}>${paused ? gettext("Resume") : gettext("Pause")}</button>`}
       ${kind === "triggers" && html`<button onClick=${() => setAsking("rotate")}>${gettext("New URL")}</button>`}

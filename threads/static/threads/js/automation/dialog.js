@@ -52,7 +52,7 @@ export function AutomationDialog({ onClose }) {
 
   const row = (kind, automation) => html`
     <li key=${automation.id}>
-      <button class="quiet row" aria-expanded=${opened === automation.id} onClick=${() => setOpened(opened === automation.id ? null : automation.id)}>
+      <button class="quiet headline" aria-expanded=${opened === automation.id} onClick=${() => setOpened(opened === automation.id ? null : automation.id)}>
         <bdi class="clipped">${labelOf(automation)}</bdi>
         <small class="muted">${[kind === "schedules" && inWords(automation), stateOf(automation)].filter(Boolean).join(" · ")}</small>
       </button>
