@@ -96,4 +96,8 @@ def test_a_new_site_has_the_new_tools_and_a_used_one_keeps_its_own_of_such_a_nam
 
     Thread.objects.create()
     migrate()
-    assert Agent.objects.get(name="default").tools == {"run_python": "deny", "read_page": "deny"}
+    assert Agent.objects.get(name="default").tools == {
+        "run_python": "deny",
+        "read_page": "deny",
+        "wait": "deny",
+    }
