@@ -41,7 +41,12 @@ def resume_one() -> bool:
     """Let one turn go on whose sign-in has been made, or is no longer asked for. False when there is none."""
     waiting = Turn.objects.filter(status=Turn.Status.WAITING, thread__question__has_key="url")
     rows = waiting.filter(thread__deleted_at=None).values_list("thread_id", "user_id", "thread__question")
-    if not (asked := [(*row, page[1]) for row in rows if (page := _PAGE.search(row[2]["url"]))]):
+    asked = [
+        (thread_id, user_id, question, page[1])
+        for thread_id, user_id, question in rows
+        if question and (page := _PAGE.search(question["url"]))
+    ]
+    if not asked:
         return False
     wanted = set(McpSignIn.objects.filter(wanted=True).values_list("user_id", "server__name"))
     for thread_id, user_id, question, server in asked:

@@ -8,6 +8,7 @@ from unittest import mock
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.core import serializers
+from django.db import connections
 from django.test import Client
 from django.urls import include, path, reverse
 from django.utils import timezone
@@ -80,6 +81,14 @@ def sign_in(tracker, user, who, page=PAGE):
     return landed
 
 
+@sync_to_async
+def sign_in_meanwhile(tracker, user, who):
+    try:
+        sign_in(tracker, user, who)
+    finally:
+        connections.close_all()
+
+
 def list_tools(server, user):
     return Account(TokenStore(server, user.pk)).attempt(partial(discover, seconds=30))
 
@@ -126,7 +135,7 @@ async def test_each_member_waits_for_their_own_sign_in_and_calls_as_themself(
         with pytest.raises(Forbidden):
             await live.do(questions.answer, thread, other, asked["id"], "Not now")
         assert not await live.do(resume_one)
-        await sync_to_async(sign_in)(tracker, user, who)
+        await sign_in_meanwhile(tracker, user, who)
         assert await live.do(resume_one)
         assert await result(live, tab, thread) == who
 
@@ -160,7 +169,7 @@ async def test_a_subagent_calls_as_the_person_who_asked_and_never_waits(live, tr
     child = await live.model.next_call()
     assert "needs to sign in" in results_in(child)[0]
     assert not await live.do(Thread.objects.filter(status="waiting").exists)
-    await sync_to_async(sign_in)(tracker, owner, "alice")
+    await sign_in_meanwhile(tracker, owner, "alice")
     child.finish(calls=[call_to("tracker__whoami")])
     assert results_in(await live.model.next_call()) == ["alice"]
 
