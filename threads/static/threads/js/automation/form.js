@@ -20,20 +20,22 @@ function Select({ label, options, value, onInput, unknown = value }) {
   `;
 }
 
+/** @returns {Record<string, any>} */
+const valuesOf = (saved) => ({
+  ...Object.fromEntries(["name", "text", "thread", "project", "agent", "model", "key"].map((name) => [name, saved[name] ?? ""])),
+  ...choicesOf(saved),
+});
+
 /** Makes or changes one of `kind`, which is "schedules" or "triggers". `onSaved` gets the server's answer. */
 export function AutomationForm({ kind, saved, onSaved, onClose }) {
   const isSchedule = kind === "schedules";
-  const [initial] = useState(() => ({
-    ...Object.fromEntries(["name", "text", "thread", "project", "agent", "model", "key"].map((name) => [name, saved[name] ?? ""])),
-    ...choicesOf(saved),
-  }));
+  const [initial] = useState(() => valuesOf(saved));
   const [values, setValues] = useState(initial);
   const bind = (name) => ({ value: values[name], onInput: ({ target }) => setValues((now) => ({ ...now, [name]: target.value })) });
   const agents = useWatch(agentList);
   const threads = useWatch(threadList);
   const projects = useWatch(projectList).entries.filter(({ role }) => role !== "viewer");
-  const agentOf = ({ agent, thread }) => agent || threads.get(thread)?.agent || DEFAULT_AGENT;
-  const models = agents.modelsFor(agentOf(values));
+  const models = agents.modelsFor(values.agent || threads.get(values.thread)?.agent || DEFAULT_AGENT);
   const current = router.view?.id;
   const chats = threads.entries.filter(({ role }) => role !== "viewer").sort((a, b) => Number(b.id === current) - Number(a.id === current));
 
