@@ -65,10 +65,12 @@ class ToolResultPart(TypedDict):
 
 
 class NoticePart(TypedDict):
-    """Tells the reader what was given up for this answer. The model never gets it."""
+    """Tells the reader what was given up for this answer. The model never gets its text."""
 
     type: Literal["notice"]
     text: str
+    misfit: NotRequired[str]
+    """Why the text before it doesn't fit the turn's schema. The model is told this, and asked again."""
 
 
 Part = TextPart | ToolCallPart | ToolResultPart | NoticePart
@@ -109,7 +111,7 @@ def passages_of(parts: Iterable[Part]) -> list[str]:
     for part in parts:
         if part["type"] == "text":
             passages[-1] += part["text"]
-        elif part["type"] == "tool_call":
+        elif part["type"] == "tool_call" or "misfit" in part:
             passages.append("")
     return [passage for passage in passages if passage.strip()]
 

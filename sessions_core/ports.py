@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from typing import Literal, Protocol
 
 from sessions_core.model import Delta, Image, Model, Usage
+from sessions_core.options import Options
 from sessions_core.parts import AttachmentShape, Mention, Part, PlanEntry, ToolCallPart
 from sessions_core.tools.tool import Call, Tool
 
@@ -108,6 +109,7 @@ class TurnInput:
     bookmark: Bookmark | None = None
     attended: bool = True
     """Whether a person could answer a question."""
+    options: Options = field(default_factory=Options)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +132,8 @@ class Outcome:
     failure: Failure | None = None
     usage: Usage = field(default_factory=Usage)
     fill: Fill | None = field(default=None, compare=False)
+    output: object = None
+    """The answer's JSON, where the turn has a schema and the answer fits it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +155,16 @@ class Question:
     """Their ids are answers too."""
     digest: str = ""
     """Of the tool that an approval is asked for."""
+    url: str = ""
+    """Where the turn's own person has to go. Nobody else can settle such a question."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """Calls of one step that ask nobody. They wait until a time, or else for a program to send results."""
+
+    call_ids: Sequence[str]
+    until: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,9 +175,9 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Pause:
-    """The turn needs a person. Once the answer is stored, the loop is run again, perhaps elsewhere."""
+    """The turn has to wait. Once it is resumed, the loop is run again, perhaps elsewhere."""
 
-    question: Question
+    cause: Question | Hold
     usage: Usage = field(default_factory=Usage)
 
 

@@ -35,6 +35,6 @@ def load(module: str) -> list[ModuleType]:
 
 
 def routes(kind: str) -> Iterator[URLPattern | URLResolver]:
-    """What the features' `urls` list as `pages`, `api` or `below_a_thread`."""
+    """What the features' `urls` list as `pages`, `api`, `below_a_thread` or `compatible`."""
     for urls in load("urls"):
         yield from getattr(urls, kind, ())

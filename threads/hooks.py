@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from uuid import UUID
 
     from django.contrib.auth.base_user import AbstractBaseUser
+    from django.core.files.uploadedfile import UploadedFile
 
     from sessions_core.model import Usage
     from sessions_core.parts import AttachmentShape
@@ -28,7 +29,7 @@ class TurnEnd:
     turn: Turn
     answer: Message
     reason: Reason | None
-    """None if the turn waits for a person. The thread then has the question."""
+    """None if the turn waits. If it waits for a person, the thread has the question."""
     used: Usage | None
     """The tokens reported since the turn was last claimed. None if it wasn't running, or keeps running."""
 
@@ -42,7 +43,7 @@ class FileStore:
 
 
 turn_ended: list[Callable[[TurnEnd], None]] = []
-"""Each is called in the transaction that finishes a turn or opens a question, and so once for each."""
+"""Each is called in the transaction that finishes a turn or makes it wait, and so once for each."""
 
 chores: list[Callable[[Lanes], Chore]] = []
 """Every process calls each of these at its start, and runs the chore until the process stops."""
@@ -72,6 +73,9 @@ sharing_checks: list[Callable[[Thread], None]] = []
 
 tool_guards: list[Callable[[Agent, Tool], Tool]] = []
 """Each gets a tool that a turn is about to be given, and returns it or a stricter one."""
+
+uploaders: list[Callable[[AbstractBaseUser, UploadedFile[bytes]], AttachmentShape]] = []
+"""The last of them stores a file that came inside a request, as an upload of that person."""
 
 file_stores: list[FileStore] = []
 """The last of them keeps the files that tools return."""

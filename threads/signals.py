@@ -3,7 +3,7 @@
 from django.dispatch import Signal
 
 side_request_ended = Signal()
-"""A model has worked on a title, summary or compaction. Has `request`, a `runtime.metering.SideRequest`."""
+"""A model has worked outside a turn, as on a title. Has `request`, a `runtime.metering.SideRequest`."""
 
 users_deactivated = Signal()
 """The accounts in `user_ids` are deactivated, so their links, webhooks and the like must stop working."""

@@ -45,6 +45,7 @@ CARRIED = (
     "plan",
     "error",
     "ending",
+    "output",
     "aside",
     "model",
     "created_at",

@@ -9,11 +9,14 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from sessions_core import options as turn_options
+from sessions_core.options import Options
 from sessions_core.ports import Outcome
-from threads.actions import limits, queue, runs, tree, zones
+from threads.actions import limits, queue, runs, sleeping, tree, zones
 from threads.actions.access import Actor, acting, membership, update_access
 from threads.actions.mentions import check_mentions
 from threads.actions.named_people import tell_named
+from threads.actions.schemas import check_schema
 from threads.actions.texts import clean_text
 from threads.conf import conf
 from threads.hooks import prompt_fields
@@ -58,6 +61,7 @@ def prompt(
     agent: str | None = None,
     model: str | None = None,
     compare_with: str | None = None,
+    options: Options | None = None,
 ) -> Accepted:
     """Store a prompt with its turn. A repeated `client_id` gives the first message again."""
     text = clean_text(text, "text", conf.AGENTSITE_PROMPT_CHARACTERS)
@@ -68,6 +72,8 @@ def prompt(
         update_access(thread_id, user.pk)
         if not repeated(membership(thread_id, user, Role.EDITOR).thread, user, client_id, text):
             raise refusal
+    if options and "schema" in options:
+        check_schema(options["schema"], user.pk)
     with acting(thread_id, user, Role.EDITOR) as change:
         message = repeated(change.thread, user, client_id, text)
         if message is None:
@@ -80,7 +86,7 @@ def prompt(
                 mentions=check_mentions(change.thread, mentions),
                 attachments=prompt_fields["attachments"](change.thread, user.pk, attachments or ()),
             )
-            message.turn = turn = runs.new_turn(change.thread, user.pk, agent, model, compare_with)
+            message.turn = turn = runs.new_turn(change.thread, user.pk, agent, model, compare_with, options)
             if timezone:
                 zones.remember(user.pk, timezone)
             if replaces is not None:
@@ -126,6 +132,8 @@ def _replace(
     if if_busy == IfBusy.REJECT and change.thread.status != Thread.Status.IDLE:
         raise Busy(_("The agent is still answering in this thread."))
     message.mentions = message.mentions or old.mentions
+    if message.turn and old.turn:
+        message.turn.options = message.turn.options or turn_options.repeated(old.turn.options) or None
     if same_files:
         message.attachments = old.attachments
     tree.make_way(change, old, message)
@@ -141,6 +149,9 @@ def _submit(change: Change, message: Message, turn: Turn, if_busy: IfBusy) -> No
         queue.start(change, turn, message)
     elif if_busy == IfBusy.REJECT:
         raise Busy(_("The agent is still answering in this thread."))
+    elif thread.wakes_at:
+        sleeping.end_for_prompt(change)
+        queue.start(change, turn, message)
     elif thread.turns.queued().count() >= MAX_QUEUED:
         raise Invalid(_("A thread queues at most %d prompts.") % MAX_QUEUED, "text")
     else:

@@ -151,12 +151,15 @@ def end(change: Change, turn: Turn, outcome: Outcome, *, deep: bool = True) -> N
     answer.status = STATUS_BY_REASON.get(outcome.reason, Message.Status.COMPLETE)
     failure = outcome.failure
     answer.error = {"code": failure.code, "detail": failure.detail} if failure else None
+    answer.output = outcome.output
     answer.ending = outcome.reason if outcome.reason in Message.Ending.values else None
     answer.model = turn.model
     change.save(answer)
 
     turn.status, turn.reason, turn.owner = Turn.Status.FINISHED, outcome.reason, None
-    turn.finished_at = timezone.now()
+    if change.thread.wakes_at:  # Calls that a client was given stay: they are part of its response.
+        turn.held_calls = None
+    turn.finished_at, change.thread.wakes_at = timezone.now(), None
     run_turn_ended_hooks(TurnEnd(change, turn, answer, outcome.reason, used))
     turn.save()
     release_slot(change, turn)

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from sessions_core.options import Options
 from threads.actions import limits, offers
 from threads.actions.access import usable_agent
 from threads.models import Agent, Member, Role, Thread, Turn
@@ -53,9 +54,12 @@ def new_turn(
     agent: str | None = None,
     model: str | None = None,
     compare_with: str | None = None,
+    options: Options | None = None,
 ) -> Turn:
     """An unsaved turn that records its person, its agent and its model. The thread's are the default."""
     chosen = permit(thread, user_id, agent or thread.agent)
+    if chosen.command and "schema" in (options or ()):
+        raise Invalid(_("An ACP agent can't be held to a schema. Choose another agent."), "schema")
     model = model or _thread_model(chosen, thread)
     first = offers.own_model(offers.with_model(chosen, model, user_id))
     if compare_with:
@@ -74,6 +78,7 @@ def new_turn(
         thread_model=thread.model,
         compared_with=compare_with or None,
         admitted=True,
+        options=options or None,
     )
 
 
@@ -82,9 +87,9 @@ def agent_of(thread: Thread, turn: Turn) -> str:
     return turn.agent or thread.agent
 
 
-def runs_as(thread: Thread, turn: Turn) -> tuple[UserId | None, str, str | None, str | None]:
+def runs_as(thread: Thread, turn: Turn) -> tuple[object, ...]:
     """What a prompt must have in common with the running turn to join it."""
-    return turn.user_id, agent_of(thread, turn), turn.picked_model, turn.compared_with
+    return turn.user_id, agent_of(thread, turn), turn.picked_model, turn.compared_with, turn.options
 
 
 def _thread_model(agent: Agent, thread: Thread) -> str | None:

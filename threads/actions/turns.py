@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from django.utils import timezone
 
 from sessions_core.agent.steps import result_of, unanswered
+from sessions_core.options import after
 from sessions_core.parts import Part
 from sessions_core.ports import Failure, Outcome, Superseded
 from threads.actions import comparisons, queue
@@ -68,6 +69,7 @@ def interrupt_turn(change: Change) -> None:
         queue.cancel_active(change)
     elif turn.continuations < MAX_CONTINUATIONS:
         carried = _carry_subagents(change)
+        options = turn.options and after(turn.options, queue.streaming_answer(change).parts)
         queue.end(change, turn, Outcome("interrupted"))
         again = Turn(
             thread=change.thread,
@@ -78,6 +80,7 @@ def interrupt_turn(change: Change) -> None:
             picked_model=turn.picked_model,
             thread_model=turn.thread_model,
             compared_with=turn.compared_with,
+            options=options,
             continuations=turn.continuations + 1,
         )
         answer = queue.new_answer(again)

@@ -93,6 +93,9 @@ class Prompt(serializers.Serializer[Any]):
     replaces = Text(default=None, allow_null=True)
     agent = Text(default=None, allow_null=True, help_text="Answers this prompt alone.")
     model = Text(default=None, allow_null=True, help_text="One on offer, which answers this prompt alone.")
+    schema = serializers.DictField(
+        default=None, allow_null=True, help_text="A JSON Schema. The answer fits it, or fails."
+    )
     compare_with = Text(default=None, allow_null=True, help_text="A second model, which answers beside it.")
     timezone = Text(
         default=None,

@@ -17,6 +17,7 @@ class Thread(serializers.Serializer[Any]):
     notice = serializers.CharField(allow_blank=True)
     plan = serializers.ListField(child=serializers.DictField())
     question = serializers.DictField(allow_null=True)
+    wakes_at = serializers.DateTimeField(allow_null=True, help_text="Set while the agent sleeps.")
     agent = serializers.CharField()
     model = serializers.CharField(allow_null=True, help_text="Picked in place of the agent's own.")
     comparison = serializers.DictField(allow_null=True, help_text="`models` and `answers`, side by side.")
@@ -97,6 +98,9 @@ class Message(serializers.Serializer[Any]):
     ending = serializers.ChoiceField(
         models.Message.Ending.values, allow_null=True, help_text="What cut a complete answer short."
     )
+    output = serializers.JSONField(
+        allow_null=True, help_text="An answer's JSON, if its prompt had a `schema`."
+    )
     model = serializers.CharField(allow_null=True)
     client_id = serializers.CharField(allow_null=True)
     created_at = serializers.DateTimeField()
@@ -113,6 +117,7 @@ class Answered(Accepted):
 
     text = serializers.CharField(allow_blank=True, help_text="All that the agent said to this prompt.")
     reason = serializers.ChoiceField(["end_turn", "max_tokens", "max_steps", "refusal", "cancelled"])
+    output = serializers.JSONField(allow_null=True, help_text="The JSON that fits the prompt's `schema`.")
     answer = Message(help_text="The last message of the turn.")
 
 

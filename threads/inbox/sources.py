@@ -26,8 +26,8 @@ HOLD = timedelta(seconds=2)
 
 def turn_ended(end: TurnEnd) -> None:
     thread, user_id = end.change.thread, end.turn.user_id
-    if end.reason is None and (question := thread.question):
-        if not approvals.ask_group(end, question):
+    if end.reason is None:
+        if (question := thread.question) and not approvals.ask_group(end, question):
             about = {"thread_id": thread.id, "message_id": end.answer.id}
             items.add(_asked(thread, user_id), Kind(question["kind"]), f"question:{question['id']}", **about)
     elif user_id is not None and not thread.parent_id and (end.answer.error or end.reason not in UNFINISHED):

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from sessions_core.options import with_schema
 from threads.actions import branches, marks, notes, prompts, questions
 from threads.live.inbound import optional, required
 from threads.log.shapes import Shape
@@ -29,6 +30,7 @@ def prompt(thread_id: str, user: AbstractBaseUser, fields: dict[str, Any]) -> Sh
         agent=optional(fields, "agent", str),
         model=optional(fields, "model", str),
         compare_with=optional(fields, "compare_with", str),
+        options=with_schema(optional(fields, "schema", dict)),
     ).message
     # No seq: a frame that has one belongs to the feed.
     return {"id": message.id, "turn": message.turn_id}

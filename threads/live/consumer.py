@@ -16,6 +16,7 @@ from sessions_core.leases import Closed
 from sessions_core.seats import working_for
 from sessions_core.tasks import Background
 from threads import disk, runtime
+from threads.actions.schemas import acheck_schema
 from threads.conf import conf
 from threads.live.commands import COMMANDS
 from threads.live.feed import Feed
@@ -200,6 +201,8 @@ class TabConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             if before:
                 await asyncio.wait([before])
+            if kind == "prompt" and (schema := optional(fields, "schema", dict)) is not None:
+                await acheck_schema(schema, self._user.pk)  # Or the write lane would wait for it.
             with working_for(self._user.pk, urgent=kind == "cancel"):
                 done = await self._runtime.lanes.write(COMMANDS[kind], thread_id, self._user, fields)
             await self._ack(fields, **done)

@@ -16,7 +16,7 @@ from threads.log.frames import Commit, Frame, committed, frame
 from threads.log.overlay import overlay
 from threads.log.pages import characters
 from threads.log.shape_types import ThreadShape
-from threads.log.shapes import SHOWN_FIELDS, lean_shape, message_shape, thread_shape
+from threads.log.shapes import SHOWN_FIELDS, lean_shape, message_shape, thread_shape, time_shape
 from threads.log.transactions import writing
 from threads.models import Event, Member, Message, Thread
 from threads.models.ids import parse_id
@@ -117,6 +117,8 @@ class Change:
         if "question" in changed and (question := self._before["question"]):
             question_closed.send(Change, change=self, question=question)
         if shown := {name: changed[name] for name in SHOWN_FIELDS if name in changed and name != "plan"}:
+            if "wakes_at" in shown:
+                shown["wakes_at"] = time_shape(thread.wakes_at)
             self.emit(events.ThreadUpdated(shown))
         if "plan" in changed:
             self.emit(events.PlanUpdated(thread.plan))

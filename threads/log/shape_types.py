@@ -23,6 +23,7 @@ class ShownFields(TypedDict):
     notice: str
     plan: list[PlanEntry]
     question: OpenQuestion | None
+    wakes_at: str | None
     agent: str
     model: str | None
     comparison: Comparison | None
@@ -76,6 +77,7 @@ class MessageHead(TypedDict):
     steers: bool
     error: MessageError | None
     ending: str | None
+    output: object
     aside: Aside | None
     model: str | None
     client_id: str | None

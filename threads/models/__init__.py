@@ -3,6 +3,7 @@ from threads.models.agent_member import AgentMember
 from threads.models.departure import Departure
 from threads.models.entry import SearchEntry
 from threads.models.event import Event
+from threads.models.exchange import Exchange
 from threads.models.group_share import ThreadGroup
 from threads.models.member import Member
 from threads.models.message import Message
@@ -12,7 +13,7 @@ from threads.models.rating import Rating
 from threads.models.read_log import Reading
 from threads.models.role import Role
 from threads.models.summary import Summary
-from threads.models.thread import Thread, TrashedThread
+from threads.models.thread import SleepingThread, Thread, TrashedThread
 from threads.models.turn import Turn
 from threads.models.turn_rate import TurnRate
 from threads.models.user_zone import UserZone
@@ -22,6 +23,7 @@ __all__ = [
     "AgentMember",
     "Departure",
     "Event",
+    "Exchange",
     "Member",
     "Message",
     "Process",
@@ -31,6 +33,7 @@ __all__ = [
     "Reading",
     "Role",
     "SearchEntry",
+    "SleepingThread",
     "Summary",
     "Thread",
     "ThreadGroup",

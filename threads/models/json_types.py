@@ -19,6 +19,10 @@ class OpenQuestion(TypedDict):
     """Of the tool that an approval is asked for."""
     approvers: NotRequired[str]
     """The group whose members decide, in place of the thread's editors."""
+    url: NotRequired[str]
+    """Where `person` has to go before the call can run. An answer in words declines."""
+    person: NotRequired[str]
+    """The only one who can settle it."""
     outside: NotRequired[bool]
     """An ACP agent asks."""
     choices: NotRequired[list[QuestionChoice]]

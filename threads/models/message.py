@@ -93,6 +93,9 @@ class Message(models.Model):
     error: "models.JSONField[MessageError | None, MessageError | None]" = models.JSONField(
         null=True, blank=True
     )
+    output = models.JSONField(
+        _("output"), null=True, blank=True, help_text=_("An answer's JSON, which fits its prompt's schema.")
+    )
     # Null, since SQLite copies a whole table to add a column that isn't.
     ending = models.CharField(_("ending"), max_length=20, choices=Ending, null=True, blank=True)  # noqa: DJ001
     model = models.CharField(_("model"), max_length=300, blank=True)

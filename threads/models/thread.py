@@ -65,6 +65,8 @@ class Thread(models.Model):
         null=True, blank=True
     )
 
+    wakes_at = models.DateTimeField(_("wakes"), null=True, blank=True)
+
     agent = models.SlugField(_("agent"), default=DEFAULT_AGENT, db_index=False)
     model = models.CharField(  # noqa: DJ001
         _("model"), max_length=300, null=True, blank=True, help_text=_("Picked in place of the agent's own.")
@@ -122,6 +124,11 @@ class Thread(models.Model):
     class Meta:
         verbose_name = _("thread")
         verbose_name_plural = _("threads")
+        indexes = [
+            models.Index(
+                fields=["wakes_at"], condition=models.Q(wakes_at__isnull=False), name="thread_sleeping"
+            )
+        ]
         permissions = [("read_others_threads", "Can read other people’s threads")]
 
     def __str__(self) -> str:
@@ -142,3 +149,13 @@ class TrashedThread(Thread):
         default_permissions = ()
         verbose_name = _("thread in the trash")
         verbose_name_plural = _("trash")
+
+
+class SleepingThread(Thread):
+    """Gives sleeping turns a page of their own in the admin, under the permissions of threads."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("sleeping thread")
+        verbose_name_plural = _("sleeping threads")

@@ -6,7 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from sessions_core.model import Usage
+from sessions_core.options import Options
 from threads.models.ids import new_id
+from threads.models.ordered_json import OrderedDecoder, OrderedEncoder
 from threads.models.thread import Thread
 from threads.users import UserId
 
@@ -78,6 +80,16 @@ class Turn(models.Model):
         null=True,
         blank=True,
         help_text=_("What a person said to the question that it last asked while running."),
+    )
+    options: "models.JSONField[Options | None, Options | None]" = models.JSONField(
+        null=True,
+        blank=True,
+        encoder=OrderedEncoder,
+        decoder=OrderedDecoder,
+        help_text=_("What a program asked of it, such as a schema for the answer."),
+    )
+    held_calls: "models.JSONField[list[str] | None, list[str] | None]" = models.JSONField(
+        null=True, blank=True, help_text=_("The ids of the calls that wait for a time, or for a program.")
     )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from sessions_core.acp import AgentSpec
 from sessions_core.model import Model
+from sessions_core.options import Options
 from sessions_core.ports import Bookmark, Failure, Outcome, TurnInput
 from sessions_core.tools import Call
 from threads.actions import limits, turns
@@ -21,6 +22,7 @@ from threads.models.prepared import Prepared
 from threads.refusals import Refusal
 from threads.runtime import metrics
 from threads.runtime.catalog import ModelCatalog
+from threads.runtime.client_tools import bared, is_bare, with_client_tools
 from threads.runtime.storage import uncompacted
 from threads.runtime.toolsets import tools_for_turn
 from threads.users import UserId, username_at
@@ -37,6 +39,7 @@ class Claimed:
     user_id: UserId | None
     agent: Agent
     model: Model
+    options: Options
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,32 +75,34 @@ class Jobs:
             claim = turns.claim_turn(change, turn, self.process_id, agent.acp_name or model.name)
         if not resumed:
             metrics.queue_wait.observe(max((timezone.now() - turn.created_at).total_seconds(), 0))
-        return Claimed(claim, thread, turn.user_id, agent, model)
+        return Claimed(claim, thread, turn.user_id, agent, model, turn.options or {})
 
     def prepare(self, claimed: Claimed) -> Job:
         """Outside the lock, however long the thread is: whatever changes the branch now revokes the claim."""
-        thread, agent = claimed.thread, claimed.agent
+        thread, bare = claimed.thread, is_bare(claimed.options)
+        agent = bared(claimed.agent) if bare else claimed.agent
         with reading():
             summary, history = uncompacted(thread)
-            tools = () if agent.command else tools_for_turn(agent, thread)
+            tools = () if agent.command or bare else tools_for_turn(agent, thread)
             for guard in tool_guards:
                 tools = [guard(agent, tool) for tool in tools]
             instructions = [
                 agent.instructions,
                 thread.project.instructions if thread.project else "",
                 thread.instructions,
-                *(brief(agent, thread, claimed.user_id) for brief in briefings),
+                *(brief(agent, thread, claimed.user_id) for brief in briefings if not bare),
             ]
         turn_input = TurnInput(
             claimed.model,
             "\n\n".join(filter(None, instructions)),
             history,
             summary=summary,
-            tools=tools,
+            tools=with_client_tools(tools, claimed.options),
             call=Call(str(thread.id), next(map(str, _username(claimed.user_id)), None)),
             temperature=agent.temperature,
             max_tokens=agent.max_tokens,
             max_steps=agent.max_steps,
+            options=claimed.options,
             bookmark=Bookmark(**thread.bookmark) if thread.bookmark else None,
             attended=thread.parent_id is None,
         )

@@ -3,6 +3,7 @@
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from threads.automation.transfer import exported_automation, import_automation
 from threads.log.shapes import Shape, time_shape
 from threads.own_agents.transfer import exported_agents, import_agent
 from threads.personal.actions import add_memory, instructions_of, memories_of, set_instructions
@@ -28,6 +29,7 @@ def belongings_of(user: AbstractBaseUser) -> Shape:
             for prompt in prompts.order_by("id")
         ],
         "agents": exported_agents(user),
+        **exported_automation(user),
     }
 
 
@@ -40,6 +42,10 @@ def bring_belongings(manifest: Object, user: AbstractBaseUser, report: Report, p
     for agent in objects(manifest.get("agents")):
         for note in import_agent(user, agent, projects.ids):
             report.note(text(agent.get("title")), note)
+    for section in ("schedules", "triggers"):
+        for each in objects(manifest.get(section)):
+            for note in import_automation(user, section, each, projects.ids):
+                report.note(text(each.get("name")) or text(each.get("text")), note)
 
 
 def _bring_instructions(instructions: str, user: AbstractBaseUser, report: Report) -> None:

@@ -21,6 +21,7 @@ ROUTES = {
     "POST attachments/": (415, 415, 403),
     "POST notes/": (201, 201, 403),
     "POST cancel/": (200, 200, 403),
+    "POST wake/": (409, 409, 403),
     "POST retry/": (409, 409, 403),
     "POST continue/": (409, 409, 403),
     "POST regenerate/": (202, 202, 403),

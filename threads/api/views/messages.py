@@ -7,6 +7,7 @@ from django.http import HttpResponseBase
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from sessions_core.options import with_schema
 from threads.actions import branches, prompt_edits, prompts, questions
 from threads.api import requests, responses
 from threads.api.endpoints import ThreadEndpoint
@@ -17,6 +18,7 @@ from threads.log.pages import read_message, read_page
 from threads.log.shapes import message_shape
 from threads.models import Message, Role
 from threads.refusals import Unavailable
+from threads.runtime.request_seats import leave_seat
 from threads.signals import answer_fetched
 
 
@@ -46,6 +48,8 @@ class Messages(ThreadEndpoint):
     def post(self, request: Request, thread_id: str) -> HttpResponseBase:
         """Stores a prompt and answers 202; with `wait`, 200 once its answer is finished."""
         fields, seconds = self.validated(), self.validated_query()["wait"]
+        if fields["schema"] is not None:
+            leave_seat()  # A child process checks it.
         accepted = prompts.prompt(
             thread_id,
             self.user,
@@ -59,6 +63,7 @@ class Messages(ThreadEndpoint):
             agent=fields["agent"],
             model=fields["model"],
             compare_with=fields["compare_with"],
+            options=with_schema(fields["schema"]),
         )
         stored = accepted.shape()
         if not seconds:
@@ -70,8 +75,15 @@ class Messages(ThreadEndpoint):
                 reply = await feed.wait(seconds)
                 reply.raise_failure()
                 if reply.reason:
+                    output = reply.answer and reply.answer["output"]
                     return Response(
-                        stored | {"text": reply.text, "reason": reply.reason, "answer": reply.answer}
+                        stored
+                        | {
+                            "text": reply.text,
+                            "reason": reply.reason,
+                            "answer": reply.answer,
+                            "output": output,
+                        }
                     )
             return Response(stored, 202)
 

@@ -44,6 +44,7 @@
  * @property {boolean} [shortened] This is only the beginning of a queued prompt.
  * @property {{code: string, detail: string} | null} error
  * @property {"max_tokens" | "max_steps" | "refusal" | null} ending
+ * @property {unknown} [output] The JSON of an answer that was held to a schema.
  * @property {string | null} model
  * @property {string | null} client_id
  * @property {string} created_at
@@ -76,6 +77,8 @@
  * @typedef {object} OpenQuestion
  * @property {string} id
  * @property {"question" | "approval"} kind
+ * @property {string} [url] The page at which `person` has to sign in.
+ * @property {string} [person]
  * @property {string} text
  * @property {string[]} options
  * @property {string} call The tool call's id.
@@ -96,6 +99,7 @@
  * @property {string | null} parent
  * @property {PlanStep[]} plan
  * @property {OpenQuestion | null} question
+ * @property {string | null} [wakes_at]
  * @property {{thread: string, message: string | null} | null} [origin] Of a fork.
  * @property {ContextUse | null} context
  * @property {{through: string, position: number, text: string} | null} compaction

@@ -19,6 +19,7 @@ import { useNote } from "./use-note.js";
 
 const Outsiders = onDemand(() => import("./outsiders.js"), "Outsiders");
 const Plan = onDemand(() => import("./plan.js"), "Plan", { styles: ["cards", "dock"] });
+const Sleep = onDemand(() => import("./sleep.js"), "Sleep", { styles: ["cards", "dock"] });
 const Question = onDemand(() => import("./question.js"), "Question", { styles: ["cards", "dock"] });
 
 /**
@@ -28,7 +29,7 @@ const Question = onDemand(() => import("./question.js"), "Question", { styles: [
 export function Dock({ view, unsent }) {
   const { agentList, draftFiles, draftMentions, embedded, outbox, presence, socket } = useTab();
   const [draft, setDraft] = useDraft(view.id);
-  const { messages, plan, question, agent, model, context, parent } = view.state;
+  const { messages, plan, question, wakes_at: wakesAt, agent, model, context, parent } = view.state;
   const turn = messages.findLast((message) => message.status === "streaming")?.turn;
   const stopping = useAction(turn);
   const picking = useAction(messages.at(-1)?.id);
@@ -75,6 +76,7 @@ export function Dock({ view, unsent }) {
     <div class="dock column">
       ${plan.length > 0 && html`<${Plan} thread=${view.id} entries=${plan} aside=${embedded || isCramped(question)} />`}
       ${question && html`<${Question} key=${question.id} view=${view} question=${question} />`}
+      ${wakesAt && html`<${Sleep} view=${view} until=${wakesAt} onStop=${stop} />`}
       <${Problem} text=${stopping.problem} />
       <${Problem} text=${answering.problem} />
       <${Problem} text=${picking.problem} />
@@ -83,8 +85,8 @@ export function Dock({ view, unsent }) {
       <${Typing} view=${view} />
       ${view.role === "viewer"
         ? html`<${ReadOnly} parent=${parent} />`
-        : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy ? stop : null}
-            asked=${question?.kind === "question"} note=${note} locked=${answering.working} people=${view.state.members.map(({ username }) => username)}>
+        : html`<${Composer} draft=${view.id} text=${draft} onInput=${type} onSend=${send} onStop=${view.busy && !wakesAt ? stop : null}
+            asked=${question?.kind === "question" && !question.url} note=${note} locked=${answering.working} people=${view.state.members.map(({ username }) => username)}>
             ${agent && html`<${AgentPicker} draft=${view.id} name=${agent} model=${model} onPick=${pick} />`}
             <${ContextGauge} context=${context} />
           <//>`}

@@ -1,4 +1,5 @@
 import { request, threadPath } from "../base/api.js";
+import { config } from "../base/config.js";
 import { fill, gettext } from "../base/i18n.js";
 import { html } from "../base/preact.js";
 import { ToolArguments } from "../transcript/tool-arguments.js";
@@ -23,11 +24,16 @@ export function answersTo({ kind, options, choices = [] }) {
   return ordered.at(-1).kind.startsWith("reject") ? ordered : [...ordered, verdict("reject")];
 }
 
+/** It opens another tab, so that the chat is still there when the turn goes on. */
+export const SignInLink = ({ question: { url } }) => url && html`<a class="button primary" href=${url} target="_blank">${gettext("Sign in")}</a>`;
+
 /** @param {OpenQuestion} question */
-const waitingFor = ({ approvers: group }) =>
-  group === undefined
+function waitingFor({ approvers: group, person }) {
+  if (person !== undefined) return fill(gettext("Waiting for %(person)s to sign in."), { person });
+  return group === undefined
     ? gettext("Waiting for an editor to answer.")
     : fill(gettext("Waiting for approval from the group “%(group)s”. Its members see this call and its prompt in their inbox."), { group });
+}
 
 const sendAnswer = (view, question, text) => request("POST", threadPath(view.id, "answer/"), { question: question.id, text });
 
@@ -41,7 +47,8 @@ export function Question({ view, question }) {
   const lasting = question.choices?.some(({ kind }) => kind.endsWith("always"));
   const { parts = [] } = view.state.messages.findLast(({ role }) => role === "assistant") ?? {};
   const call = parts.find((part) => part.type === "tool_call" && part.id === question.call);
-  const heading = approval ? gettext("Approval needed") : gettext("The agent has a question");
+  const heading = approval ? gettext("Approval needed") : question.url ? gettext("Sign-in needed") : gettext("The agent has a question");
+  const forOthers = question.approvers !== undefined || (question.url && question.person !== config.username);
 
   // Whoever loses the race sees the card go, and the winner's name on the call.
   const answer = (text) =>
@@ -63,11 +70,11 @@ export function Question({ view, question }) {
       <h2><${Icon} name="waiting" />${heading}</h2>
       <p class="text" dir="auto">${question.text}</p>
       ${approval && call && html`<${ToolArguments} call=${call} />`}
-      ${question.approvers !== undefined || view.role === "viewer"
+      ${forOthers || view.role === "viewer"
         ? html`<p class="muted">${waitingFor(question)}</p>`
-        : html`<div class="choices">${choices}</div>
+        : html`<div class="choices"><${SignInLink} question=${question} />${choices}</div>
             ${lasting && html`<p class="muted">${gettext("A lasting choice may apply in other chats too.")}</p>`}
-            ${!approval && html`<p class="muted">${gettext("Answer in your own words in the box below.")}</p>`}`}
+            ${!approval && !question.url && html`<p class="muted">${gettext("Answer in your own words in the box below.")}</p>`}`}
       <${Problem} text=${problem} />
     </section>
   `;

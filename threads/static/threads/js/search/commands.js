@@ -34,6 +34,7 @@ export const COMMANDS = [
   { label: gettext("Go to the message box"), keys: ["Shift", "Escape"], run: focusComposer },
   { label: gettext("Keyboard shortcuts"), icon: "keyboard", keys: ["Mod", "/"], run: () => overlay.show("shortcuts") },
   { label: gettext("Your agents"), icon: "person", run: () => overlay.show("agents") },
+  { label: gettext("Schedules and triggers"), icon: "again", run: () => overlay.show("schedules") },
   { label: gettext("Turn on notifications"), icon: "bell", offered: canAskToNotify, run: askToNotify },
 ];
 

@@ -10,6 +10,7 @@ import { Archive } from "./archive.js";
 import { InboxLink } from "./inbox-link.js";
 import { Personalize } from "./personalize.js";
 import { Folders } from "./project-folders.js";
+import { Schedules } from "./schedules.js";
 import { ThemeMenu } from "./theme-menu.js";
 import { ShowMore, ThreadRow } from "./thread-row.js";
 import { Trash } from "./trash.js";
@@ -39,7 +40,7 @@ export function Sidebar() {
         ${!loaded && html`<${Problem} text=${threadList.problem} />`}
         ${loaded && all.length === 0 && html`<p class="empty">${gettext("Your chats will appear here.")}</p>`}
         ${more && html`<${ShowMore} />`}
-        ${loaded && html`<${Archive} /><${Trash} /><${Personalize} />`}
+        ${loaded && html`<${Archive} /><${Trash} /><${Schedules} /><${Personalize} />`}
       </nav>
       <${Account} />
     </aside>

@@ -79,7 +79,7 @@ const ENDINGS = { cancelled: gettext("Stopped"), interrupted: gettext("Interrupt
 
 /** @param {{view: View, message: ThreadMessage, notice: string, asking: boolean, shared: boolean, writes: boolean, rating?: Thumb}} props */
 function Answer({ view, message, notice, asking, shared, writes, rating }) {
-  const { status, parts, text, error, ending, model } = message;
+  const { status, parts, text, error, ending, model, output } = message;
   const streaming = status === "streaming";
   const sources = parts.flatMap((part) => (part.type === "tool_result" && part.sources) || []);
   const files = parts.flatMap((part) => (part.type === "tool_result" && part.files) || []);
@@ -87,7 +87,7 @@ function Answer({ view, message, notice, asking, shared, writes, rating }) {
   return html`
     <article class="message answer" data-status=${status} aria-busy=${streaming} aria-label=${gettext("Answer")}
       data-sources=${sources.map(({ n }) => n).join(" ") || null} data-files=${files.length > 0 ? JSON.stringify(files) : null} oncite=${({ detail }) => open(detail)}>
-      <${Parts} parts=${parts} streaming=${streaming} asking=${asking} />
+      <${Parts} output=${output} parts=${parts} streaming=${streaming} asking=${asking} />
       ${sources.length > 0 && (!streaming || opened !== null) && html`<${Sources} sources=${sources} opened=${opened} onOpen=${open} />`}
       ${status === "failed" &&
       html`<p class="problem" dir="auto"><strong>${gettext("The answer failed.")}</strong> ${error?.detail}</p>`}
@@ -95,7 +95,7 @@ function Answer({ view, message, notice, asking, shared, writes, rating }) {
       <footer>
         ${message.versions > 1 && html`<${Versions} view=${view} message=${message} />`}
         ${streaming && !asking && html`<span class="pulse"></span><span dir="auto">${notice}</span>`}
-        ${!streaming && text && html`<${CopyButton} text=${answerText(parts)} />`}
+        ${!streaming && text && html`<${CopyButton} text=${output == null ? answerText(parts) : JSON.stringify(output, null, 2)} />`}
         ${!streaming && html`<${AnswerActions} view=${view} message=${message} writes=${writes} rating=${rating} />`}
         ${!streaming && text && message.turn && view.state.origin && html`<${PostBack} view=${view} message=${message} />`}
         ${!streaming && html`<${MessageMenu} view=${view} message=${message} shared=${shared} />`}

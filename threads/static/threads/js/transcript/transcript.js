@@ -23,7 +23,7 @@ const NextStep = onDemand(() => import("./next-step.js"), "NextStep");
  */
 export function Transcript({ view, sending }) {
   const { username } = useTab();
-  const { members, notice, question, compaction } = view.state;
+  const { members, notice, compaction } = view.state;
   const { excerpt, found } = view;
   const { messages, earlier } = excerpt ?? view.state;
   const { scroller, onScroll, following, follow, bringUp, hold } = useScroll(view);
@@ -59,7 +59,7 @@ export function Transcript({ view, sending }) {
     const streaming = message.status === "streaming";
     const row = html`<${Message} key=${message.id} ref=${message.id === found?.id ? foundRow : null} message=${message} shared=${shared}
       view=${view} writes=${writes} rating=${view.state.ratings[message.id]}
-      notice=${streaming ? notice : ""} asking=${streaming && Boolean(question)} />`;
+      notice=${streaming ? notice : ""} asking=${streaming && view.state.status === "waiting"} />`;
     return [
       message.id === view.missed?.first && html`<${NewLine} key="new" view=${view} />`,
       row,
