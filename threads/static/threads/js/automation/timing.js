@@ -41,6 +41,7 @@ export function choicesOf({ at = null, cron = "0 9 * * 1-5", timezone = null }) 
   return weekday === "*" ? { ...timed, repeat: "daily" } : { ...timed, repeat: "weekly", weekday };
 }
 
+/** @param {Record<string, string>} choices */
 export function timingOf({ repeat, at, time, weekday, day, cron, timezone }) {
   if (repeat === "once") return { at, timezone };
   const clock = time.split(":").map(Number).reverse().join(" ");
