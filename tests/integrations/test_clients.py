@@ -146,9 +146,8 @@ def test_pydantic_ai(ann, last_step, api, stream, output):
     assert asyncio.run(run()) == Forecast(**FORECAST)
 
 
-@both_apis
-@both_ways
-def test_llm(ann, forecast, api, stream, tmp_path, monkeypatch):
+@pytest.fixture
+def llm_model(ann, api, tmp_path, monkeypatch):
     import llm
 
     described = {
@@ -162,6 +161,20 @@ def test_llm(ann, forecast, api, stream, tmp_path, monkeypatch):
     }
     (tmp_path / "extra-openai-models.yaml").write_text(json.dumps([described]))
     monkeypatch.setenv("LLM_USER_PATH", str(tmp_path))
-    model = llm.get_model("agentsite")
-    chain = model.chain(QUESTION, tools=[weather], schema=Forecast, stream=stream, key=ann.token)
-    assert json.loads(chain.text()) == FORECAST
+    return llm.get_model("agentsite")
+
+
+@both_apis
+@both_ways
+def test_llm_with_a_tool(ann, llm_model, last_step, stream):
+    last_step.send("Sleet.").finish()
+    assert llm_model.chain(QUESTION, tools=[weather], stream=stream, key=ann.token).text() == "Sleet."
+
+
+@both_apis
+@both_ways
+def test_llm_with_a_schema(ann, llm_model, model_server, stream):
+    """Apart from the tool loop, since `llm` sends a chain's schema with its first request only."""
+    model_server.expect(QUESTION).send(f"```json\n{json.dumps(FORECAST)}\n```").finish()
+    answer = llm_model.prompt(QUESTION, schema=Forecast, stream=stream, key=ann.token)
+    assert json.loads(answer.text()) == FORECAST

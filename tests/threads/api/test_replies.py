@@ -39,7 +39,7 @@ def test_a_completion_past_a_limit_is_openais_429_and_leaves_no_thread(team, mon
     def refuse(*arguments, **options):
         raise RateLimited("Too many.", 7)
 
-    monkeypatch.setattr(completions, "prompt", refuse)
+    monkeypatch.setattr(completions.runs, "new_turn", refuse)
     body = {"model": "default", "messages": [{"role": "user", "content": "Hi"}] * 2}
     response = team.owner.send("POST", "http://testserver/v1/chat/completions", body)
     error = {"message": "Too many.", "type": "rate_limit_error", "param": None, "code": "rate_limited"}

@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from sessions_core.ports import Hold, Pause
+from tests.support.stored import Running
+from threads.actions import completions, steps, turns
+from threads.actions.client_history import Said
+from threads.actions.prompts import prompt
+from threads.actions.questions import pause_turn
+from threads.log.replies import read_reply
+from threads.models import Message, Turn
+from threads.refusals import Busy
+
+CALL = {"type": "tool_call", "id": "call_0", "name": "weather", "arguments": "{}"}
+
+
+def request(*texts, **fields):
+    conversation = [Said("user", [{"type": "text", "text": text}]) for text in texts]
+    return completions.ClientRequest(
+        "default", "default", {"client": "agent"}, conversation, "input", **fields
+    )
+
+
+@pytest.fixture
+def waiting(owner):
+    exchange = completions.complete(owner, request("In Oslo?", echo={"store": True})).exchange
+    with turns.claimed(Running(exchange.thread_id).claim) as change:
+        steps.add_parts(change, [CALL])
+        pause_turn(change, Pause(Hold([CALL["id"]])))
+    return exchange
+
+
+def results_in(thread_id):
+    parts = [part for message in Message.objects.filter(thread=thread_id).branch() for part in message.parts]
+    return [part["content"] for part in parts if part["type"] == "tool_result"]
+
+
+def test_results_go_ahead_of_a_prompt_that_queued_meanwhile(owner, waiting):
+    queued = prompt(waiting.thread_id, owner, "Anyone there?").message
+    then = completions.follow(waiting, owner, request(results={waiting.call_id(0): "sleet"})).exchange
+    assert (then.thread_id, results_in(then.thread_id)) == (waiting.thread_id, ["sleet"])
+    assert Turn.objects.active().get() == then.message.turn
+    assert Turn.objects.queued().get() == queued.turn
+    with pytest.raises(Busy):
+        completions.follow(then, owner, request("Too soon"))
+
+
+def test_a_turn_whose_client_stays_away_frees_its_thread_and_late_results_get_another(owner, waiting):
+    queued = prompt(waiting.thread_id, owner, "Anyone there?").message
+    assert not completions.give_up_on_clients()
+    Turn.objects.update(claimed_at=F("claimed_at") - completions.WAIT_FOR_RESULTS - timedelta(seconds=1))
+    assert [completions.give_up_on_clients() for _ in range(2)] == [True, False]
+    assert read_reply(waiting.message_id).calls == [CALL]
+
+    completions.stop(waiting, owner)
+    assert Turn.objects.active().get() == queued.turn
+    late = completions.follow(waiting, owner, request(results={waiting.call_id(0): "sleet"})).exchange
+    assert late.thread_id != waiting.thread_id
+    assert results_in(late.thread_id) == ["sleet"]
