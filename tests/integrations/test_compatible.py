@@ -217,11 +217,14 @@ def test_images_and_sampling_reach_the_model_and_what_does_not_is_named(ann, mod
     url = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
     content = [{"type": "text", "text": "Which colour?"}, {"type": "image_url", "image_url": {"url": url}}]
     sampling = {"temperature": 0, "top_p": 0.5, "seed": 7, "stop": ["."], "presence_penalty": 1}
+    strict = [{"type": "function", "function": WEATHER | {"strict": True}}]
     reply = model_server.expect("Which colour?").send("Red").finish()
-    response = chat(ann, "", messages=[said(content) | {"name": "Ann"}], logit_bias={"1": 5}, **sampling)
+    response = chat(
+        ann, "", messages=[said(content) | {"name": "Ann"}], logit_bias={"1": 5}, tools=strict, **sampling
+    )
     assert sampling.items() <= reply.request.items()
     assert "image_url" in [part["type"] for part in heard(reply)[0]]
-    assert response.headers["X-Ignored-Fields"] == "logit_bias, messages.name"
+    assert response.headers["X-Ignored-Fields"] == "logit_bias, messages.name, tools.function.strict"
 
 
 def test_a_bare_model_gets_only_what_the_client_sent(bob, model_server):

@@ -100,7 +100,14 @@ class Function(Sent):
     name = serializers.RegexField(r"\A[A-Za-z0-9_-]{1,64}\Z")
     description = Text(default="", allow_blank=True)
     parameters = serializers.DictField(default=lambda: {"type": "object", "properties": {}})
-    strict = serializers.BooleanField(required=False)
+    strict = serializers.BooleanField(
+        required=False, help_text="Arguments are not checked against the schema."
+    )
+
+    def validate_strict(self, strict: bool) -> bool:
+        if strict:
+            ignore(self, "strict")
+        return strict
 
 
 class NamedSchema(Sent):
