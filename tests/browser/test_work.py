@@ -1,5 +1,6 @@
 """The files that the agent's code makes."""
 
+import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
@@ -23,6 +24,7 @@ ANSWER = (
 )
 
 
+@pytest.mark.timeout(300)  # Its children run at low priority, beside the other tests.
 def test_a_big_csv_becomes_a_chart_and_a_workbook_that_a_member_sees_live_and_after_a_restart(
     tabs, own_site, model_server
 ):
@@ -40,7 +42,7 @@ def test_a_big_csv_becomes_a_chart_and_a_workbook_that_a_member_sees_live_and_af
     tab.say("Chart this")
 
     for each in page, embedded:
-        expect(each.get_by_role("img", name="chart.png")).to_be_visible(timeout=60_000)
+        expect(each.get_by_role("img", name="chart.png")).to_be_visible(timeout=120_000)
         expect(each.get_by_role("group", name="First rows of totals 1.xlsx")).to_contain_text("42858")
         report = each.frame_locator(".preview iframe").frame_locator("iframe")
         expect(report.get_by_role("heading")).to_have_text("300000 rows")

@@ -93,6 +93,8 @@ def prompt(
                 _replace(change, replaces, message, if_busy, same_files=attachments is None)
             _submit(change, message, turn, if_busy)
             tell_named(change, message)
+        elif options and "schema" in options and options["schema"] != _schema_of(message):
+            raise Conflict(_("That client_id belongs to a prompt with another schema, or with none."))
     return Accepted(message, change.thread.seq)
 
 
@@ -118,6 +120,10 @@ def repeated(
     if message and message.text != text:
         raise Conflict(_("That client_id belongs to a prompt with other text."))
     return message
+
+
+def _schema_of(message: Message) -> turn_options.Schema | None:
+    return message.turn.options.get("schema") if message.turn and message.turn.options else None
 
 
 def _replace(
