@@ -3,6 +3,7 @@
 Whatever ends a sleep clears that field under the thread's lock, so each sleep ends once.
 """
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, tzinfo
@@ -19,7 +20,7 @@ from sessions_core.ports import Outcome
 from threads.actions import holds, limits, queue, runs, zones
 from threads.actions.access import Actor, acting
 from threads.log.change import Change, changing
-from threads.models import Role, Thread, Turn
+from threads.models import Message, Role, Thread, Turn
 from threads.refusals import Conflict, NotFound, Refusal
 from threads.users import UserId
 
@@ -31,6 +32,7 @@ BY_A_PROMPT = (
     "It is now {now}. A message woke you early; you were to sleep until {due}. Answer it. If the earlier "
     'work still stands, then call wait with until="{until}".'
 )
+_SLEEP_ON = re.compile(r'call wait with until="(.+)"\.\Z')
 
 
 def zone_of(user_id: UserId | None) -> tzinfo:
@@ -100,6 +102,21 @@ def end_for_prompt(change: Change) -> None:
     change.save(answer)
     # A turn with a schema that ends well has an output, and this one has none.
     queue.end(change, turn, Outcome("cancelled" if "schema" in (turn.options or ()) else "end_turn"))
+
+
+def sleeps_on(prompt_id: UUID) -> bool:
+    """Whether this prompt ended a sleep, and its thread has gone back to sleep until the same time."""
+    prompt = Message.objects.branch().select_related("thread").filter(id=prompt_id).first()
+    if prompt is None or (wakes_at := prompt.thread.wakes_at) is None:
+        return False
+    answers = prompt.thread.messages.branch().filter(role=Message.Role.ASSISTANT)
+    woken = answers.filter(position__lt=prompt.position).last()
+    last = woken.parts[-1] if woken and woken.parts else None
+    if last is None or last["type"] != "tool_result" or not (advice := _SLEEP_ON.search(last["content"])):
+        return False
+    with suppress(ValueError):  # Any tool may write such words.
+        return datetime.fromisoformat(advice[1]).timestamp() == int(wakes_at.timestamp())
+    return False
 
 
 def _wake(change: Change, why: str) -> None:

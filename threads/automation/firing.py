@@ -14,6 +14,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from threads.actions import sleeping
 from threads.automation import actions, runs, timing
 from threads.automation.models import Run, Schedule
 from threads.log.transactions import writing
@@ -76,7 +77,9 @@ def _fire(schedule: Schedule, due_at: datetime) -> None:
 
 
 def _is_going(schedule: Schedule) -> bool:
-    return schedule.runs.filter(status=Run.Status.RUNNING).exists()
+    """A run that took over another turn's sleep has done its own work."""
+    prompts = schedule.runs.filter(status=Run.Status.RUNNING).values_list("message", flat=True)
+    return not all(prompt and sleeping.sleeps_on(prompt) for prompt in prompts)
 
 
 def _start(schedule: Schedule, occasion: str, due_at: datetime | None) -> Run:

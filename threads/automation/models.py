@@ -123,7 +123,10 @@ class RunQuerySet(models.QuerySet["Run"]):
         """Those whose turns are over, and whose rows don't say so yet."""
         # A prompt may join another turn, and a turn shares its number with its continuations.
         number = Message.objects.filter(id=OuterRef(OuterRef("message"))).values("turn__number")
-        turns = Turn.objects.filter(thread=OuterRef("thread"), number=Subquery(number))
+        # A queued turn stays queued while its thread is in the trash.
+        turns = Turn.objects.filter(
+            thread=OuterRef("thread"), thread__deleted_at=None, number=Subquery(number)
+        )
         return self.going().exclude(Exists(turns.exclude(status=Turn.Status.FINISHED)))
 
 

@@ -101,7 +101,7 @@ def _outcome(run: Run) -> tuple[Run.Status, str]:
     number = Message.objects.filter(id__in=[run.message]).values("turn__number")
     turns = Turn.objects.filter(thread__in=[run.thread], number__in=number)
     turn = turns.order_by("continuations", "id").last()
-    if turn is None or turn.reason == "cancelled":
+    if turn is None or turn.status != Turn.Status.FINISHED or turn.reason == "cancelled":
         return Run.Status.CANCELLED, ""
     answers = turn.messages.filter(role=Message.Role.ASSISTANT, status__in=["failed", "interrupted"])
     if error := answers.values_list("error", flat=True).first():

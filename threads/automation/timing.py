@@ -1,4 +1,4 @@
-"""When a schedule falls due. All moments that leave here are in UTC."""
+"""When a schedule falls due. All moments that leave here are in the form that the database takes."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -13,6 +13,7 @@ from threads.actions import zones
 from threads.actions.texts import clean_text
 from threads.automation.models import CRON_LENGTH, Schedule
 from threads.refusals import Invalid
+from threads.times import as_stored
 
 CRON_FIELDS = 5
 LATENESS = timedelta(minutes=1)
@@ -22,7 +23,7 @@ LATENESS = timedelta(minutes=1)
 def times(cron: str, zone: str, after: datetime) -> Iterator[datetime]:
     for local in CronSim(cron, after.astimezone(ZoneInfo(zone))):
         # In an hour that comes twice, cronsim may offer a time of the first one during the second.
-        if (moment := local.astimezone(UTC)) > after:
+        if (moment := as_stored(local.astimezone(UTC))) > after:
             after = moment
             yield moment
 
@@ -73,7 +74,7 @@ def clean_moment(text: str, zone: str) -> datetime:
     try:
         given = datetime.fromisoformat(text)
         if given.tzinfo:
-            return given.astimezone(UTC)
+            return as_stored(given.astimezone(UTC))
         if not zone:
             raise Invalid(_("Give that time an offset, or name a time zone."), "at")
         moment = given.replace(tzinfo=ZoneInfo(zone)).astimezone(UTC)
@@ -81,4 +82,4 @@ def clean_moment(text: str, zone: str) -> datetime:
         raise Invalid(_("Write the time like 2030-01-31T09:00:00+01:00."), "at") from None
     if moment.astimezone(ZoneInfo(zone)).replace(tzinfo=None) != given:
         raise Invalid(_("The clocks skip that time in %s. Choose another.") % zone, "at")
-    return moment
+    return as_stored(moment)

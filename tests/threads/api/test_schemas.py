@@ -11,6 +11,7 @@ from threads import public
 from threads.actions import branches, steps, turns
 from threads.actions.prompts import IfBusy, prompt
 from threads.models import Agent, Message, Turn
+from threads.refusals import Conflict
 
 SCHEMA = {"type": "object", "properties": {"the reason": {"type": "string"}, "n": {"type": "number"}}}
 
@@ -57,6 +58,15 @@ def test_a_schema_keeps_its_order_through_take_over_retry_regenerate_and_edit(te
     kept.append(active(team))
     assert len(set(kept)) == 4
     assert {json.dumps(turn.options) for turn in kept} == {json.dumps({"schema": SCHEMA})}
+
+
+@pytest.mark.parametrize("first", [None, {"type": "array"}])
+def test_a_repeat_never_gets_an_answer_that_was_held_to_another_schema(team, first):
+    asked = (team.thread.id, team.owner.user, "Hi")
+    turn = public.prompt(*asked, client_id="a", schema=first)
+    assert public.prompt(*asked, client_id="a", schema=first) == turn
+    with pytest.raises(Conflict, match="another schema"):
+        public.prompt(*asked, client_id="a", schema=SCHEMA)
 
 
 def test_nothing_steers_a_turn_that_has_a_schema(team):

@@ -4,11 +4,16 @@ import pytest
 from django.utils import timezone
 
 from agentsite.accounts.models import User
-from tests.support.stored import Running
+from sessions_core.ports import Hold, Pause
+from tests.support.stored import Running, answering
 from tests.threads.automation.steps import DAILY, FAILURE, fall_due, finish, make, runs, statuses, tick
 from tests.threads.inbox.steps import items, kinds, let_time_pass
 from threads.actions.members import remove_member
-from threads.actions.turns import interrupt_turn
+from threads.actions.prompts import prompt
+from threads.actions.questions import pause_turn
+from threads.actions.queue import streaming_answer
+from threads.actions.threads import delete_thread
+from threads.actions.turns import claimed, interrupt_turn
 from threads.automation import runs as starting
 from threads.automation.models import Run, Schedule
 from threads.log.change import changing
@@ -41,6 +46,37 @@ def test_a_run_that_still_goes_is_not_started_again_even_after_a_take_over(team)
     assert statuses(team.owner, made) == ["running", "skipped", "finished"]
 
 
+def fall_asleep(thread, until):
+    with claimed(Running(thread.id).claim) as change:
+        answer = streaming_answer(change)
+        answer.parts.append({"type": "tool_call", "id": "nap", "name": "wait", "arguments": "{}"})
+        change.save(answer)
+        pause_turn(change, Pause(Hold(["nap"], until)))
+
+
+@pytest.mark.parametrize(("later", "second"), [(0, "running"), (60, "skipped")])
+def test_a_run_that_only_sleeps_on_for_an_earlier_turn_holds_up_no_later_run(team, later, second):
+    friday = timezone.now() + timedelta(days=3)
+    prompt(team.thread.id, team.editor.user, "Remind me on Friday")
+    fall_asleep(team.thread, friday)
+    made = make(team.owner, "schedules", **DAILY, thread=str(team.thread.id))
+    fall_due()
+    fall_asleep(team.thread, friday.replace(microsecond=0) + timedelta(seconds=later))
+    fall_due()
+    assert statuses(team.owner, made)[0] == second
+
+
+@pytest.mark.database
+def test_a_run_that_was_queued_in_a_deleted_thread_is_over_and_the_owner_hears_of_the_next(team):
+    made = make(team.owner, "schedules", **DAILY, thread=str(team.thread.id))
+    answering(team.thread.id, team.editor.user)
+    fall_due()
+    delete_thread(team.thread.id, team.owner.user)
+    fall_due()
+    assert statuses(team.owner, made) == ["failed", "cancelled"]
+    assert "could not run" in items(team.owner)[0]["headline"]
+
+
 def test_a_schedule_for_one_time_runs_with_its_agent_in_its_project_and_is_done(team):
     Agent.objects.create(name="scout")
     project = team.owner.send("POST", "projects/", {"name": "Ops"}).json()["id"]
@@ -51,6 +87,15 @@ def test_a_schedule_for_one_time_runs_with_its_agent_in_its_project_and_is_done(
     turn = Turn.objects.get()
     assert (turn.agent, str(turn.thread.project_id)) == ("scout", project)
     assert team.owner.send("PATCH", made["path"], {"name": "Done"}).json()["next_at"] is None
+
+
+def test_schedules_work_in_a_project_without_time_zone_support(team, settings):
+    soon = timezone.now().isoformat()
+    settings.USE_TZ = False
+    daily, once = make(team.owner, "schedules", **DAILY), make(team.owner, "schedules", text="Go", at=soon)
+    fall_due()
+    assert (statuses(team.owner, daily), statuses(team.owner, once)) == (["running"], ["running"])
+    assert team.owner.send("GET", daily["path"]).json()["upcoming"] == daily["upcoming"]
 
 
 def test_a_paused_schedule_runs_only_by_hand_and_resumes_without_catching_up(team):
