@@ -73,8 +73,12 @@ def after(options: Options, parts: Iterable[Part]) -> Options:
 
 
 def repeated(options: Options | None) -> Options:
-    """For a turn that a person starts in place of this one. No client is there to run its tools."""
+    """For a turn that a person starts in place of this one. No client is there to run its tools.
+
+    Nor is it bare: the person may have picked an agent whose model answers only under its instructions.
+    """
     rest = (options or Options()).copy()
+    rest.pop("client", None)
     if rest.pop("tools", None):
         rest.pop("tool_choice", None)
         rest.pop("parallel_tool_calls", None)

@@ -37,6 +37,8 @@ from threads.signals import answer_fetched
 
 WAIT_FOR_RESULTS = timedelta(hours=1)
 BATCH = 20
+MAX_FOLLOWING = 50
+"""Each of these messages is saved with its event, while the thread is locked."""
 CALL_ID = re.compile(r"call_([0-9a-f]{32})_\d+")
 
 
@@ -101,6 +103,9 @@ def complete_in(thread_id: str, user: AbstractBaseUser, request: ClientRequest) 
 
 def follow(previous: Exchange, user: AbstractBaseUser, request: ClientRequest) -> Begun:
     """Go on from a response. Where its thread has moved on since, a copy does, and leaves that in peace."""
+    if len(request.conversation) > MAX_FOLLOWING:
+        detail = _("At most %d messages may follow a response. Send a longer conversation without its id.")
+        raise Invalid(detail % MAX_FOLLOWING, request.source)
     reply = read_reply(previous.message_id)
     if not reply.is_over or not reply.answer:
         raise Busy(_("The previous response is still in progress."))

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -5,13 +6,15 @@ from django.db.models import F
 
 from sessions_core.ports import Hold, Pause
 from tests.support.stored import Running
-from threads.actions import completions, steps, turns
+from threads.actions import branches, completions, steps, turns
 from threads.actions.client_history import Said
+from threads.actions.offers import offered_to
 from threads.actions.prompts import prompt
 from threads.actions.questions import pause_turn
 from threads.log.replies import read_reply
-from threads.models import Message, Turn
-from threads.refusals import Busy
+from threads.models import Agent, Message, Turn
+from threads.refusals import Busy, Invalid
+from threads.runtime.client_tools import is_bare
 
 CALL = {"type": "tool_call", "id": "call_0", "name": "weather", "arguments": "{}"}
 
@@ -59,3 +62,19 @@ def test_a_turn_whose_client_stays_away_frees_its_thread_and_late_results_get_an
     late = completions.follow(waiting, owner, request(results={waiting.call_id(0): "sleet"})).exchange
     assert late.thread_id != waiting.thread_id
     assert results_in(late.thread_id) == ["sleet"]
+
+
+def test_a_long_conversation_is_not_added_to_a_response_under_its_threads_lock(owner, waiting):
+    texts = ["More"] * (completions.MAX_FOLLOWING + 1)
+    with pytest.raises(Invalid, match="may follow a response"):
+        completions.follow(waiting, owner, request(*texts, results={waiting.call_id(0): "sleet"}))
+    assert results_in(waiting.thread_id) == []
+
+
+def test_regenerating_a_bare_answer_does_not_strip_another_agent_of_its_instructions(owner):
+    Agent.objects.create(name="lawyer", model="openai:costly", instructions="Only law.")
+    bare = replace(request("Hi"), model=offered_to(owner.pk)[0], options={"client": "model", "seed": 7})
+    exchange = completions.complete(owner, bare).exchange
+    completions.stop(exchange, owner)
+    turn = branches.regenerate(exchange.thread_id, owner, exchange.message.children.get().id, "lawyer")
+    assert (turn.agent, is_bare(turn.options), turn.options["seed"]) == ("lawyer", False, 7)
