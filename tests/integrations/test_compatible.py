@@ -116,9 +116,6 @@ def test_a_busy_thread_refuses_a_call_and_a_stopped_answer_is_an_error(ann, mode
         {"n": 2},
         {"tools": [{"type": "function", "function": {"name": "two words"}}]},
         {"tools": TOOLS * 2},
-        {"tool_choice": "required"},
-        {"temperature": 3},
-        {"stop": [1]},
         {"response_format": {"type": "json_schema"}},
         {"response_format": {"type": "json_schema", "json_schema": {"schema": {"type": "town"}}}},
         {"messages": [said("Hi"), said("4", "tool") | {"tool_call_id": "unknown"}]},
@@ -225,6 +222,19 @@ def test_images_and_sampling_reach_the_model_and_what_does_not_is_named(ann, mod
     assert sampling.items() <= reply.request.items()
     assert "image_url" in [part["type"] for part in heard(reply)[0]]
     assert response.headers["X-Ignored-Fields"] == "logit_bias, messages.name, tools.function.strict"
+
+
+def test_a_plain_chat_is_answered_whatever_comes_along_and_is_told_what_had_no_effect(bob, model_server):
+    unusable = {"max_tokens": -1, "stop": [*"abcde"], "temperature": 3, "tool_choice": "required"}
+    before = [said("Cold?"), called("lost") | {"content": "Let me see.", "function_call": {"name": "f"}}]
+    reply = model_server.expect("Come along").send("Yes").finish()
+    response = chat(bob, "Come along", before=before, top_p=0.5, **unusable)
+    assert (heard(reply), reply.request["top_p"]) == (["Cold?", "Let me see.", "Come along"], 0.5)
+    named = response.headers["X-Ignored-Fields"].split(", ")
+    assert set(named) == {*unusable, "messages.tool_calls", "messages.function_call"}
+    with pytest.raises(openai.BadRequestError) as refusal:
+        chat(bob, "Hi", tools=TOOLS, tool_choice={"type": "function", "function": {"name": "other"}})
+    assert refusal.value.param == "tool_choice"
 
 
 def test_a_bare_model_gets_only_what_the_client_sent(bob, model_server):

@@ -65,6 +65,14 @@ def test_it_needs_a_token_and_a_model(team, settings):
     assert "is off" in team.owner.send(*request).json()["error"]["message"]
 
 
+def test_a_field_without_effect_is_named(team, settings):
+    settings.AGENTSITE_EMBEDDING_MODEL = "off"
+    body = {"model": "default", "input": "a", "input_type": "query", "dimensions": None}
+    assert (
+        team.owner.send("POST", "http://testserver/v1/embeddings", body)["X-Ignored-Fields"] == "input_type"
+    )
+
+
 class Narrow:
     def whole(self, texts, dimensions):
         if "long" in texts:

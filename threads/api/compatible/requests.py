@@ -1,5 +1,6 @@
 """What clients send to Chat Completions."""
 
+from itertools import product
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,6 +13,13 @@ from threads.api.compatible.fields import Content, Pieces, Sent
 from threads.api.requests import Choice, Text
 
 MAX_STOPS = 4
+SETTINGS = (
+    *fields.SAMPLING,
+    "max_tokens",
+    "max_completion_tokens",
+    "reasoning_effort",
+    "parallel_tool_calls",
+)
 
 
 class CalledFunction(Sent):
@@ -31,7 +39,6 @@ class ChatToolCall(Sent):
 
 class ChatMessage(Sent):
     idle = ("annotations", "parsed")
-    only = {"function_call": [], "audio": []}
 
     role = Choice(["system", "developer", "user", "assistant", "tool"])
     content = Content(required=False)
@@ -79,6 +86,38 @@ class Chat(fields.Asking):
     frequency_penalty = serializers.FloatField(required=False, min_value=-2, max_value=2)
     reasoning_effort = Choice(fields.EFFORTS, required=False)
 
+    def to_internal_value(self, data: Any) -> Any:
+        """Programs count on a plain chat being answered, whatever else they send along with it."""
+        if isinstance(data, dict):
+            data = dict(data)
+            for name in SETTINGS:
+                if data.get(name) is not None and not self._takes(name, data[name]):
+                    del data[name]
+                    fields.ignore(self, name)
+            if not data.get("tools"):
+                self._leave_out_calls(data)
+        return super().to_internal_value(data)
+
+    def _takes(self, name: str, value: Any) -> bool:
+        check = self.validate_stop if name == "stop" else self.fields[name].run_validation
+        try:
+            check(value)
+        except serializers.ValidationError:
+            return False
+        return True
+
+    def _leave_out_calls(self, data: dict[str, Any]) -> None:
+        """Of a request that has no tools. Where it has no results either, its messages count as text."""
+        if data.get("tool_choice") not in (None, "auto", "none"):
+            del data["tool_choice"]
+            fields.ignore(self, "tool_choice")
+        messages = data.get("messages")
+        if isinstance(messages, list) and all(map(_has_words, messages)):
+            data["messages"] = [dict(message) for message in messages]
+            for message, name in product(data["messages"], ("tool_calls", "tool_call_id")):
+                if message.pop(name, None):
+                    fields.ignore(self, f"messages.{name}")
+
     def validate_stop(self, stop: Any) -> list[str] | None:
         stops = serializers.ListField(child=Text(), max_length=MAX_STOPS)
         return stops.run_validation([stop] if isinstance(stop, str) else stop) or None
@@ -101,3 +140,7 @@ class Chat(fields.Asking):
             reasoning_effort=attrs.get("reasoning_effort"),
         )
         return attrs | {"conversation": conversation, "options": options}
+
+
+def _has_words(message: Any) -> bool:
+    return isinstance(message, dict) and message.get("role") != "tool" and message.get("content") is not None

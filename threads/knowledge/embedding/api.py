@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from threads import runtime
 from threads.actions.limits import check_quotas
 from threads.api.compatible.errors import UnknownModel
+from threads.api.compatible.fields import Sent
 from threads.api.compatible.views import CompatibleEndpoint
 from threads.api.requests import Choice, Text
 from threads.knowledge.embedding import configured_model, is_hosted, parse
@@ -41,7 +42,7 @@ class Texts(serializers.ListField):
         return super().to_internal_value([data] if isinstance(data, str) else data)
 
 
-class EmbeddingInput(serializers.Serializer[Any]):
+class EmbeddingInput(Sent):
     input = Texts(allow_empty=False, max_length=MOST_TEXTS, help_text="A list of texts, or one text.")
     model = Text(help_text="`default`, or the name of the site's embedding model.")
     encoding_format = Choice(["float", "base64"], default=None, allow_null=True)
