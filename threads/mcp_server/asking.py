@@ -136,4 +136,7 @@ def _progress(reply: Reply) -> Shape:
     if reply.question:
         advice = "The thread waits. A person can respond at `url`. Then call get_answer."
         return {"status": "waiting", "question": reply.question, "advice": advice}
+    if reply.wakes_at:
+        advice = "The agent sleeps until `wakes_at`, or until a person wakes it. Then call get_answer."
+        return {"status": "waiting", "wakes_at": reply.wakes_at, "advice": advice}
     return {"status": "running", "advice": "The answer goes on. Call get_answer for all of it."}

@@ -1,12 +1,17 @@
 """Each tool, through the route and the library's server, without a running site."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 from django.test import Client
 
 from agentsite.accounts.models import Token
+from sessions_core.ports import Hold, Pause
+from tests.support.stored import Running
+from threads.actions import steps, turns
 from threads.actions.notes import note
+from threads.actions.questions import pause_turn
 from threads.actions.threads import create_thread
 from threads.knowledge.models import Block, Document, Stage
 from threads.mcp_server.protocol import TOOLS
@@ -116,6 +121,17 @@ def test_pages_of_threads_hold_each_once(team, query):
         note(thread, team.outsider.user, "Hello")
     found = pages(team.outsider.client, "search_threads", query=query, limit=2)
     assert sorted(each["thread"] for page in found for each in page["results"]) == sorted(made)
+
+
+def test_an_agent_that_sleeps_is_waiting_and_says_until_when(team):
+    asked = call(team.owner.client, "ask_agent", thread=str(team.thread.id), text="Later", wait_seconds=0)
+    with turns.claimed(Running(team.thread.id).claim) as change:
+        steps.add_parts(change, [{"type": "tool_call", "id": "nap", "name": "wait", "arguments": "{}"}])
+        pause_turn(change, Pause(Hold(["nap"], until := datetime(2100, 1, 1, tzinfo=UTC))))
+    got = call(
+        team.owner.client, "get_answer", thread=asked["thread"], prompt=asked["prompt"], wait_seconds=0
+    )
+    assert (got["status"], datetime.fromisoformat(got["wakes_at"])) == ("waiting", until)
 
 
 def test_a_prompt_over_quota_is_refused_and_leaves_no_thread(team):
