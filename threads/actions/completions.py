@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -24,13 +23,14 @@ from sessions_core.ports import Outcome
 from threads.actions import client_history, queue, runs
 from threads.actions.access import acting, membership, update_access
 from threads.actions.client_history import Said, digest_of
+from threads.actions.forks import forking
 from threads.actions.named_people import tell_named
 from threads.actions.prompts import Accepted, set_preview
 from threads.actions.threads import create_thread, delete_thread
 from threads.hooks import uploaders
 from threads.log.change import Change, changing
 from threads.log.replies import Reply, read_reply
-from threads.log.transactions import reading, writing
+from threads.log.transactions import writing
 from threads.models import Exchange, Message, Role, Thread, Turn
 from threads.refusals import Busy, Conflict, Invalid, NotFound
 from threads.signals import answer_fetched
@@ -77,7 +77,7 @@ def complete(user: AbstractBaseUser, request: ClientRequest) -> Begun:
             if _ends_with(change, reply):
                 return _go_on(change, user, replace(request, conversation=()), results, digest)
     _upload(user, request)
-    return _in_new_thread(user, request, [], digest)
+    return _in_new_thread(user, request, digest)
 
 
 def complete_in(thread_id: str, user: AbstractBaseUser, request: ClientRequest) -> Begun:
@@ -115,9 +115,9 @@ def follow(previous: Exchange, user: AbstractBaseUser, request: ClientRequest) -
     with acting(previous.thread_id, user, Role.EDITOR) as change:
         if _ends_with(change, reply):
             return _go_on(change, user, request, results)
-    with reading():
-        copies = client_history.copies_through(previous.thread_id, UUID(reply.answer["id"]), results)
-    return _in_new_thread(user, request, copies)
+    with forking(previous.thread_id, user, reply.answer["id"], any_branch=True, results=results) as change:
+        change.thread.members.update(archived=not request.listed)
+        return _go_on(change, user, request, {})
 
 
 def stop(exchange: Exchange, user: AbstractBaseUser) -> None:
@@ -155,15 +155,13 @@ def give_up_on_clients() -> bool:
     return bool(found)
 
 
-def _in_new_thread(
-    user: AbstractBaseUser, request: ClientRequest, copies: Sequence[Message], digest: str = ""
-) -> Begun:
+def _in_new_thread(user: AbstractBaseUser, request: ClientRequest, digest: str) -> Begun:
     earlier = list(request.conversation)
     prompts = [earlier.pop()] if earlier and earlier[-1].role == Message.Role.USER else []
     with writing():
         thread = create_thread(user, agent=request.agent).thread
         thread.members.update(archived=not request.listed)
-        history = [*copies, *(said.message(thread, user.pk) for said in earlier)]
+        history = [said.message(thread, user.pk) for said in earlier]
         client_history.store(thread, history)
         with acting(thread.id, user, Role.EDITOR) as change:
             if history and not prompts:

@@ -5,7 +5,8 @@ The copy grows in short transactions while it is marked as deleted: nobody sees 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -23,7 +24,7 @@ from threads.actions import tree
 from threads.actions.access import membership
 from threads.actions.offers import if_offered
 from threads.actions.purging import KEEP_DELETED
-from threads.log.change import changing
+from threads.log.change import Change, changing
 from threads.log.overlay import overlay
 from threads.log.transactions import reading, writing
 from threads.models import Agent, Member, Message, Role, Thread
@@ -85,7 +86,27 @@ def fork_thread(
     *,
     any_branch: bool = False,
 ) -> Member:
+    with forking(thread_id, user, through, any_branch=any_branch) as change:
+        fork_id = change.thread.id
+    return membership(fork_id, user)
+
+
+@contextmanager
+def forking(
+    thread_id: UUID | str,
+    user: AbstractBaseUser,
+    through: UUID | str | None = None,
+    *,
+    any_branch: bool = False,
+    results: Mapping[str, str] | None = None,
+) -> Iterator[Change]:
+    """Yields the change that shows the copy, which stays hidden if that fails.
+
+    In the copy, the last message's calls have these `results`, by their ids.
+    """
     source = _read(thread_id, user, through, any_branch)
+    if results and source.last:
+        _give_results(source.last, results)
     fork = _begin(source.thread, source.last, user)
     parent_id, positions = None, count()
     for batch in source.batches():
@@ -103,7 +124,7 @@ def fork_thread(
         with changing(fork.id) as change:
             change.thread.plan, change.thread.active_at = tree.plan_of(fork), timezone.now()
             change.thread.compaction = _carry_compaction(source.thread, fork)
-    return membership(fork.id, user)
+            yield change
 
 
 def carry_attachments(thread: Thread, messages: Iterable[Message]) -> None:
@@ -132,6 +153,12 @@ def _read(
             raise Conflict(_("That message is not on the active branch."))
         earlier = branch.filter(position__lt=shared).values_list("id", flat=True)
         return Source(thread, [*earlier, *rest], overlay(last))
+
+
+def _give_results(answer: Message, results: Mapping[str, str]) -> None:
+    kept = [part for part in answer.parts if part["type"] != "tool_result" or part["id"] not in results]
+    given = [result_of(call, results[call["id"]]) for call in unanswered(kept) if call["id"] in results]
+    answer.parts, answer.status = [*kept, *given], Message.Status.COMPLETE
 
 
 def _begin(source: Thread, last: Message | None, user: AbstractBaseUser) -> Thread:

@@ -12,7 +12,7 @@ from threads.actions.offers import offered_to
 from threads.actions.prompts import prompt
 from threads.actions.questions import pause_turn
 from threads.log.replies import read_reply
-from threads.models import Agent, Message, Turn
+from threads.models import Agent, Member, Message, Turn
 from threads.refusals import Busy, Invalid
 from threads.runtime.client_tools import is_bare
 
@@ -78,3 +78,11 @@ def test_regenerating_a_bare_answer_does_not_strip_another_agent_of_its_instruct
     completions.stop(exchange, owner)
     turn = branches.regenerate(exchange.thread_id, owner, exchange.message.children.get().id, "lawyer")
     assert (turn.agent, is_bare(turn.options), turn.options["seed"]) == ("lawyer", False, 7)
+
+
+def test_a_refused_request_leaves_no_copy_of_an_older_response(owner, waiting):
+    results = {waiting.call_id(0): "sleet"}
+    completions.follow(waiting, owner, request(results=results))
+    with pytest.raises(Invalid, match="no agent"):
+        completions.follow(waiting, owner, replace(request(results=results), agent="gone"))
+    assert [member.thread_id for member in Member.objects.listed_for(owner.pk)] == [waiting.thread_id]
