@@ -24,6 +24,8 @@ from threads.runtime.lanes import PASSING_FAULTS
 
 logger = logging.getLogger(__name__)
 
+LOOK_AGAIN = timedelta(minutes=1)
+
 
 def fire_next() -> bool:
     """The one that has been due longest. False when none is left."""
@@ -58,12 +60,14 @@ def _fire(schedule: Schedule, due_at: datetime) -> None:
         schedule.next_at = timing.following(schedule, now)
         if schedule.runs.filter(occasion=occasion).exists():
             return
-        if _is_going(schedule):
+        if not _is_going(schedule):
+            _start(schedule, occasion, due_at)
+        elif schedule.cron:
             runs.record(
                 schedule, occasion, Run.Status.SKIPPED, _("The last run was still going."), due_at=due_at
             )
-        else:
-            _start(schedule, occasion, due_at)
+        else:  # No later time would make up for it.
+            schedule.next_at, schedule.held_until = due_at, now + LOOK_AGAIN
     except RateLimited as limit:
         schedule.next_at, schedule.held_until = due_at, now + timedelta(seconds=limit.retry_after)
     except Refusal as refusal:

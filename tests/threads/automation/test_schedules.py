@@ -46,6 +46,18 @@ def test_a_run_that_still_goes_is_not_started_again_even_after_a_take_over(team)
     assert statuses(team.owner, made) == ["running", "skipped", "finished"]
 
 
+def test_a_schedule_for_one_time_waits_for_its_own_earlier_run(team):
+    at = (timezone.now() + timedelta(days=1)).isoformat()
+    made = make(team.owner, "schedules", text="Report", at=at, thread=str(team.thread.id))
+    team.owner.send("POST", f"{made['path']}runs/")
+    fall_due()
+    assert statuses(team.owner, made) == ["running"]
+    finish()
+    Schedule.objects.update(held_until=timezone.now())
+    tick()
+    assert statuses(team.owner, made) == ["running", "finished"]
+
+
 def fall_asleep(thread, until):
     with claimed(Running(thread.id).claim) as change:
         answer = streaming_answer(change)
