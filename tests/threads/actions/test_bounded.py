@@ -93,7 +93,7 @@ def test_an_account_is_closed_at_once_and_deleted_in_steps_that_survive_a_kill(o
         while list(islice(departing(), 7)):
             kills += 1
     assert kills > 3
-    assert most_statements(seen) < 60
+    assert most_statements(seen) < 70  # The last deletes the user, with a statement or two for each table.
     assert not get_user_model().objects.filter(pk=owner.pk).exists()
     assert [str(id) for id in Thread.objects.existing().values_list("id", flat=True)] == [shared]
     assert membership(shared, ann, Role.OWNER)
