@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Any
 
-from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import Group
 from django.db.models import Model
@@ -12,12 +11,13 @@ from django.utils.translation import gettext as _
 from sessions_core.text import storable
 from threads.actions.access import SITE
 from threads.actions.groups import named_group, people_of, unshare
+from threads.actions.heirs import heir_by_share
 from threads.actions.roles import named_user
 from threads.log.shapes import Shape
 from threads.models import Agent, AgentMember, Role
 from threads.own_agents.access import changing_agent, tell
 from threads.refusals import Conflict, NotFound
-from threads.users import UserId, find_user, name_of
+from threads.users import find_user, name_of
 
 
 def set_agent_member(name: str, user: AbstractBaseUser, username: str, role: Role) -> AgentMember:
@@ -56,7 +56,7 @@ def leave_all_agents(user: AbstractBaseUser, **signal: Any) -> None:
             agent.members.filter(user=user.pk).delete()
             if _has_an_owner(agent):
                 continue
-            if (heir := _heir(agent, user)) is None:
+            if (heir := heir_by_share(agent.members.all(), user)) is None:
                 agent.delete()
             else:
                 agent.members.update_or_create(user_id=heir, defaults={"role": Role.OWNER})
@@ -80,17 +80,6 @@ def member_shape(member: AgentMember) -> Shape:
     if member.user:
         return {"username": name_of(member.user), "role": member.role}
     return {"group": str(member.group), "role": member.role}
-
-
-def _heir(agent: Agent, leaver: AbstractBaseUser) -> UserId | None:
-    """The earliest member of the highest role, or the first person of such a group."""
-    for member in sorted(agent.members.order_by("id"), key=lambda each: -Role.values.index(each.role)):
-        if member.user_id is not None:
-            return member.user_id
-        people = get_user_model()._default_manager.filter(groups=member.group_id).exclude(pk=leaver.pk)
-        if heir := next((person for person in people.order_by("pk") if person.is_active), None):
-            return heir.pk
-    return None
 
 
 def _has_an_owner(agent: Agent) -> bool:

@@ -20,6 +20,7 @@ from django.utils.translation import gettext as _
 from threads.actions.access import SITE, Actor, Authority, acting, check_sharing
 from threads.actions.following import REVOKED_AT_ONCE, admitting, leave_all_groups
 from threads.actions.groups import RANKS, behind, named_group, unshare
+from threads.actions.heirs import heir_among
 from threads.actions.roles import named_id, named_user, settle
 from threads.actions.texts import clean_text
 from threads.log.change import changing
@@ -153,7 +154,7 @@ def move_thread(thread_id: UUID | str, user: AbstractBaseUser, project_id: UUID 
 
 
 def hand_over_projects(user: AbstractBaseUser, **signal: Any) -> None:
-    """A project that is about to lose its last owner passes to its earliest other member."""
+    """A project that is about to lose its last owner passes to another member."""
     owned = ProjectMember.objects.filter(DIRECT_OWNER, user_id=user.pk)
     for project_id in list(owned.values_list("project_id", flat=True)):
         with suppress(NotFound), _changing_members(project_id, SITE, Role.OWNER) as project:
@@ -161,7 +162,7 @@ def hand_over_projects(user: AbstractBaseUser, **signal: Any) -> None:
 
 
 def leave_all_projects(user: AbstractBaseUser, **signal: Any) -> None:
-    """A project that loses its last owner passes to its earliest member."""
+    """A project that loses its last owner passes to another member."""
     leave_all_groups(user)
     for project_id in list(Project.objects.filter(members__user_id=user.pk).values_list("id", flat=True)):
         with suppress(NotFound), _changing_members(project_id, SITE, Role.OWNER) as project:
@@ -245,10 +246,9 @@ def _revoke(project: Project, before: dict[UserId, str], after: dict[UserId, str
 
 
 def _appoint_heir(project: Project, leaver: AbstractBaseUser) -> None:
-    others = project.members.exclude(user_id=leaver.pk).order_by("id")
-    heir = others.filter(role=Role.OWNER).first() or others.first()
-    if heir and not others.filter(DIRECT_OWNER).exists():
-        others.filter(id=heir.id).update(role=Role.OWNER, direct_role=None)
+    others = project.members.exclude(user_id=leaver.pk)
+    if not others.filter(DIRECT_OWNER).exists() and (heir := heir_among(others)) is not None:
+        others.filter(user=heir).update(role=Role.OWNER, direct_role=None)
 
 
 def _release_co_owned(project: Project, leaver_ids: Collection[UserId]) -> None:

@@ -3,11 +3,11 @@
 from itertools import count
 from typing import Any
 
-from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
 from threads.actions.groups import named_group
+from threads.actions.heirs import heir_by_share
 from threads.actions.roles import named_user
 from threads.log.shapes import Shape
 from threads.log.transactions import writing
@@ -15,7 +15,7 @@ from threads.models import Role
 from threads.refusals import Conflict, NotFound
 from threads.saved_prompts.access import changing_prompt, role_in
 from threads.saved_prompts.models import NAME_LENGTH, PromptShare, SavedPrompt
-from threads.users import UserId, find_user, has_groups, name_of
+from threads.users import UserId, find_user, name_of
 
 
 def share_prompt(
@@ -55,25 +55,12 @@ def hand_over_prompts(user: AbstractBaseUser, **signal: Any) -> None:
     for prompt_id in set(owned.filter(shares__isnull=False).values_list("id", flat=True)):
         with writing():
             prompt = owned.select_for_update().filter(id=prompt_id).first()
-            if prompt and (heir := _heir(prompt)) is not None:
+            if prompt and (heir := heir_by_share(prompt.shares.all(), user)) is not None:
                 prompt.owner_id, prompt.name = heir, _free_name(heir, prompt.name)
                 prompt.save(update_fields=["owner", "name"])
                 prompt.shares.filter(user=heir).delete()
     with writing():
         owned.delete()
-
-
-def _heir(prompt: SavedPrompt) -> UserId | None:
-    """The earliest active editor, or else viewer. A group stands for its people."""
-    others = get_user_model()._default_manager.exclude(pk=prompt.owner_id).order_by("pk")
-    for share in sorted(prompt.shares.order_by("id"), key=lambda each: each.role != Role.EDITOR):
-        if share.user_id is not None:
-            people = others.filter(pk=share.user_id)
-        else:
-            people = others.filter(groups=share.group_id) if has_groups() else others.none()
-        if heir := next((person for person in people.iterator() if person.is_active), None):
-            return heir.pk
-    return None
 
 
 def _free_name(owner_id: UserId, name: str) -> str:

@@ -144,6 +144,15 @@ def test_a_deleted_account_hands_over_shared_agents_and_takes_private_ones(team,
     assert not Agent.objects.filter(name=private).exists()
 
 
+def test_a_deactivated_member_inherits_no_agent(team, make):
+    shared, unused = make(), make()
+    team.owner.send("DELETE", f"agents/{unused}/members/viewer/")
+    User.objects.filter(username="editor").update(is_active=False)
+    team.owner.user.delete()
+    assert team.viewer.send("GET", f"agents/{shared}/").json()["role"] == "owner"
+    assert not Agent.objects.filter(name=unused).exists()
+
+
 def test_an_import_makes_one_private_copy_and_reports_what_it_left_out(team, make, settings):
     settings.AGENTSITE_MODELS = ["openai:big"]
     project = str(create_project(team.owner.user, "Docs").project_id)

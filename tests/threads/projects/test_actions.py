@@ -147,6 +147,18 @@ def test_a_deleted_users_projects_pass_on_or_go(project, thread, owner, ann):
     assert roles(look(thread, ann)) == {"ann": "owner"}
 
 
+@pytest.mark.parametrize(("deactivated", "heir"), [(["ann"], "bob"), (["ann", "bob"], "ann")])
+def test_a_project_passes_to_a_deactivated_member_only_if_none_is_active(
+    project, owner, django_user_model, deactivated, heir
+):
+    django_user_model.objects.create(username="bob")
+    set_project_member(project, owner, "bob", Role.VIEWER)
+    django_user_model.objects.filter(username__in=deactivated).update(is_active=False)
+    owner.delete()
+    assert ProjectMember.objects.get(role=Role.OWNER).user.username == heir
+    assert Member.objects.get(direct_role=Role.OWNER).user.username == heir
+
+
 def test_someone_removed_is_told_to_refetch(project, owner, ann, django_capture_on_commit_callbacks):
     hints = []
 
