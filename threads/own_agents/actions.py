@@ -4,7 +4,6 @@ These checks give an early, clear error. What keeps an agent within its user's r
 `threads.actions.derived_agents`, at each turn.
 """
 
-from hashlib import sha256
 from secrets import token_hex
 from typing import TypedDict, Unpack
 from uuid import UUID
@@ -15,14 +14,15 @@ from django.utils.translation import gettext as _
 from sessions_core.text import storable
 from threads.actions.access import Actor
 from threads.actions.derived_agents import usable_base
+from threads.actions.instructions import rewritten
 from threads.actions.offers import with_model
 from threads.actions.texts import clean_text
 from threads.log.transactions import writing
 from threads.models import Agent, AgentMember, Role
 from threads.models.agent import DEFAULT_AGENT, OWN_PREFIX
-from threads.own_agents.access import changing_agent, own_agent, tell
-from threads.own_agents.choices import tools_of
-from threads.projects.actions import INSTRUCTIONS_LENGTH, project_membership
+from threads.own_agents.access import changing_agent, tell
+from threads.own_agents.choices import import_tools, tools_of
+from threads.projects.actions import project_membership
 from threads.refusals import Conflict, Invalid, NotFound
 
 TITLE_LENGTH = 100
@@ -38,10 +38,6 @@ class Fields(TypedDict, total=False):
     model: str | None
     tools: list[str] | None
     project: UUID | str | None
-
-
-def instructions_version(agent: Agent) -> str:
-    return sha256(agent.instructions.encode()).hexdigest()[:16]
 
 
 def create_agent(user: AbstractBaseUser, name: str = "", **fields: Unpack[Fields]) -> Agent:
@@ -61,15 +57,11 @@ def create_agent(user: AbstractBaseUser, name: str = "", **fields: Unpack[Fields
 def update_agent(
     name: str, user: AbstractBaseUser, version: str | None = None, **fields: Unpack[Fields]
 ) -> Agent:
-    """With the version that they were written from, new instructions never replace someone else's."""
+    """`version` is that of the instructions from which the new ones were written."""
     if fields.get("tools"):
-        # The first look at the tools imports them, which is too slow for a transaction.
-        _apply(own_agent(name, user, Role.EDITOR), user, fields)
+        import_tools()
     with changing_agent(name, user, Role.EDITOR) as agent:
-        stale, stored = version not in (None, instructions_version(agent)), agent.instructions
-        _apply(agent, user, fields)
-        if stale and agent.instructions != stored:
-            raise Conflict(_("Someone else changed the instructions meanwhile, so yours were not saved."))
+        _apply(agent, user, fields, version)
         agent.save()
     return agent
 
@@ -92,37 +84,41 @@ def _first_base(user: AbstractBaseUser) -> str:
     return DEFAULT_AGENT if DEFAULT_AGENT in names else next(iter(names), DEFAULT_AGENT)
 
 
-def _apply(agent: Agent, user: AbstractBaseUser, fields: Fields) -> None:
-    """Only what changes is checked, so an editor can keep a choice that they could not have made."""
+def _apply(agent: Agent, user: AbstractBaseUser, fields: Fields, version: str | None = None) -> None:
     if "title" in fields:
         agent.title = clean_text(fields["title"], "title", TITLE_LENGTH).strip()
     if "description" in fields:
         agent.description = clean_text(fields["description"], "description", DESCRIPTION_LENGTH, blank=True)
     if "instructions" in fields:
-        agent.instructions = clean_text(
-            fields["instructions"], "instructions", INSTRUCTIONS_LENGTH, blank=True
-        )
-
-    based_on = fields.get("based_on", agent.based_on)
-    if rebased := not agent.based_on or based_on != agent.based_on:
-        agent.based_on = base_for(based_on, user).name
-    model = fields.get("model", agent.model) or ""
-    if model and (rebased or model != agent.model):
-        with_model(base_for(based_on, user), storable(model), user.pk)
-    agent.model = storable(model)
-    if "tools" in fields:
-        _set_tools(agent, user, fields["tools"])
+        agent.instructions = rewritten(agent.instructions, fields["instructions"], version)
+    _set_choices(agent, user, fields)
     if "project" in fields:
         _set_project(agent, user, fields["project"])
 
 
-def _set_tools(agent: Agent, user: AbstractBaseUser, names: list[str] | None) -> None:
-    if added := set(names or ()) - set(agent.only_tools or ()):
-        base = base_for(agent.based_on, user)
-        if unknown := added - {tool.spec.name for tool in tools_of(base, user)}:
-            facts = {"base": base, "tool": storable(min(unknown))[:80]}
-            raise Invalid(_("“%(base)s” gives you no tool “%(tool)s”.") % facts, "tools")
-    agent.only_tools = None if names is None else sorted(set(names))
+def _set_choices(agent: Agent, user: AbstractBaseUser, fields: Fields) -> None:
+    """Only what changes is checked, so an editor can keep a choice that they could not have made."""
+    based_on = fields.get("based_on", agent.based_on)
+    model = storable(fields.get("model", agent.model) or "")
+    tools = fields.get("tools", agent.only_tools)
+    rebased = not agent.based_on or based_on != agent.based_on
+    new_model = model and (rebased or model != agent.model)
+    new_tools = set(tools or ()) - set(agent.only_tools or ())
+    if rebased or new_model or new_tools:
+        base = base_for(based_on, user)
+        if new_model:
+            with_model(base, model, user.pk)
+        if new_tools:
+            _require_tools(base, user, new_tools)
+        agent.based_on = base.name
+    agent.model = model
+    agent.only_tools = None if tools is None else sorted(set(tools))
+
+
+def _require_tools(base: Agent, user: AbstractBaseUser, names: set[str]) -> None:
+    if unknown := names - {tool.spec.name for tool in tools_of(base, user)}:
+        facts = {"base": base, "tool": storable(min(unknown))[:80]}
+        raise Invalid(_("“%(base)s” gives you no tool “%(tool)s”.") % facts, "tools")
 
 
 def _set_project(agent: Agent, user: AbstractBaseUser, project_id: UUID | str | None) -> None:

@@ -1,5 +1,6 @@
 """The tools that a person can give an agent of their own."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -10,6 +11,12 @@ from threads.projects.models import ProjectMember
 from threads.refusals import Unavailable
 from threads.runtime.toolsets import BrokenToolset, offered_tools
 from threads.tools.models import McpTool
+
+
+def import_tools() -> None:
+    """Call it before a transaction that looks at the tools, since the first look is slow."""
+    with suppress(BrokenToolset):  # `tools_of` reports it.
+        offered_tools(None)
 
 
 def tools_of(base: Agent, user: AbstractBaseUser) -> list[Tool]:

@@ -6,11 +6,11 @@ from copy import copy
 from django.contrib.auth.base_user import AbstractBaseUser
 
 from threads.actions.derived_agents import derive
+from threads.actions.instructions import version_of
 from threads.actions.offers import takes_any_model
 from threads.log.shapes import Shape
 from threads.models import Agent, AgentMember, Role
 from threads.own_agents.access import roles_in
-from threads.own_agents.actions import instructions_version
 from threads.refusals import Invalid
 from threads.runtime.catalog import describe_model
 from threads.users import username_at
@@ -38,7 +38,7 @@ def whole_shape(agent: Agent, user: AbstractBaseUser) -> Shape:
     return {
         **listed,
         "instructions": agent.instructions,
-        "instructions_version": instructions_version(agent),
+        "instructions_version": version_of(agent.instructions),
         "based_on": agent.based_on,
         "picked_model": agent.model or None,
         "tools": agent.only_tools,

@@ -21,6 +21,7 @@ from threads.actions.access import SITE, Actor, Authority, acting, check_sharing
 from threads.actions.following import REVOKED_AT_ONCE, admitting, leave_all_groups
 from threads.actions.groups import RANKS, behind, named_group, unshare
 from threads.actions.heirs import heir_among
+from threads.actions.instructions import clean_instructions, rewritten
 from threads.actions.roles import named_id, named_user, settle
 from threads.actions.texts import clean_text
 from threads.log.change import changing
@@ -36,7 +37,6 @@ from threads.refusals import Conflict, Forbidden, NotFound
 from threads.users import UserId, name_of
 
 NAME_LENGTH = 200
-INSTRUCTIONS_LENGTH = 20_000
 ABANDONED_AFTER = timedelta(seconds=30)
 DIRECT_OWNER = Q(direct_role=Role.OWNER) | Q(direct_role=None, role=Role.OWNER)
 
@@ -71,9 +71,12 @@ def holding(project_id: UUID | str, actor: Actor, role: Role) -> Iterator[Projec
         yield project
 
 
+def clean_name(name: str) -> str:
+    return clean_text(name, "name", NAME_LENGTH).strip()
+
+
 def create_project(user: AbstractBaseUser, name: str, instructions: str = "") -> ProjectMember:
-    project = Project()
-    _describe(project, name, instructions)
+    project = Project(name=clean_name(name), instructions=clean_instructions(instructions))
     with writing():
         project.save()
         _tell([user.pk])
@@ -87,13 +90,11 @@ def update_project(
     instructions: str | None = None,
     instructions_version: str | None = None,
 ) -> None:
-    """With the version that they were written from, new instructions never replace someone else's."""
     with holding(project_id, actor, Role.EDITOR) as project:
-        stale = instructions_version not in (None, project.instructions_version)
-        stored = project.instructions
-        _describe(project, name, instructions)
-        if stale and project.instructions != stored:
-            raise Conflict(_("Someone else changed the instructions meanwhile, so yours were not saved."))
+        if name is not None:
+            project.name = clean_name(name)
+        if instructions is not None:
+            project.instructions = rewritten(project.instructions, instructions, instructions_version)
         project.save()
         _tell(_user_ids(project))
 
@@ -285,13 +286,6 @@ def _settling(project: Project, *, announce: bool) -> Iterator[None]:
         else:
             settled.update(unsettled_since=None)
     yield
-
-
-def _describe(project: Project, name: str | None, instructions: str | None) -> None:
-    if name is not None:
-        project.name = clean_text(name, "name", NAME_LENGTH).strip()
-    if instructions is not None:
-        project.instructions = clean_text(instructions, "instructions", INSTRUCTIONS_LENGTH, blank=True)
 
 
 def _require_an_owner(project: Project) -> None:

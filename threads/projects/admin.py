@@ -14,8 +14,9 @@ from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
 from threads.actions.access import SITE
+from threads.actions.instructions import INSTRUCTIONS_LENGTH
 from threads.models import Role
-from threads.projects.actions import INSTRUCTIONS_LENGTH, NAME_LENGTH, delete_project, holding, update_project
+from threads.projects.actions import NAME_LENGTH, delete_project, holding, update_project
 from threads.projects.models import Project, ProjectMember
 from threads.refusals import NotFound
 from threads.users import username_at

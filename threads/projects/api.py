@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from threads.actions.groups import existing, group_shape
+from threads.actions.instructions import version_of
 from threads.api import member_requests, requests, responses
 from threads.api.endpoints import Endpoint
 from threads.api.paging import after_id, cursor_page, id_page, rows_after
@@ -112,7 +113,7 @@ def _shape(member: ProjectMember) -> Shape:
         "id": str(project.id),
         "name": project.name,
         "instructions": project.instructions,
-        "instructions_version": project.instructions_version,
+        "instructions_version": version_of(project.instructions),
         "role": member.role,
         "mcp_servers": sorted(server.name for server in project.mcp_servers.all()),
         "created_at": time_shape(project.created_at),

@@ -1,5 +1,3 @@
-from hashlib import sha256
-
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -30,11 +28,6 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def instructions_version(self) -> str:
-        """Made from the text itself, so no way of writing it can forget to raise a counter."""
-        return sha256(self.instructions.encode()).hexdigest()[:16]
 
 
 class ProjectMember(models.Model):

@@ -18,16 +18,16 @@ from django.utils.text import Truncator
 from sessions_core.parts import Mention, Part, PlanEntry, result_files, text_of
 from threads.actions import tree
 from threads.actions.access import acting
+from threads.actions.instructions import clean_instructions
 from threads.actions.offers import if_offered
 from threads.actions.prompts import PREVIEW_LENGTH
-from threads.actions.texts import clean_text
 from threads.attachments.actions import attach
 from threads.log import events
 from threads.log.transactions import writing
 from threads.models import Agent, Member, Message, Rating, Role, Thread
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.json_types import Aside, MessageError
-from threads.projects.actions import INSTRUCTIONS_LENGTH, NAME_LENGTH
+from threads.projects.actions import clean_name
 from threads.projects.models import Project, ProjectMember
 from threads.search.indexing import index_messages
 from threads.transfer.models import Origin
@@ -134,8 +134,7 @@ def thread_for(
 
 def project_for(user: AbstractBaseUser, key: UUID, name: str, instructions: str) -> tuple[UUID, bool]:
     """The project that an exported one becomes, and whether it is new."""
-    name = clean_text(name, "name", NAME_LENGTH).strip()
-    instructions = clean_text(instructions, "instructions", INSTRUCTIONS_LENGTH, blank=True)
+    name, instructions = clean_name(name), clean_instructions(instructions)
     id = uuid5(ORIGINS, f"project:{user.pk}:{key}")
     owned = Project.objects.filter(members__user_id=user.pk, members__role=Role.OWNER)
     # One that only looks the same must be private, or its members would get the threads.
