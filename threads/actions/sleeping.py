@@ -3,7 +3,6 @@
 Whatever ends a sleep clears that field under the thread's lock, so each sleep ends once.
 """
 
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, tzinfo
@@ -32,7 +31,6 @@ BY_A_PROMPT = (
     "It is now {now}. A message woke you early; you were to sleep until {due}. Answer it. If the earlier "
     'work still stands, then call wait with until="{until}".'
 )
-_SLEEP_ON = re.compile(r'call wait with until="(.+)"\.\Z')
 
 
 def zone_of(user_id: UserId | None) -> tzinfo:
@@ -100,6 +98,7 @@ def end_for_prompt(change: Change) -> None:
         result_of(call, news[call["id"]]) for call in unanswered(answer.parts) if call["id"] in news
     ]
     change.save(answer)
+    turn.was_to_wake_at = thread.wakes_at
     # A turn with a schema that ends well has an output, and this one has none.
     queue.end(change, turn, Outcome("cancelled" if "schema" in (turn.options or ()) else "end_turn"))
 
@@ -110,13 +109,9 @@ def sleeps_on(prompt_id: UUID) -> bool:
     if prompt is None or (wakes_at := prompt.thread.wakes_at) is None:
         return False
     answers = prompt.thread.messages.branch().filter(role=Message.Role.ASSISTANT)
-    woken = answers.filter(position__lt=prompt.position).last()
-    last = woken.parts[-1] if woken and woken.parts else None
-    if last is None or last["type"] != "tool_result" or not (advice := _SLEEP_ON.search(last["content"])):
-        return False
-    with suppress(ValueError):  # Any tool may write such words.
-        return datetime.fromisoformat(advice[1]).timestamp() == int(wakes_at.timestamp())
-    return False
+    due = answers.filter(position__lt=prompt.position).values_list("turn__was_to_wake_at", flat=True).last()
+    # The model is told the time in whole seconds.
+    return due is not None and int(due.timestamp()) == int(wakes_at.timestamp())
 
 
 def _wake(change: Change, why: str) -> None:

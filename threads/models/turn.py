@@ -91,6 +91,9 @@ class Turn(models.Model):
     held_calls: "models.JSONField[list[str] | None, list[str] | None]" = models.JSONField(
         null=True, blank=True, help_text=_("The ids of the calls that wait for a time, or for a program.")
     )
+    was_to_wake_at = models.DateTimeField(
+        null=True, blank=True, help_text=_("Until when it was to sleep, if a prompt ended it first.")
+    )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
 
     model = models.CharField(_("model"), max_length=300, blank=True)

@@ -12,12 +12,13 @@ from threads.actions.members import remove_member
 from threads.actions.prompts import prompt
 from threads.actions.questions import pause_turn
 from threads.actions.queue import streaming_answer
+from threads.actions.sleeping import BY_A_PROMPT
 from threads.actions.threads import delete_thread
 from threads.actions.turns import claimed, interrupt_turn
 from threads.automation import runs as starting
 from threads.automation.models import Run, Schedule
 from threads.log.change import changing
-from threads.models import Agent, Thread, Turn, TurnRate
+from threads.models import Agent, Message, Thread, Turn, TurnRate
 from threads.signals import users_deactivated
 
 
@@ -76,6 +77,19 @@ def test_a_run_that_only_sleeps_on_for_an_earlier_turn_holds_up_no_later_run(tea
     fall_asleep(team.thread, friday.replace(microsecond=0) + timedelta(seconds=later))
     fall_due()
     assert statuses(team.owner, made)[0] == second
+
+
+def test_a_tools_words_about_a_sleep_do_not_free_a_sleeping_run(team):
+    friday = timezone.now().replace(microsecond=0) + timedelta(days=3)
+    words = BY_A_PROMPT.format(now="Tuesday", due="Friday", until=friday.isoformat())
+    answer = Message.objects.get(id=team.ask("Read this page", "Reading").id)
+    answer.parts.append({"type": "tool_result", "id": "1", "name": "read_page", "content": words})
+    answer.save()
+    made = make(team.owner, "schedules", **DAILY, thread=str(team.thread.id))
+    fall_due()
+    fall_asleep(team.thread, friday)
+    fall_due()
+    assert statuses(team.owner, made) == ["skipped", "running"]
 
 
 @pytest.mark.database
