@@ -2,6 +2,7 @@
 
 import re
 
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -19,6 +20,7 @@ HEADERS = {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow,
 MARK = re.compile(r"\[(\d{1,4}(?:, ?\d{1,4})*)\]")
 
 
+@login_not_required
 @require_safe
 @never_cache
 def linked(request: HttpRequest, key: str) -> HttpResponse:

@@ -36,6 +36,14 @@ def test_a_link_shows_the_branchs_text_and_nothing_else(team):
     assert "no-store" in page["Cache-Control"]
 
 
+def test_a_link_needs_no_sign_in_where_a_host_requires_one_by_default(team, settings):
+    url = make_link(team)
+    settings.MIDDLEWARE = [*settings.MIDDLEWARE, "django.contrib.auth.middleware.LoginRequiredMiddleware"]
+    assert Client().get(url).status_code == 200
+    team.owner.send("POST", f"{team.path}link/", {"signed_in": True})
+    assert Client().get(url).status_code == 302
+
+
 def test_a_long_thread_is_read_a_page_at_a_time(team):
     team.fill(60)
     url = make_link(team)
