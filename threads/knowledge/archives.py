@@ -2,11 +2,12 @@
 
 import re
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from django.utils.translation import gettext as _
 
 from threads.attachments.storing import upload_limit
+from threads.attachments.zips import DAMAGE, has_unusual_compression, is_encrypted, open_zip
 from threads.refusals import Invalid
 
 ZIP = "application/zip"
@@ -21,8 +22,8 @@ def open_archive(file: IO[bytes]) -> ZipFile | None:
     if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
         return None
     try:
-        archive = ZipFile(file)
-    except (BadZipFile, NotImplementedError, ValueError):
+        archive = open_zip(file)
+    except DAMAGE:
         raise Invalid(_("The file is cut off or damaged."), "file") from None
     return None if IN_DOCUMENTS & archive.NameToInfo.keys() else archive
 
@@ -51,9 +52,8 @@ def members_of(archive: ZipFile) -> list[tuple[str, ZipInfo]]:
 def obstacle(member: ZipInfo) -> str:
     """Why it can't be unpacked."""
     limit, too_large = upload_limit()
-    if member.flag_bits & 1:
+    if is_encrypted(member):
         return _("It is encrypted in its zip. Unpack it, and add it by itself.")
-    # Only these are read in bounded steps, and never past the size that the zip declares.
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+    if has_unusual_compression(member):
         return _("Its zip uses an unusual compression. Unpack it, and add it by itself.")
     return too_large if member.file_size > limit else ""

@@ -3,15 +3,15 @@
 import json
 import shutil
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from django.utils.translation import gettext as _
 
+from threads.attachments.zips import DAMAGE, has_unusual_compression, is_encrypted, open_zip
 from threads.conf import conf
 from threads.refusals import Invalid, TooLarge
 
@@ -19,7 +19,6 @@ FILES, SUBAGENTS = "attachments/", "subagents/"
 """Folders of our own zip that hold no threads to import."""
 MANIFEST = "agentsite.json"
 MAX_ZIPS = 50
-ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
 
 def import_limit() -> tuple[int, str]:
@@ -49,10 +48,9 @@ class Document:
 
 @contextmanager
 def opened(archive: ZipFile, member: ZipInfo) -> Iterator[IO[bytes]]:
-    if member.flag_bits & 1:
+    if is_encrypted(member):
         raise Invalid(_("The zip is encrypted. Unpack it, and import what it holds."))
-    # Only these are read in bounded steps, and never past the size that the zip declares.
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+    if has_unusual_compression(member):
         raise Invalid(_("The zip uses an unusual compression. Unpack it, and import what it holds."))
     with _naming_damage(), archive.open(member) as file:
         yield file
@@ -78,7 +76,7 @@ def _unpack(file: IO[bytes], stack: ExitStack) -> list[Document]:
     documents, zips = [], [file]
     for packed in zips:
         with _naming_damage():
-            archive = stack.enter_context(ZipFile(packed))
+            archive = stack.enter_context(open_zip(packed))
         if (room := room - sum(member.file_size for member in archive.infolist())) < 0:
             raise TooLarge(refusal)
         for name in sorted(set(archive.namelist())):
@@ -106,5 +104,5 @@ def _begins_like_json(head: bytes) -> bool:
 def _naming_damage() -> Iterator[None]:
     try:
         yield
-    except ZIP_FAULTS:
+    except DAMAGE:
         raise Invalid(_("The zip is cut off or damaged.")) from None

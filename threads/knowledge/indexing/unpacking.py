@@ -1,13 +1,13 @@
 """Makes a document of each file in a zip, a few in each turn. The zip itself goes when it is done."""
 
-import zlib
 from hashlib import sha256
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from threads.attachments.zips import DAMAGE
 from threads.knowledge import archives
 from threads.knowledge.actions import clean_path, name_file, namesakes, store_content
 from threads.knowledge.indexing.queue import holding_claim
@@ -56,7 +56,7 @@ def _document(zip_file: Document, name: str, archive: ZipFile, member: ZipInfo) 
         try:
             with archive.open(member) as packed:
                 content = packed.read(member.file_size + 1)
-        except (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
+        except DAMAGE:
             note = _("It is damaged in its zip.")
     document = Document(
         project_id=zip_file.project_id,
