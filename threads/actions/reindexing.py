@@ -23,11 +23,6 @@ PIECE_BYTES = 24_000
 MESSAGE_BYTES = 3_000_000
 
 
-def complete_entries(thread_id: UUID | None = None) -> bool:
-    """Complete a batch. False when there is none."""
-    return bool(list(completing(thread_id)))
-
-
 def completing(thread_id: UUID | None = None) -> Iterator[None]:
     """Complete a batch, the latest first, with a pause after each transaction."""
     due = SearchEntry.objects.filter(whole=None, **({"thread": thread_id} if thread_id else {}))

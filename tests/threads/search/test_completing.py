@@ -18,7 +18,7 @@ from threads.models import SearchEntry
 
 
 def complete():
-    while indexing.complete_entries():
+    while list(indexing.completing()):
         pass
     assert not SearchEntry.objects.filter(whole=None).exists()
 
@@ -71,7 +71,7 @@ def test_what_an_older_version_indexed_is_completed_in_batches(owner, thread, at
     import_module("threads.migrations.0004_index_stored_threads").index_stored_threads(apps, None)
     assert (found(owner, "7500"), found(owner, "7,500")) == ([], [old])
 
-    indexing.complete_entries()
+    list(indexing.completing())
     assert SearchEntry.objects.filter(whole=True).count() == 2
     complete()
     assert [found(owner, word) for word in ("7500", "3000", "walrus")] == [[old], [old], [thread]]
