@@ -8,6 +8,7 @@ from threads.actions import members
 from threads.log.transactions import writing
 from threads.models import Role
 from threads.projects import actions
+from threads.projects.members import set_project_member
 
 RETRY = """Double the pause after each failure, and add **jitter** so that clients don't return together.
 
@@ -54,7 +55,7 @@ def fill(owner: User, colleague: User) -> dict[str, UUID]:
     """Returns the ids of what it made, by a short name."""
     with writing():
         project = actions.create_project(owner, "Sample: release", "Answer briefly.").project_id
-        actions.set_project_member(project, owner, colleague.username, Role.EDITOR)
+        set_project_member(project, owner, colleague.username, Role.EDITOR)
         scripts = {
             "scripts": _other_scripts(owner),
             "maths": _maths(owner),

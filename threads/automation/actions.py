@@ -20,7 +20,7 @@ from threads.log.transactions import writing
 from threads.models import Role
 from threads.models.agent import DEFAULT_AGENT
 from threads.models.ids import parse_id
-from threads.projects.actions import project_membership
+from threads.projects.access import project_membership
 from threads.refusals import Conflict, Invalid, NotFound
 from threads.users import UserId
 

@@ -25,7 +25,7 @@ from threads.log.transactions import writing
 from threads.models import Role
 from threads.models.ids import parse_id
 from threads.models.prepared import Prepared
-from threads.projects.actions import holding
+from threads.projects.access import holding
 from threads.refusals import Invalid, NotFound
 
 ARRIVING_FOR = timedelta(hours=1)

@@ -11,7 +11,7 @@ from threads.knowledge.search.client import QUERY_CHARACTERS, Found, Search, Sea
 from threads.log.shapes import Shape
 from threads.mcp_server.caller import Caller
 from threads.mcp_server.tool import RESULT_CHARACTERS, Listing, Position, Text, Tool
-from threads.projects.actions import project_membership
+from threads.projects.access import project_membership
 from threads.projects.models import ProjectMember
 from threads.refusals import NotFound
 

@@ -11,7 +11,7 @@ from threads.log.transactions import reading
 from threads.mcp_server.caller import Caller
 from threads.mcp_server.tool import RESULT_CHARACTERS, Limit, Listing, Position, Text, Tool, piece_of
 from threads.models import Member, Message, Thread
-from threads.projects.actions import project_membership
+from threads.projects.access import project_membership
 from threads.search.indexing import written_text
 
 MESSAGE_CHARACTERS = 10_000

@@ -22,7 +22,7 @@ from threads.models import Agent, AgentMember, Role
 from threads.models.agent import DEFAULT_AGENT, OWN_PREFIX
 from threads.own_agents.access import changing_agent, tell
 from threads.own_agents.choices import import_tools, tools_of
-from threads.projects.actions import project_membership
+from threads.projects.access import project_membership
 from threads.refusals import Conflict, Invalid, NotFound
 
 TITLE_LENGTH = 100

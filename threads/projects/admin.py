@@ -16,7 +16,8 @@ from django.utils.translation import gettext_lazy as _
 from threads.actions.access import SITE
 from threads.actions.instructions import INSTRUCTIONS_LENGTH
 from threads.models import Role
-from threads.projects.actions import NAME_LENGTH, delete_project, holding, update_project
+from threads.projects.access import holding
+from threads.projects.actions import NAME_LENGTH, delete_project, update_project
 from threads.projects.models import Project, ProjectMember
 from threads.refusals import NotFound
 from threads.users import username_at

@@ -15,6 +15,14 @@ from threads.log.shapes import Shape, time_shape
 from threads.models import Role
 from threads.models.prepared import Prepared
 from threads.projects import actions, serializers
+from threads.projects.access import project_membership
+from threads.projects.members import (
+    project_member_shape,
+    remove_project_group,
+    remove_project_member,
+    set_project_group,
+    set_project_member,
+)
 from threads.projects.models import ProjectMember
 
 _memberships = Prepared(
@@ -34,7 +42,7 @@ class ProjectEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         role = self.needs.get(self.verb, Role.VIEWER)
-        self.member = actions.project_membership(kwargs["project_id"], self.user, role)
+        self.member = project_membership(kwargs["project_id"], self.user, role)
 
 
 class ProjectList(Endpoint):
@@ -61,7 +69,7 @@ class ProjectDetail(ProjectEndpoint):
 
     def patch(self, request: Request, project_id: str) -> Response:
         actions.update_project(project_id, self.user, **self.validated())
-        return Response(_shape(actions.project_membership(project_id, self.user)))
+        return Response(_shape(project_membership(project_id, self.user)))
 
     def delete(self, request: Request, project_id: str) -> Response:
         actions.delete_project(project_id, self.user)
@@ -76,18 +84,18 @@ class MemberList(ProjectEndpoint):
 
     def get(self, request: Request, project_id: str) -> Response:
         members = self.member.project.members.select_related("user")
-        return id_page(request, members, self.validated(), actions.project_member_shape)
+        return id_page(request, members, self.validated(), project_member_shape)
 
     def post(self, request: Request, project_id: str) -> Response:
         if "group" in (share := self.validated()):
-            return Response(group_shape(actions.set_project_group(project_id, self.user, **share)), 201)
-        member = actions.set_project_member(project_id, self.user, **share)
-        return Response(actions.project_member_shape(member), 201)
+            return Response(group_shape(set_project_group(project_id, self.user, **share)), 201)
+        member = set_project_member(project_id, self.user, **share)
+        return Response(project_member_shape(member), 201)
 
     def delete(self, request: Request, project_id: str) -> Response:
         """For a group, and for the usernames that no path can carry."""
         named = self.validated_query()
-        remove = actions.remove_project_group if "group" in named else actions.remove_project_member
+        remove = remove_project_group if "group" in named else remove_project_member
         remove(project_id, self.user, **named)
         return Response(status=204)
 
@@ -103,7 +111,7 @@ class GroupList(ProjectEndpoint):
 
 class MemberDetail(ProjectEndpoint):
     def delete(self, request: Request, project_id: str, username: str) -> Response:
-        actions.remove_project_member(project_id, self.user, username)
+        remove_project_member(project_id, self.user, username)
         return Response(status=204)
 
 

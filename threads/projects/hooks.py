@@ -1,14 +1,10 @@
 from collections.abc import Iterator
 
 from threads import hooks, signals
-from threads.projects.actions import (
-    follow_leavers,
-    following,
-    hand_over_projects,
-    leave_all_projects,
-    move_thread,
-    settling_abandoned,
-)
+from threads.projects.actions import move_thread
+from threads.projects.following import follow_leavers, following
+from threads.projects.members import hand_over_projects, leave_all_projects
+from threads.projects.settling import settling_abandoned
 from threads.runtime.chores import TICK_SECONDS, WokenBatches, stepwise
 
 

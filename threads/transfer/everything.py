@@ -19,7 +19,7 @@ from threads.knowledge.models import Document
 from threads.log.shapes import ratings_shape, time_shape
 from threads.log.transactions import reading
 from threads.models import Member, Role
-from threads.projects.actions import project_member_shape
+from threads.projects.members import project_member_shape
 from threads.projects.models import ProjectMember
 from threads.transfer.belongings import belongings_of
 from threads.transfer.exports import FORMAT, VERSION, as_json

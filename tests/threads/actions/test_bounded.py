@@ -20,7 +20,10 @@ from threads.log.backlog import Ended
 from threads.log.change import changing
 from threads.models import Member, Message, Role, Thread, Turn
 from threads.projects import actions as projects
+from threads.projects import settling
+from threads.projects.members import remove_project_member, set_project_member
 from threads.projects.models import Project
+from threads.projects.settling import settling_abandoned
 from threads.refusals import NotFound
 from threads.sharing.actions import create_link
 
@@ -103,7 +106,7 @@ def test_an_account_is_closed_at_once_and_deleted_in_steps_that_survive_a_kill(o
 @pytest.fixture
 def large(owner, ann):
     project = projects.create_project(owner, "Large").project_id
-    projects.set_project_member(project, owner, "ann", Role.OWNER)
+    set_project_member(project, owner, "ann", Role.OWNER)
     threads = [str(create_thread(owner, project=project).thread_id) for _ in range(25)]
     share(threads[0], owner, ann, Role.EDITOR)
     child = Thread.objects.create(parent_id=threads[1], project_id=project)
@@ -119,21 +122,21 @@ def held_by(user):
 def test_leaving_a_large_project_ends_access_in_one_short_transaction(large, owner, ann, monkeypatch):
     project, threads, hers = large
     with transactions() as seen:  # Nothing follows the commit here, as after a kill.
-        projects.remove_project_member(project, owner, "ann")
+        remove_project_member(project, owner, "ann")
     assert most_statements(seen) < 60
     assert held_by(ann) == {threads[0]: "editor", hers: "owner"}
     assert hers not in held_by(owner)
     with pytest.raises(Ended):
         look(threads[1], ann)
-    monkeypatch.setattr(projects, "ABANDONED_AFTER", projects.ABANDONED_AFTER * 0)
-    assert projects.settle_abandoned()
+    monkeypatch.setattr(settling, "ABANDONED_AFTER", settling.ABANDONED_AFTER * 0)
+    assert list(settling_abandoned())
     assert held_by(ann) == {threads[0]: "editor", hers: "owner"}
 
 
 def test_a_lower_role_in_a_large_project_holds_at_once(large, owner, ann, django_capture_on_commit_callbacks):
     project, threads, hers = large
     with watching(threads[2], owner), django_capture_on_commit_callbacks(execute=True):
-        projects.set_project_member(project, owner, "ann", Role.VIEWER)
+        set_project_member(project, owner, "ann", Role.VIEWER)
         assert [held_by(ann)[id] for id in (threads[0], threads[2], hers)] == ["editor", "viewer", "owner"]
 
 

@@ -10,7 +10,8 @@ from threads.actions.purging import KEEP_DELETED, purge_deleted
 from threads.actions.threads import KEEP_TRASHED, delete_thread
 from threads.log.backlog import Ended
 from threads.models import Member, Role, Thread
-from threads.projects.actions import create_project, delete_project, move_thread, set_project_member
+from threads.projects.actions import create_project, delete_project, move_thread
+from threads.projects.members import set_project_member
 from threads.refusals import Conflict
 
 

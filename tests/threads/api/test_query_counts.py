@@ -12,7 +12,8 @@ from threads.actions.members import set_member
 from threads.actions.prompts import prompt
 from threads.actions.threads import create_thread
 from threads.models import Role
-from threads.projects.actions import create_project, set_project_member
+from threads.projects.actions import create_project
+from threads.projects.members import set_project_member
 
 
 class Growing:

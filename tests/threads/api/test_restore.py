@@ -4,7 +4,8 @@ from threads.actions import prompts
 from threads.actions.access import SITE
 from threads.actions.threads import KEEP_TRASHED, delete_thread
 from threads.models import Role, Thread
-from threads.projects.actions import create_project, move_thread, remove_project_member, set_project_member
+from threads.projects.actions import create_project, move_thread
+from threads.projects.members import remove_project_member, set_project_member
 
 
 def restore(team, person):

@@ -17,7 +17,8 @@ from threads.api import responses
 from threads.attachments.actions import sweep_uploads
 from threads.attachments.models import Attachment
 from threads.models import Role, Thread
-from threads.projects.actions import create_project, move_thread, remove_project_member, set_project_member
+from threads.projects.actions import create_project, move_thread
+from threads.projects.members import remove_project_member, set_project_member
 
 ADMIN = "/admin/threads/trashedthread/"
 

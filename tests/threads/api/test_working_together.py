@@ -9,15 +9,10 @@ from tests.support.viewer import watching
 from threads.actions.members import set_member
 from threads.actions.threads import create_thread, delete_thread
 from threads.models import Role, Thread
-from threads.projects.actions import (
-    create_project,
-    move_thread,
-    remove_project_member,
-    set_project_member,
-    settle_abandoned,
-    update_project,
-)
+from threads.projects.actions import create_project, move_thread, update_project
+from threads.projects.members import remove_project_member, set_project_member
 from threads.projects.models import Project, ProjectMember
+from threads.projects.settling import settling_abandoned
 
 
 @pytest.fixture
@@ -47,10 +42,10 @@ def test_an_upgrade_takes_out_the_threads_of_those_who_left_before(team, project
     create_thread(team.editor.user, project=project)
     migration = import_module("threads.migrations.0021_former_members_threads")
     migration.unsettle(apps, None)
-    assert not settle_abandoned()
+    assert not list(settling_abandoned())
     ProjectMember.objects.filter(user=team.editor.user).delete()
     migration.unsettle(apps, None)
-    assert settle_abandoned()
+    assert list(settling_abandoned())
     assert list(Thread.objects.filter(project=project)) == [team.thread]
 
 

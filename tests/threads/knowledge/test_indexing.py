@@ -14,7 +14,8 @@ from threads.knowledge.embedding import EmbeddingFault
 from threads.knowledge.indexing import queue, reading, worker
 from threads.knowledge.models import Block, Document
 from threads.knowledge.search.service import Searcher
-from threads.projects.actions import create_project, delete_project, set_project_member
+from threads.projects.actions import create_project, delete_project
+from threads.projects.members import set_project_member
 from threads.refusals import Forbidden, Invalid, NotFound, TooLarge
 
 

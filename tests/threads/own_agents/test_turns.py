@@ -14,7 +14,8 @@ from threads.knowledge.actions import add_file
 from threads.knowledge.indexing import worker
 from threads.knowledge.search.service import Searcher
 from threads.models import Agent, Role
-from threads.projects.actions import create_project, move_thread, set_project_member
+from threads.projects.actions import create_project, move_thread
+from threads.projects.members import set_project_member
 from threads.refusals import Forbidden, Invalid
 from threads.runtime.toolsets import tools_for_turn
 from threads.testing import Conversation, calls

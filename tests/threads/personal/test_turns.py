@@ -20,7 +20,8 @@ from threads.personal.actions import add_memory, memories_of, set_instructions
 from threads.personal.briefing import briefing
 from threads.personal.hooks import memory_tools
 from threads.personal.tool import QUESTION, holds_outside_text, save
-from threads.projects.actions import create_project, move_thread, set_project_member
+from threads.projects.actions import create_project, move_thread
+from threads.projects.members import set_project_member
 from threads.runtime.jobs import Jobs
 from threads.sharing.models import Link
 from threads.subjects.models import Subject

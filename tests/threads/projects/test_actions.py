@@ -12,16 +12,10 @@ from threads.actions.threads import create_thread, update_thread
 from threads.log.backlog import Ended
 from threads.log.frames import committed
 from threads.models import Member, Role
-from threads.projects import actions as projects
-from threads.projects.actions import (
-    create_project,
-    delete_project,
-    move_thread,
-    remove_project_member,
-    set_project_member,
-    settle_abandoned,
-)
+from threads.projects.actions import create_project, delete_project, move_thread
+from threads.projects.members import remove_project_member, set_project_member
 from threads.projects.models import Project, ProjectMember
+from threads.projects.settling import ABANDONED_AFTER, settling_abandoned
 from threads.refusals import Conflict, Forbidden, Invalid, NotFound
 
 
@@ -129,12 +123,12 @@ def test_a_removal_that_a_crash_cut_short_is_finished_later(project, thread, own
         patch.setattr(following, "settle", lambda change, **options: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             remove_project_member(project, owner, "ann")
-    assert not settle_abandoned()
-    Project.objects.update(unsettled_since=F("unsettled_since") - projects.ABANDONED_AFTER * 2)
+    assert not list(settling_abandoned())
+    Project.objects.update(unsettled_since=F("unsettled_since") - ABANDONED_AFTER * 2)
     with watching(thread, owner) as viewer:
-        assert settle_abandoned()
+        assert list(settling_abandoned())
     assert roles(viewer) == {"owner": "owner"}
-    assert not settle_abandoned()
+    assert not list(settling_abandoned())
 
 
 def test_a_deleted_users_projects_pass_on_or_go(project, thread, owner, ann):

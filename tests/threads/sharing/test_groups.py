@@ -16,7 +16,9 @@ from threads.log.backlog import Ended
 from threads.models import Member, Role, Thread, ThreadGroup
 from threads.personal.privacy import sole_reader
 from threads.projects import actions as projects
+from threads.projects import following as project_following
 from threads.projects.hooks import catching_up
+from threads.projects.members import remove_project_member, set_project_group
 from threads.refusals import Conflict, Invalid
 from threads.sharing.actions import create_link
 from threads.signals import thread_shared
@@ -49,7 +51,7 @@ def grant(request, thread, owner):
     if request.param == "thread":
         return lambda name, role: set_group(thread, owner, name, role)
     project = request.getfixturevalue("project")
-    return lambda name, role: projects.set_project_group(project.id, owner, name, role)
+    return lambda name, role: set_project_group(project.id, owner, name, role)
 
 
 def tick():
@@ -115,7 +117,7 @@ def test_the_highest_role_counts_and_the_others_stay(thread, owner, ann, group, 
 
 def test_a_change_of_too_many_roles_is_left_to_the_tick(thread, ann, group, grant, monkeypatch):
     grant("Backend", Role.VIEWER)
-    for module in (following, projects):
+    for module in (following, project_following):
         monkeypatch.setattr(module, "REVOKED_AT_ONCE", 0)
     group.delete()
     assert role(thread, ann) == "viewer"
@@ -140,17 +142,17 @@ def test_a_large_group_joins_in_batches_and_after_a_kill(thread, owner, group, m
 def test_a_group_neither_replaces_the_last_owner_nor_can_be_left_here(thread, owner, ann, group, project):
     owner.groups.add(group)
     set_group(thread, owner, "Backend", Role.OWNER)
-    projects.set_project_group(project.id, owner, "Backend", Role.OWNER)
+    set_project_group(project.id, owner, "Backend", Role.OWNER)
     with unchanged(thread, owner):
         for user in (owner, ann):
             with pytest.raises(Conflict):
                 remove_member(thread, user, user.username)
             with pytest.raises(Conflict):
-                projects.remove_project_member(project.id, user, user.username)
+                remove_project_member(project.id, user, user.username)
 
 
 def test_leaving_a_projects_group_takes_ones_own_threads_out(owner, ann, group, project):
-    projects.set_project_group(project.id, owner, "Backend", Role.EDITOR)
+    set_project_group(project.id, owner, "Backend", Role.EDITOR)
     projects.move_thread(hers := new_thread(ann), ann, project.id)
     ann.groups.clear()
     assert (Thread.objects.get(id=hers).project, role(hers, owner), role(hers, ann)) == (None, None, "owner")
@@ -158,7 +160,7 @@ def test_leaving_a_projects_group_takes_ones_own_threads_out(owner, ann, group, 
 
 def test_a_threads_own_group_outlasts_its_project(thread, owner, ann, group, project):
     set_group(thread, owner, "Backend", Role.VIEWER)
-    projects.set_project_group(project.id, owner, "Backend", Role.EDITOR)
+    set_project_group(project.id, owner, "Backend", Role.EDITOR)
     projects.delete_project(project.id, owner)
     assert role(thread, ann) == "viewer"
 
@@ -204,7 +206,7 @@ def test_a_thread_is_private_until_anyone_else_could_read_it(thread, owner, ann,
         "link": lambda: create_link(thread, owner),
         "empty group": lambda: set_group(thread, owner, "empty", Role.VIEWER),
         "project's member": lambda: project.members.create(user=ann, role=Role.VIEWER),
-        "project's group": lambda: projects.set_project_group(project.id, owner, "empty", Role.VIEWER),
+        "project's group": lambda: set_project_group(project.id, owner, "empty", Role.VIEWER),
     }[way]()
     assert sole_reader(thread) is None
 

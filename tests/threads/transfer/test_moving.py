@@ -11,7 +11,8 @@ from tests.threads.transfer.test_everything import everything
 from threads.actions.ratings import rate
 from threads.actions.threads import rename_thread
 from threads.models import Rating, Role
-from threads.projects.actions import create_project, move_thread, set_project_member, update_project
+from threads.projects.actions import create_project, move_thread, update_project
+from threads.projects.members import set_project_member
 from threads.projects.models import Project
 
 NODES = [("q", None, "user", "Q"), ("a", "q", "assistant", "old"), ("b", "q", "assistant", "new")]
