@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from sessions_core.text import storable
 from threads.actions.access import Actor, Authority
-from threads.log.frames import Commit, committed, frame
+from threads.actions.open_tabs import tell_tabs
 from threads.log.transactions import writing
 from threads.models import Agent, AgentMember, Role
 from threads.refusals import Forbidden, NotFound
@@ -59,9 +57,7 @@ def changing_agent(name: str, actor: Actor, role: Role) -> Iterator[Agent]:
 
 
 def tell(user_ids: Iterable[UserId]) -> None:
-    hint = frame("agents.changed", None)
-    commit = Commit(thread_id="", generation=0, frames=[], sidebar=[(user_id, hint) for user_id in user_ids])
-    transaction.on_commit(partial(committed.send, Agent, commit=commit))
+    tell_tabs("agents.changed", user_ids)
 
 
 def _people(name: str) -> set[UserId]:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from threads.actions.shares import share_shape
 from threads.api import requests
 from threads.api.endpoints import Endpoint
 from threads.api.member_requests import NewShare, PersonOrGroup, Share
@@ -89,12 +90,12 @@ class AgentMemberList(AgentEndpoint):
 
     def get(self, request: Request, name: str) -> Response:
         rows = self.agent.members.select_related("user", "group")
-        return id_page(request, rows, self.validated(), members.member_shape)
+        return id_page(request, rows, self.validated(), share_shape)
 
     def post(self, request: Request, name: str) -> Response:
         fields = self.validated()
         share = members.set_agent_group if "group" in fields else members.set_agent_member
-        return Response(members.member_shape(share(name, self.user, **fields)), 201)
+        return Response(share_shape(share(name, self.user, **fields)), 201)
 
     def delete(self, request: Request, name: str) -> Response:
         """For a group, and for the usernames that no path can carry."""

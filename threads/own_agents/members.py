@@ -13,11 +13,10 @@ from threads.actions.access import SITE
 from threads.actions.groups import named_group, people_of, unshare
 from threads.actions.heirs import heir_by_share
 from threads.actions.roles import named_user
-from threads.log.shapes import Shape
 from threads.models import Agent, AgentMember, Role
 from threads.own_agents.access import changing_agent, tell
 from threads.refusals import Conflict, NotFound
-from threads.users import find_user, name_of
+from threads.users import find_user
 
 
 def set_agent_member(name: str, user: AbstractBaseUser, username: str, role: Role) -> AgentMember:
@@ -74,12 +73,6 @@ def tell_of_regrouping(instance: Model, action: str, pk_set: set[Any] | None, **
 
 def tell_of_deleted_group(instance: Group, **signal: Any) -> None:
     tell(people_of([instance.pk])[instance.pk])
-
-
-def member_shape(member: AgentMember) -> Shape:
-    if member.user:
-        return {"username": name_of(member.user), "role": member.role}
-    return {"group": str(member.group), "role": member.role}
 
 
 def _has_an_owner(agent: Agent) -> bool:

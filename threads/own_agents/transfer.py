@@ -9,13 +9,13 @@ from uuid import UUID
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from threads.actions.shares import share_shape
 from threads.log.shapes import Shape
 from threads.log.transactions import writing
 from threads.models import Agent, Role
 from threads.models.agent import OWN_PREFIX
 from threads.own_agents.actions import Fields, base_for, create_agent, update_agent
 from threads.own_agents.choices import tools_of
-from threads.own_agents.members import member_shape
 from threads.refusals import Refusal
 from threads.users import name_of
 
@@ -34,7 +34,7 @@ def exported_agents(user: AbstractBaseUser) -> list[Shape]:
             "model": agent.model or None,
             "tools": agent.only_tools,
             "project": agent.project_id and str(agent.project_id),
-            "members": [*map(member_shape, agent.members.select_related("user", "group").order_by("id"))],
+            "members": [*map(share_shape, agent.members.select_related("user", "group").order_by("id"))],
         }
         for agent in owned
     ]

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from threads.actions.access import Actor, Authority
-from threads.log.frames import Commit, committed, frame
+from threads.actions.open_tabs import tell_tabs
 from threads.log.transactions import writing
 from threads.models import Role
 from threads.models.ids import parse_id
@@ -50,6 +48,4 @@ def holding(project_id: UUID | str, actor: Actor, role: Role) -> Iterator[Projec
 
 
 def tell(user_ids: Iterable[UserId]) -> None:
-    hint = frame("projects.changed", None)
-    commit = Commit(thread_id="", generation=0, frames=[], sidebar=[(user_id, hint) for user_id in user_ids])
-    transaction.on_commit(partial(committed.send, Project, commit=commit))
+    tell_tabs("projects.changed", user_ids)

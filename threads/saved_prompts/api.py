@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from threads.actions.shares import share_shape
 from threads.api import member_requests, requests, responses
 from threads.api.endpoints import Endpoint
 from threads.api.paging import id_page, uuid_page
@@ -98,12 +99,10 @@ class SavedPromptMembers(SavedPromptEndpoint):
     def get(self, request: Request, prompt_id: str) -> Response:
         """Everyone but the owner."""
         rows = self.prompt.shares.select_related("user", "group")
-        return id_page(request, rows, self.validated(), shares.share_shape)
+        return id_page(request, rows, self.validated(), share_shape)
 
     def post(self, request: Request, prompt_id: str) -> Response:
-        return Response(
-            shares.share_shape(shares.share_prompt(prompt_id, self.user, **self.validated())), 201
-        )
+        return Response(share_shape(shares.share_prompt(prompt_id, self.user, **self.validated())), 201)
 
     def delete(self, request: Request, prompt_id: str) -> Response:
         shares.unshare_prompt(prompt_id, self.user, **self.validated_query())

@@ -9,13 +9,12 @@ from django.utils.translation import gettext as _
 from threads.actions.groups import named_group
 from threads.actions.heirs import heir_by_share
 from threads.actions.roles import named_user
-from threads.log.shapes import Shape
 from threads.log.transactions import writing
 from threads.models import Role
 from threads.refusals import Conflict, NotFound
 from threads.saved_prompts.access import changing_prompt, role_in
 from threads.saved_prompts.models import NAME_LENGTH, PromptShare, SavedPrompt
-from threads.users import UserId, find_user, name_of
+from threads.users import UserId, find_user
 
 
 def share_prompt(
@@ -41,12 +40,6 @@ def unshare_prompt(
         shares = prompt.shares.filter(user=person.pk) if person else prompt.shares.filter(group__name=group)
         if not shares.delete()[0]:
             raise NotFound(_("This saved prompt is not shared with them directly."))
-
-
-def share_shape(share: PromptShare) -> Shape:
-    if share.user:
-        return {"username": name_of(share.user), "role": share.role}
-    return {"group": str(share.group), "role": share.role}
 
 
 def hand_over_prompts(user: AbstractBaseUser, **signal: Any) -> None:

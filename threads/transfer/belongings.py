@@ -3,6 +3,7 @@
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.utils.translation import gettext as _
 
+from threads.actions.shares import share_shape
 from threads.automation.transfer import exported_automation, import_automation
 from threads.log.shapes import Shape, time_shape
 from threads.own_agents.transfer import exported_agents, import_agent
@@ -10,7 +11,6 @@ from threads.personal.actions import add_memory, instructions_of, memories_of, s
 from threads.refusals import Conflict, Refusal
 from threads.saved_prompts.actions import clean_name, create_prompt
 from threads.saved_prompts.models import SavedPrompt
-from threads.saved_prompts.shares import share_shape
 from threads.transfer.projects import Projects
 from threads.transfer.report import Report
 from threads.transfer.values import Object, moment, objects, text
