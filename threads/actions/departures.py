@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from threads.actions.dependents import BATCH, clear_dependents
+from threads.actions.heirs import heir_among
 from threads.actions.roles import in_project, settle
 from threads.actions.threads import mark_deleted
 from threads.log import events
@@ -80,12 +81,12 @@ def _hand_over(change: Change, leaver: AbstractBaseUser) -> None:
     if thread.deleted_at:
         others = others.filter(role=Role.OWNER)
     inside = others.filter(id__in=in_project(thread))
-    heirs = (inside if inside.exists() else others).order_by("id")
-    if (heir := heirs.filter(role=Role.OWNER).first() or heirs.first()) is None:
+    heirs = inside if inside.exists() else others
+    if (heir := heir_among(heirs)) is None:
         mark_deleted(change)
         return
     if not heirs.filter(direct_role=Role.OWNER).exists():
-        heirs.filter(id=heir.id).update(direct_role=Role.OWNER)
+        heirs.filter(user=heir).update(direct_role=Role.OWNER)
     thread.members.filter(user_id=leaver.pk).update(direct_role="")
     settle(change)
 

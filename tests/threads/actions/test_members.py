@@ -60,6 +60,17 @@ def test_deleting_a_user_deletes_private_threads_and_passes_on_shared_ones(threa
     assert str(Thread.objects.existing().get().id) == thread
 
 
+@pytest.mark.parametrize(("deactivated", "heir"), [(["ann"], "bob"), (["ann", "bob"], "ann")])
+def test_a_thread_passes_to_a_deactivated_member_only_if_none_is_active(
+    thread, owner, ann, django_user_model, deactivated, heir
+):
+    share(thread, owner, ann)
+    share(thread, owner, django_user_model.objects.create(username="bob"))
+    django_user_model.objects.filter(username__in=deactivated).update(is_active=False)
+    owner.delete()
+    assert Thread.objects.existing().get().members.get(role=Role.OWNER).user.username == heir
+
+
 @pytest.mark.parametrize("left_before", [False, True])
 def test_viewers_see_a_deleted_users_prompts_lose_their_author(thread, owner, ann, left_before):
     share(thread, owner, ann)
