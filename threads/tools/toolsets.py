@@ -9,7 +9,7 @@ from sessions_core.model import ToolSpec
 from sessions_core.tools import Call, Policy, Tool, ToolResult, registered
 from threads import runtime
 from threads.conf import conf
-from threads.models import Agent, Thread
+from threads.models import Agent, Role, Thread
 from threads.models.prepared import Prepared
 from threads.runtime.storage import workspace_of
 from threads.runtime.toolsets import BrokenToolset
@@ -44,7 +44,7 @@ def mcp_tools(agent: Agent | None, thread: Thread | None) -> Iterator[Tool]:
     """Those of the agent's servers and the project's. Without a thread, any project's."""
     if thread is None:
         offered = Q(server__projects__isnull=False) | (Q(server__agents=agent) if agent else Q())
-    elif ids := _attached(agent.id if agent else None, thread.project_id):
+    elif ids := _ids_in(thread, agent):
         offered = Q(id__in=ids)
     else:
         return
@@ -53,6 +53,25 @@ def mcp_tools(agent: Agent | None, thread: Thread | None) -> Iterator[Tool]:
         spec = ToolSpec(stored.qualified_name, stored.description, stored.parameters)
         run = partial(_call, stored, workspace)
         yield Tool(spec, run, Policy(stored.policy), stored.server.seconds, only_stricter=True)
+
+
+def _ids_in(thread: Thread, agent: Agent | None) -> list[int]:
+    agent_id = agent.id if agent else None
+    ids = _attached(agent_id, thread.project_id)
+    return _attached(agent_id, None) if ids and _is_withheld(thread) else ids
+
+
+def _is_withheld(thread: Thread) -> bool:
+    """A project's tools need one of its editors or owners, as the turn's person or as the thread's owner."""
+    if thread.project is None:
+        return False
+    root = thread
+    while root.parent:
+        root = root.parent
+    asking = thread.turns.active().values("user")
+    owning = root.members.filter(direct_role=Role.OWNER).values("user")
+    people = thread.project.members.filter(Q(user__in=asking) | Q(user__in=owning))
+    return not people.exclude(role=Role.VIEWER).exists()
 
 
 async def _call(

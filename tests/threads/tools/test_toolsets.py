@@ -3,12 +3,17 @@ from dataclasses import replace
 import pytest
 
 from sessions_core.tools import functions, tool
+from tests.support.stored import share
 from tests.threads.runtime.agent import call_to, configure, results_in
 from threads.actions import questions
 from threads.actions.approvals import take_back
-from threads.actions.prompts import prompt
-from threads.models import Turn
+from threads.actions.prompts import cancel, prompt
+from threads.models import Agent, Role, Thread, Turn
+from threads.projects.actions import create_project, move_thread
+from threads.projects.members import set_project_member
 from threads.runtime.toolsets import report_problems
+from threads.tools.models import McpTool
+from threads.tools.toolsets import mcp_tools
 
 
 async def test_a_sites_tool_wins_over_a_built_in_one_with_a_warning(live, owner, mail, caplog):
@@ -54,3 +59,31 @@ async def test_an_approval_for_always_shows_and_ends(live, owner, mail, how):
     (await live.answering(tab, thread, "Again")).finish(calls=[call_to("send_mail", to="b")])
     await tab.until(lambda: viewer.fields["question"])
     assert (viewer.fields["allowed_tools"], mail.sent) == ([], ["a"])
+
+
+def test_a_projects_tools_need_an_editor_as_the_turns_person_or_the_threads_owner(thread, owner, ann):
+    project, agent = create_project(ann, "Ops").project, Agent.objects.get_or_create(name="default")[0]
+    for holder, name in ((agent, "wiki"), (project, "deploy")):
+        server = holder.mcp_servers.create(name=name)
+        McpTool.objects.create(server=server, name="run", parameters={})
+    set_project_member(project.id, ann, "owner", Role.EDITOR)
+    move_thread(thread, owner, project.id)
+    guest = type(ann).objects.create(username="guest")
+    share(thread, owner, guest)
+    child = Thread.objects.create(parent_id=thread, project=project)
+
+    def servers(person):
+        prompt(thread, person, "Go")
+        Turn.objects.update_or_create(thread=child, defaults={"user": person, "number": 0, "status": "ready"})
+        here, below = (
+            [each.spec.name.partition("_")[0] for each in mcp_tools(agent, Thread.objects.get(id=id))]
+            for id in (thread, child.id)
+        )
+        cancel(thread, person)
+        assert here == below
+        return here
+
+    assert servers(owner) == servers(guest) == ["wiki", "deploy"]
+    set_project_member(project.id, ann, "owner", Role.VIEWER)
+    assert servers(owner) == servers(guest) == ["wiki"]
+    assert servers(ann) == ["wiki", "deploy"]
