@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, JSONCatalog
 
@@ -6,6 +7,9 @@ from threads.live.handshake import socket_route
 from threads.pages import page
 
 app_name = "threads"
+
+# A read-only link loads it too.
+translations = login_not_required(JavaScriptCatalog.as_view(packages=["threads"]))
 
 urlpatterns = [
     path("", page(views.chat), name="chat"),
@@ -16,6 +20,6 @@ urlpatterns = [
     path("api/v1/", include("threads.api.urls")),
     path("v1/", include("threads.api.compatible.urls")),
     *features.routes("pages"),
-    path("translations.js", page(JavaScriptCatalog.as_view(packages=["threads"])), name="translations"),
+    path("translations.js", page(translations), name="translations"),
     path("translations.json", page(JSONCatalog.as_view(packages=["threads"])), name="catalog"),
 ]

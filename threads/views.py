@@ -1,7 +1,7 @@
 """The chat page. It is a shell: threads reach it over the REST API and the socket, which check membership."""
 
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import login_not_required, login_required
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -29,6 +29,7 @@ def chat(request: HttpRequest, thread_id: str | None = None, project_id: str | N
     return render(request, "threads/chat.html", {"config": page_config(request)})
 
 
+@login_not_required
 @require_safe
 @xframe_options_exempt
 def frame(request: HttpRequest) -> HttpResponse:

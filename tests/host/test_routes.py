@@ -18,3 +18,18 @@ def test_no_route_takes_sqlites_write_lock_under_atomic_requests():
 
 def test_an_operators_copy_of_the_api_reference_finds_the_table_that_it_includes():
     assert "<code>limit</code>" in render_to_string("api/_rows.html", {"rows": [{"name": "limit"}]})
+
+
+def test_login_required_middleware_stops_only_the_routes_that_need_a_session():
+    every = routes(threads.urls.urlpatterns)
+    stopped = {route.name for route in every if getattr(route.callback, "login_required", True)}
+    assert stopped == {
+        "chat",
+        "thread",
+        "project",
+        "inbox",
+        "catalog",
+        "socket",
+        "mcp-sign-in",
+        "mcp-signed-in",
+    }

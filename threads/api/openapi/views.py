@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -20,12 +21,14 @@ def document() -> dict[str, Any]:
 
 
 @page
+@login_not_required
 @require_safe
 def description(request: HttpRequest) -> HttpResponse:
     return JsonResponse(document() | {"servers": [{"url": reverse("threads:chat").rstrip("/") or "/"}]})
 
 
 @page
+@login_not_required
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
     return render(request, "threads/reference.html", outline(document()))
