@@ -7,7 +7,7 @@ from threads.actions import limits, offers
 from threads.actions.access import usable_agent
 from threads.models import Agent, Member, Role, Thread, Turn
 from threads.models.prepared import Prepared
-from threads.refusals import Forbidden, Invalid
+from threads.refusals import Forbidden, Invalid, Refusal
 from threads.users import UserId, active, is_active_in_python
 
 _active_role = Prepared(
@@ -46,6 +46,15 @@ def permit_turn(thread: Thread, turn: Turn) -> Agent:
     if not turn.admitted:
         limits.check_quotas(turn.user_id)
     return agent
+
+
+def may_run(thread: Thread, turn: Turn) -> bool:
+    """One that may not stays in the queue, and fails with the reason when it is reached."""
+    try:
+        permit_turn(thread, turn)
+    except Refusal:
+        return False
+    return True
 
 
 def new_turn(

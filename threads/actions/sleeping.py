@@ -20,7 +20,7 @@ from threads.actions import holds, limits, queue, runs, zones
 from threads.actions.access import Actor, acting
 from threads.log.change import Change, changing
 from threads.models import Message, Role, Thread, Turn
-from threads.refusals import Conflict, NotFound, Refusal
+from threads.refusals import Conflict, NotFound
 from threads.users import UserId
 
 BATCH = 20
@@ -84,7 +84,7 @@ def sleeping_turns(user_ids: Collection[UserId | None]) -> QuerySet[Turn]:
 def yield_to_queue(change: Change) -> None:
     """No prompt stays queued behind a sleep, unless it could not run anyway."""
     thread = change.thread
-    if thread.wakes_at and any(_may_run(thread, turn) for turn in thread.turns.queued()):
+    if thread.wakes_at and any(runs.may_run(thread, turn) for turn in thread.turns.queued()):
         end_for_prompt(change)
         queue.start_next(change)
 
@@ -132,11 +132,3 @@ def _news(thread: Thread, turn: Turn, why: str) -> dict[str, str]:
     due = (thread.wakes_at or now).astimezone(zone)
     text = why.format(now=told(now, zone), due=told(due, zone), until=due.isoformat(timespec="seconds"))
     return dict.fromkeys(turn.held_calls or (), text)
-
-
-def _may_run(thread: Thread, turn: Turn) -> bool:
-    try:
-        runs.permit_turn(thread, turn)
-    except Refusal:
-        return False
-    return True

@@ -11,9 +11,8 @@ from threads.actions import queue, runs
 from threads.actions.marks import mark_unread
 from threads.hooks import file_stores
 from threads.log.change import Change
-from threads.models import Message, Thread, Turn
+from threads.models import Message, Thread
 from threads.models.prepared import Prepared
-from threads.refusals import Refusal
 
 _busy_child = Prepared(
     lambda thread: (
@@ -71,7 +70,7 @@ def steer(change: Change, used: Usage) -> list[Message] | None:
     if thread.comparison:
         return []
     if not (
-        steering := [turn for turn in thread.turns.queued().filter(steers=True) if _may_run(thread, turn)]
+        steering := [turn for turn in thread.turns.queued().filter(steers=True) if runs.may_run(thread, turn)]
     ):
         return []
     turn = thread.turns.active().get()
@@ -94,12 +93,3 @@ def steer(change: Change, used: Usage) -> list[Message] | None:
     mark_unread(change, prompts[0].author_id)
     thread.turns.filter(id__in=[other.id for other in joining]).delete()
     return messages
-
-
-def _may_run(thread: Thread, turn: Turn) -> bool:
-    """One that may not stays in the queue, and fails with the reason when it is reached."""
-    try:
-        runs.permit_turn(thread, turn)
-    except Refusal:
-        return False
-    return True
