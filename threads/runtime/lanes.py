@@ -6,7 +6,7 @@ Each kind of work has a lane of its own, so that a slow read never delays a toke
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
@@ -38,9 +38,11 @@ class Lane:
     """Each of its threads keeps one connection, and replaces it when the database has dropped it.
 
     People are served in turn. A thread takes its next work itself, without waiting for the loop.
+    `set_up` has, by the database's vendor, a statement that each new connection runs first.
     """
 
-    def __init__(self, name: str, threads: int) -> None:
+    def __init__(self, name: str, threads: int, set_up: Mapping[str, str] | None = None) -> None:
+        self._set_up = set_up or {}
         self._executor = ThreadPoolExecutor(threads, f"agentsite-{name}", self._adopt_connection)
         self._connections: list[BaseDatabaseWrapper] = []
         self._local = threading.local()
@@ -78,6 +80,7 @@ class Lane:
     def _adopt_connection(self) -> None:
         self._local.connection = connections[DEFAULT_DB_ALIAS]
         self._local.good_at = 0.0
+        self._local.set_up = None
         self._connections.append(self._local.connection)
 
     def _serve_next(self) -> None:
@@ -100,6 +103,12 @@ class Lane:
                 # Its idle connections broke too, and a borrower would pause after each one that it tried.
                 pool.check()
         local.good_at = 0.0
+        if statement := self._set_up.get(connection.vendor):
+            connection.ensure_connection()
+            if local.set_up is not connection.connection:
+                with connection.cursor() as cursor:
+                    cursor.execute(statement)
+                local.set_up = connection.connection
         result = work()
         local.good_at = time.monotonic()
         return result
@@ -116,8 +125,7 @@ class WriteLane:
     """
 
     def __init__(self, name: str, threads: int) -> None:
-        self._lane = Lane(name, threads + 1)
-        self._local = threading.local()
+        self._lane = Lane(name, threads + 1, {"postgresql": f"SET lock_timeout = {LOCK_WAIT_MILLISECONDS}"})
         self._one_repeat = asyncio.Lock()
         self._seats = Seats(1 if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else threads)
         self._stop_seat = Seats(1)
@@ -129,7 +137,7 @@ class WriteLane:
         while True:
             try:
                 async with turn:
-                    return await self._attempt(partial(self._impatiently, partial(work, *args, **kwargs)))
+                    return await self._attempt(partial(work, *args, **kwargs))
             except OperationalError as fault:
                 locked = getattr(fault.__cause__, "sqlstate", None) == LOCK_NOT_AVAILABLE
                 if not locked or time.monotonic() > give_up:
@@ -152,16 +160,6 @@ class WriteLane:
             self._right_of_way.give(done)
             return await asyncio.wrap_future(outcome)
 
-    def _impatiently(self, work: Callable[[], T]) -> T:
-        connection = connections[DEFAULT_DB_ALIAS]
-        if connection.vendor == "postgresql":
-            connection.ensure_connection()
-            if getattr(self._local, "prepared", None) is not connection.connection:
-                with connection.cursor() as cursor:
-                    cursor.execute(f"SET lock_timeout = {LOCK_WAIT_MILLISECONDS}")
-                self._local.prepared = connection.connection
-        return work()
-
 
 async def _loop_has_caught_up() -> None:
     """Return once a turn of the event loop has found next to nothing to do, or it is clear that none will."""
@@ -183,7 +181,8 @@ class Lanes:
     def __init__(self) -> None:
         self.read = Lane("read", 2)
         self.write = WriteLane("write", 3)
-        self.journal = Lane("journal", 1)
+        # A round changes a page for each stream, and SQLite would copy them all to a temporary file first.
+        self.journal = Lane("journal", 1, {"sqlite": "PRAGMA temp_store = MEMORY"})
         self.heartbeat = Lane("heartbeat", 1)
         self.tools = Lane("tools", 4)
         self.files = Lane("files", 2)

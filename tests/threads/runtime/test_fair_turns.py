@@ -6,7 +6,7 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from django.db import connection
+from django.db import connection, connections
 from django.test.utils import CaptureQueriesContext
 
 from sessions_core.leases import Closed
@@ -16,7 +16,7 @@ from threads.actions.prompts import prompt
 from threads.log.writer_lock import Guest, WriterLock
 from threads.refusals import NotFound, RateLimited
 from threads.runtime import request_seats
-from threads.runtime.lanes import Lane, WriteLane
+from threads.runtime.lanes import Lane, WriteLane, _discard
 
 
 @pytest.fixture
@@ -158,3 +158,21 @@ async def test_a_closed_lane_says_that_the_process_is_stopping():
     await lane.aclose(1)
     with pytest.raises(Closed):
         await lane(bool)
+
+
+@pytest.mark.database
+async def test_a_lane_sets_up_each_connection_that_it_gets(transactional_db):
+    def setting():
+        with connection.cursor() as cursor:
+            cursor.execute(
+                {"sqlite": "PRAGMA busy_timeout", "postgresql": "SHOW lock_timeout"}[connection.vendor]
+            )
+            return str(cursor.fetchone()[0]).removesuffix("ms")
+
+    lane = Lane("set", 1, {"sqlite": "PRAGMA busy_timeout = 77", "postgresql": "SET lock_timeout = 77"})
+    try:
+        assert await lane(setting) == "77"
+        await lane(lambda: _discard(connections["default"]))
+        assert await lane(setting) == "77"
+    finally:
+        await lane.aclose(1)
