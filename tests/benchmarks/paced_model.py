@@ -30,7 +30,12 @@ def chunk(data):
     return b"%x\r\n%b\r\n" % (len(data), data)
 
 
-ENDING = chunk(EVENT % (b"{}", b'"stop"') + b"data: [DONE]\n\n") + chunk(b"")
+LAST = (
+    b'data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}],'
+    b'"usage":{"prompt_tokens":1,"completion_tokens":1}}\n\n'
+)
+"""Providers report usage. Without it the site would estimate each turn's tokens."""
+ENDING = chunk(LAST + b"data: [DONE]\n\n") + chunk(b"")
 
 
 def calling(tool, arguments, at_once, steps=1):
