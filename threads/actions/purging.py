@@ -11,6 +11,7 @@ from django.utils import timezone
 from threads.actions.dependents import clear_dependents
 from threads.log.transactions import writing
 from threads.models import SearchEntry, Thread
+from threads.models.prepared import Prepared
 
 KEEP_DELETED = timedelta(minutes=1)
 PURGE_BATCH = 500
@@ -18,12 +19,15 @@ TERM_CHARACTERS = 20_000
 """Taking a word out of the index costs as much as putting it in."""
 TEXT_CHARACTERS = 2_000_000
 
+# Children first: a cascade would take all their rows in one transaction.
+_deleted_before = Prepared(
+    lambda moment: Thread.objects.filter(deleted_at__lt=moment, children=None).order_by("deleted_at")[:1]
+)
+
 
 def purge_deleted() -> bool:
     """Remove one short batch of a deleted thread's rows. False when there is nothing to remove."""
-    # Children first: a cascade would take all their rows in one transaction.
-    due = Thread.objects.filter(deleted_at__lt=timezone.now() - KEEP_DELETED, children=None)
-    if (thread := due.order_by("deleted_at").first()) is None:
+    if (thread := _deleted_before.first(timezone.now() - KEEP_DELETED)) is None:
         return False
     tables: list[tuple[Any, str, str, int]] = [
         (thread.events.order_by("seq"), "seq", "frame", TEXT_CHARACTERS),

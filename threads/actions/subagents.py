@@ -10,11 +10,14 @@ from threads.actions import queue
 from threads.actions.runs import agent_of
 from threads.log.change import Change, changing
 from threads.models import Member, Message, Role, Thread, Turn
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 
 MAX_DEPTH = 2
 MAX_PER_ANSWER = 8
 TITLE_LENGTH = 80
+
+_abandoned = Prepared(lambda: Turn.objects.abandoned().order_by("id").values_list("thread_id", flat=True)[:1])
 
 
 def depth_of(thread: Thread) -> int:
@@ -56,7 +59,7 @@ def spawn(change: Change, call_id: str, task: str) -> str:
 
 def stop_abandoned() -> bool:
     """Stop one of the subagents that the Stop of a large tree left over. False when there is none."""
-    if (thread_id := Turn.objects.abandoned().values_list("thread_id", flat=True).first()) is None:
+    if (thread_id := _abandoned.first()) is None:
         return False
     with suppress(NotFound), changing(thread_id, deleted_too=True) as change:
         queue.cancel_active(change)

@@ -19,6 +19,7 @@ from threads.automation import actions, runs, timing
 from threads.automation.models import Run, Schedule
 from threads.log.transactions import writing
 from threads.models.ids import new_id
+from threads.models.prepared import Prepared
 from threads.refusals import Busy, RateLimited, Refusal
 from threads.runtime.lanes import PASSING_FAULTS
 
@@ -27,12 +28,15 @@ logger = logging.getLogger(__name__)
 LOOK_AGAIN = timedelta(minutes=1)
 
 
+_any_due = Prepared(lambda now: Schedule.objects.due(now).values_list("id")[:1])
+
+
 def fire_next() -> bool:
     """The one that has been due longest. False when none is left."""
-    if not Schedule.objects.due().exists():
+    if not _any_due(timezone.now()):
         return False
     with writing():
-        schedule = Schedule.objects.due().select_for_update(skip_locked=True).first()
+        schedule = Schedule.objects.due(timezone.now()).select_for_update(skip_locked=True).first()
         if schedule is None or (due_at := schedule.next_at) is None:
             return False
         runs.settle(schedule)

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Self
 
 from django.conf import settings
@@ -48,8 +49,7 @@ class Automation(models.Model):
 
 
 class ScheduleQuerySet(models.QuerySet["Schedule"]):
-    def due(self) -> Self:
-        now = timezone.now()
+    def due(self, now: datetime) -> Self:
         return self.filter(next_at__lte=now).exclude(held_until__gt=now).order_by("next_at")
 
 

@@ -14,9 +14,12 @@ from threads.automation import notices
 from threads.automation.models import Run, Schedule, Trigger
 from threads.log.transactions import writing
 from threads.models import Message, Turn
+from threads.models.prepared import Prepared
 from threads.models.thread import TITLE_LENGTH
 
 FAILURES_TO_PAUSE = 3
+
+_unsettled = Prepared(lambda: Run.objects.unsettled().order_by("id")[:1])
 
 
 def start(
@@ -85,7 +88,7 @@ def settle(automation: Schedule | Trigger) -> None:
 
 def settle_next() -> bool:
     """A chore does this, and no hook, so that other turns pay nothing for it. False when none is left."""
-    if (run := Run.objects.unsettled().first()) is None:
+    if (run := _unsettled.first()) is None:
         return False
     kind: type[Schedule | Trigger] = Schedule if run.schedule_id else Trigger
     with writing():

@@ -10,11 +10,14 @@ from django.utils import timezone
 
 from threads.log.transactions import writing
 from threads.models import Event, Message
+from threads.models.prepared import Prepared
 
 KEEP_EVENTS = timedelta(minutes=10)
 BATCH = 2_000
 BATCH_BYTES = 2_000_000
 MEASURED_AT_ONCE = 250
+
+_any_before = Prepared(lambda moment: Event.objects.filter(created_at__lt=moment).values_list("seq")[:1])
 
 
 class _Bytes(Func):
@@ -36,8 +39,10 @@ def prune_events() -> int:
 
 def _batch() -> Iterator[tuple[UUID, int]]:
     """The oldest events, up to a number and up to a size."""
+    if not _any_before(kept_from := timezone.now() - KEEP_EVENTS):
+        return
     unfinished = Message.objects.streaming().filter(thread_id=OuterRef("thread_id"), seq__lte=OuterRef("seq"))
-    old = Event.objects.filter(~Exists(unfinished), created_at__lt=timezone.now() - KEEP_EVENTS)
+    old = Event.objects.filter(~Exists(unfinished), created_at__lt=kept_from)
     sized = old.order_by("created_at", "seq").values_list("thread_id", "seq", _Bytes("frame"))
     total = 0
     for start in range(0, BATCH, MEASURED_AT_ONCE):

@@ -1,8 +1,8 @@
 """Queries whose SQL is composed once.
 
 Composing a query costs the ORM several times what running it costs SQLite, and every turn runs the same few
-dozen while it holds a lock. So does every tab that comes back after a restart. Anywhere else, use a plain
-queryset.
+dozen while it holds a lock. So does every tab that comes back after a restart, and the tick, which asks
+for work that is seldom there. Anywhere else, use a plain queryset.
 """
 
 from collections.abc import Callable, Hashable, Sequence

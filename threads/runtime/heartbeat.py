@@ -16,10 +16,20 @@ from filelock import FileLock, Timeout
 from threads.conf import conf
 from threads.log.transactions import writing
 from threads.models import Process, Turn
+from threads.models.prepared import Prepared
 
 SILENCE = timedelta(seconds=10)
 LAPSE_SECONDS = 7.0
 """After so long without a beat of its own, a process can't tell whose silence it was."""
+
+_others = Prepared(lambda own: Process.objects.exclude(id=own).values_list("id", flat=True))
+_ownerless = Prepared(
+    lambda: (
+        Turn.objects.filter(status=Turn.Status.RUNNING)
+        .exclude(owner__in=Process.objects.values("id"))
+        .values_list("thread_id", "id", "owner")
+    )
+)
 
 
 class Heartbeat:
@@ -54,18 +64,15 @@ class Heartbeat:
         if self._missed_beats or self._has_lapsed():
             # The database was away for everyone, perhaps. The others get time to beat again.
             return []
-        others = Process.objects.exclude(id=self.id)
-        silent = set(others.filter(beat_at__lt=Now() - SILENCE).values_list("id", flat=True))
-        if self._has_lapsed():
-            return []
-        if gone := [id for id in others.values_list("id", flat=True) if self._has_died(id) or id in silent]:
-            with writing():
-                others.filter(id__in=gone).delete()
+        if others := _others(self.id):
+            silent = set(Process.objects.filter(beat_at__lt=Now() - SILENCE).values_list("id", flat=True))
+            if self._has_lapsed():
+                return []
+            if gone := [id for id in others if self._has_died(id) or id in silent]:
+                with writing():
+                    Process.objects.filter(id__in=gone).delete()
         self._sweep_locks()
-        running = Turn.objects.filter(status=Turn.Status.RUNNING).exclude(
-            owner__in=Process.objects.values("id")
-        )
-        return list(running.values_list("thread_id", "id", "owner"))
+        return _ownerless()
 
     def leave(self) -> None:
         try:

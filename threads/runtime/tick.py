@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from sessions_core.registry import Registry
@@ -25,6 +26,7 @@ from threads.log.heads import read_heads
 from threads.log.pruning import prune_events
 from threads.log.transactions import checkpoint
 from threads.models import Turn
+from threads.models.prepared import Prepared
 from threads.refusals import NotFound
 from threads.runtime.chores import (
     SWEEP_SECONDS,
@@ -44,6 +46,14 @@ from threads.users import UserId
 
 HINT_SECONDS = 0.25
 """Time for a hint to arrive. Just after a commit, every streaming feed seems to have missed one."""
+
+_ready_or_own = Prepared(
+    lambda process: (
+        Turn.objects.filter(Q(status=Turn.Status.READY) | Q(status=Turn.Status.RUNNING, owner=process))
+        .order_by("ready_at")
+        .values_list("thread_id", "id", "owner", "user_id", "thread__notice")
+    )
+)
 
 
 async def every(seconds: float, *steps: Callable[[], Awaitable[None]]) -> None:
@@ -131,12 +141,8 @@ def all_chores(lanes: Lanes) -> list[Chore]:
 
 
 def _unfinished(process_id: UUID) -> list[tuple[UUID, UUID, UUID | None]]:
-    turns = Turn.objects.filter(status=Turn.Status.READY) | Turn.objects.filter(
-        status=Turn.Status.RUNNING, owner=process_id
-    )
-    rows = turns.order_by("ready_at").values_list("thread_id", "id", "owner", "user_id", "thread__notice")
     unfinished, waiting = [], Counter[UserId | None]()
-    for thread_id, turn_id, owner, user_id, notice in rows:
+    for thread_id, turn_id, owner, user_id, notice in _ready_or_own(process_id):
         if conf.AGENTSITE_USER_LIMITS and owner is None and notice:
             # It waits for a slot. Trying each of one user's long line would keep the lanes from the others.
             waiting[user_id] += 1

@@ -24,6 +24,7 @@ CLAIM_LASTS = timedelta(seconds=60)
 KEEP_DELIVERIES = timedelta(days=7)
 PRUNE_BATCH = 200
 
+_any_due = Prepared(lambda now: Delivery.objects.filter(due_at__lte=now).values_list("id")[:1])
 _listening = Prepared(
     lambda thread: Webhook.objects.filter(
         user__in=Member.objects.filter(thread=thread).values("user"), active=True
@@ -72,9 +73,9 @@ def _store(thread: Thread, event: Occasion, details: Shape) -> bool:
 
 def webhooks_with_work(busy: Collection[UUID], limit: int) -> list[UUID]:
     """Those that have waited longest come first."""
-    due = Delivery.objects.filter(
-        due_at__lte=timezone.now(), webhook__in=Webhook.objects.exclude(id__in=busy)
-    )
+    if not _any_due(now := timezone.now()):
+        return []
+    due = Delivery.objects.filter(due_at__lte=now, webhook__in=Webhook.objects.exclude(id__in=busy))
     waiting = due.values("webhook").annotate(since=Min("due_at")).order_by("since")
     return [row["webhook"] for row in waiting[:limit]]
 
