@@ -11,6 +11,14 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 ADVISORY_LOCK = int.from_bytes(b"agentsit")
+AROUND_MIGRATIONS = {
+    "postgresql": (
+        "SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0",
+        "RESET lock_timeout; RESET idle_in_transaction_session_timeout",
+    ),
+    "sqlite": ("PRAGMA temp_store=FILE", "PRAGMA temp_store=MEMORY"),
+}
+"""A migration takes the time that it needs, and may sort more than fits in memory."""
 
 
 def bring_up_to_date() -> None:
@@ -42,12 +50,9 @@ def _alone() -> Iterator[None]:
 
 
 def _migrate() -> None:
-    postgresql = connection.vendor == "postgresql"
-    if postgresql:
-        with connection.cursor() as cursor:
-            # A migration takes the time that it needs.
-            cursor.execute("SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0")
+    before, after = AROUND_MIGRATIONS[connection.vendor]
+    with connection.cursor() as cursor:
+        cursor.execute(before)
     call_command("migrate", interactive=False, verbosity=0)
-    if postgresql:
-        with connection.cursor() as cursor:
-            cursor.execute("RESET lock_timeout; RESET idle_in_transaction_session_timeout")
+    with connection.cursor() as cursor:
+        cursor.execute(after)

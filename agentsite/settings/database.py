@@ -27,8 +27,13 @@ def sqlite(folder: Path, durability: str) -> dict[str, Any]:
         # A new connection parses the whole schema, which costs more than most requests do.
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            # The server checkpoints in the background, so a commit should do it only as a last resort.
-            "init_command": f"PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=16000; PRAGMA {syncing}",
+            "init_command": (
+                f"PRAGMA journal_mode=WAL; PRAGMA {syncing};"
+                # The server checkpoints in the background, so a commit should do it only as a last resort.
+                " PRAGMA wal_autocheckpoint=16000;"
+                # A temporary file has a name for a moment, and a kill just then would leave it behind.
+                " PRAGMA temp_store=MEMORY"
+            ),
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

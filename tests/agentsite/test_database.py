@@ -16,6 +16,13 @@ def test_strict_durability_has_sqlite_sync_every_commit(tmp_path, durability, sy
         assert connection.execute("PRAGMA synchronous").fetchone() == (synchronous,)
 
 
+def test_sqlite_makes_no_temporary_file_that_a_kill_could_leave(tmp_path):
+    settings = database.sqlite(tmp_path, "normal")
+    with closing(sqlite3.connect(settings["NAME"])) as connection:
+        connection.executescript(settings["OPTIONS"]["init_command"])
+        assert connection.execute("PRAGMA temp_store").fetchone() == (2,)
+
+
 def test_options_in_the_url_add_to_the_time_limits():
     given = parsers.postgres_url("postgres://db/chat?options=-c%20search_path%3Dchat&sslmode=require")
     options = database.postgresql(given)["OPTIONS"]
