@@ -32,6 +32,10 @@ def note_on(flaws: Mapping[Flaw, str]) -> str:
             "Some formulas have no stored result. Open the file in a spreadsheet program, and save it again."
         ),
         "embedded": _("A document embedded in it is left out. Open the file in Word, and save it again."),
+        "rtf_marks": _(
+            "Struck, deleted, raised and lowered text looks like any other, and footnotes and comments are "
+            "left out. Save it as DOCX to keep them."
+        ),
         "plain_numbers": _("Its numbers come without their formats, such as a percent sign or a currency."),
         "pictures": _("The model gets the text, but not the pictures."),
         "recognised": _("OCR read these pages, and may have made mistakes: %(what)s."),

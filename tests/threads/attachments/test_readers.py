@@ -87,7 +87,23 @@ def test_other_scripts_are_read_whole(encoding):
 
 
 def test_a_stray_nul_does_not_make_a_text_binary():
-    assert read(b"name,city\nann\0,Bonn").content.decode() == "name,city\nann\ufffd,Bonn"
+    extract = read(b"name,city\nann\0,Bonn")
+    assert (extract.content.decode(), extract.flaws) == ("name,city\nann\ufffd,Bonn", {"bad_bytes": ""})
+
+
+@pytest.mark.parametrize(
+    ("marked", "text", "flaws"),
+    [
+        (rb"{\strike 900}750", "900750", {"rtf_marks": ""}),
+        (rb"10{\super 6}", "106", {"rtf_marks": ""}),
+        (rb"Due{\footnote in May}", "Due", {"rtf_marks": ""}),
+        (rb"\strike0\nosupersub 750", "750", {}),
+    ],
+)
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+def test_rtf_says_when_its_marks_are_lost(start, marked, text, flaws):
+    extract = read(start + rb"{\rtf1\ansi " + marked + b"}")
+    assert (extract.content.decode(), extract.flaws) == (text, flaws)
 
 
 def test_a_very_long_text_is_cut_and_says_so():

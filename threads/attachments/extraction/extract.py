@@ -29,6 +29,7 @@ Flaw = Literal[
     "uncalculated",
     "pictures",
     "embedded",
+    "rtf_marks",
     "plain_numbers",
     "recognised",
     "needs_ocr",

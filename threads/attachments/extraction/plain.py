@@ -1,6 +1,7 @@
 """Text files, in whatever encoding they were saved."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 import chardet
@@ -10,6 +11,8 @@ from striprtf.striprtf import rtf_to_text
 from threads.attachments.extraction.extract import Flaws, Limits
 
 CERTAIN = ("ascii", "utf-", "utf_")
+RTF_MARKS = re.compile(rb"\\(?:striked?|super|sub|deleted|footnote|annotation)(?![a-z0])")
+"""Control words whose meaning striprtf loses. A 0 turns one off."""
 
 
 def encoding_of(data: bytes, *, dos: bool = False) -> str:
@@ -19,10 +22,12 @@ def encoding_of(data: bytes, *, dos: bool = False) -> str:
 
 
 def read_plain(data: bytes, limits: Limits, flaws: Flaws) -> Iterator[str]:
-    if data.startswith(b"{\\rtf"):  # It is ASCII, and names its own encoding.
-        if b"\\pict" in data:
+    if (rtf := data.removeprefix(BOM_UTF8)).startswith(b"{\\rtf"):  # It is ASCII, and names its own encoding.
+        if b"\\pict" in rtf:
             flaws["pictures"] = ""
-        yield rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
+        if RTF_MARKS.search(rtf):
+            flaws["rtf_marks"] = ""
+        yield rtf_to_text(rtf.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
         return
     data = data[: 4 * limits.characters + 8]
     encoding = encoding_of(data)
@@ -32,7 +37,7 @@ def read_plain(data: bytes, limits: Limits, flaws: Flaws) -> Iterator[str]:
         return
     if not encoding.lower().startswith(CERTAIN):
         flaws["guessed_encoding"] = encoding
-    elif "\ufffd" in text[: limits.characters]:
+    if re.search("[\0\ufffd]", text[: limits.characters]):
         flaws["bad_bytes"] = ""
     yield text
 
