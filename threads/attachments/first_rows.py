@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, TypedDict
@@ -12,6 +13,7 @@ from threads.attachments.models import Attachment
 READ_BYTES = 64 * 1024
 MAX_ROWS = 11
 MAX_COLUMNS = 50
+SAMPLED_ROWS = 50
 WORKBOOK = re.compile(r"spreadsheet|ms-excel")
 
 
@@ -48,10 +50,16 @@ def _is_workbook(attachment: Attachment) -> bool:
 
 
 def _records(text: str, name: str) -> Iterator[list[str]]:
-    """Where the decimal mark is a comma, a CSV file has semicolons."""
-    header = re.sub(r'"[^"]*"', "", text).lstrip("\n").partition("\n")[0]
-    delimiter = "\t" if name.lower().endswith(".tsv") else max(",;\t", key=header.count)
-    return filter(None, csv.reader(io.StringIO(text), delimiter=delimiter))
+    """Where the decimal mark is a comma, a CSV file has semicolons. Other lines may precede its header."""
+
+    def split(delimiter: str) -> Iterator[list[str]]:
+        return filter(None, csv.reader(io.StringIO(text), delimiter=delimiter))
+
+    def even_rows(delimiter: str) -> tuple[int, int]:
+        widths = Counter(len(row) for row in islice(split(delimiter), SAMPLED_ROWS) if len(row) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    return split("\t" if name.lower().endswith(".tsv") else max("\t;,", key=even_rows))
 
 
 def _first_sheet(text: str) -> tuple[str | None, Iterator[list[str]]]:

@@ -121,11 +121,17 @@ def rows_of(team, name, data):
     [
         ("a.csv", '\ufeffa,"b;;"\n"1\n2",é\n', [["a", "b;;"], ["1\n2", "é"]], False),
         ("a.CSV", "a;b\n1,5;2\n", [["a", "b"], ["1,5", "2"]], False),
+        (
+            "a.csv",
+            "May, 2024\na;b\n1,5;2\n3;4\n",
+            [["May, 2024"], ["a", "b"], ["1,5", "2"], ["3", "4"]],
+            False,
+        ),
         ("a.tsv", "a,b,c\td\n", [["a,b,c", "d"]], False),
         ("a.csv", "n,m\n" * 300_000, [["n", "m"]] * 11, True),
         ("a.csv", "a,b\n1," + "é" * 200_000, [["a", "b"]], True),
     ],
-    ids=["quoted", "semicolons", "tabs", "long", "huge cell"],
+    ids=["quoted", "semicolons", "below a title", "tabs", "long", "huge cell"],
 )
 def test_a_table_gives_its_first_whole_rows(team, name, text, rows, more):
     expected = {"sheet": None, "rows": rows, "more_rows": more, "more_columns": False}
