@@ -11,9 +11,12 @@ ENCRYPTED = 0x1
 
 def open_zip(file: IO[bytes]) -> ZipFile:
     try:
-        return ZipFile(file)
+        archive = ZipFile(file)
     except ValueError as error:  # Too wide to catch around the code that uses a member.
         raise BadZipFile from error
+    if any(member.header_offset < 0 for member in archive.infolist()):
+        raise BadZipFile("Bytes are missing before its directory.")
+    return archive
 
 
 def is_encrypted(member: ZipInfo) -> bool:
