@@ -62,16 +62,17 @@ def _ids_in(thread: Thread, agent: Agent | None) -> list[int]:
 
 
 def _is_withheld(thread: Thread) -> bool:
-    """A project's tools need one of its editors or owners, as the turn's person or as the thread's owner."""
+    """A project's viewers get none of its tools, and neither do the guests in their threads."""
     if thread.project is None:
         return False
+    members = thread.project.members
+    if asking := members.filter(user__in=thread.turns.active().values("user")).first():
+        return asking.role == Role.VIEWER
     root = thread
     while root.parent:
         root = root.parent
-    asking = thread.turns.active().values("user")
     owning = root.members.filter(direct_role=Role.OWNER).values("user")
-    people = thread.project.members.filter(Q(user__in=asking) | Q(user__in=owning))
-    return not people.exclude(role=Role.VIEWER).exists()
+    return members.filter(user__in=owning, role=Role.VIEWER).exists()
 
 
 async def _call(

@@ -7,6 +7,7 @@ from tests.support.stored import share
 from tests.threads.runtime.agent import call_to, configure, results_in
 from threads.actions import questions
 from threads.actions.approvals import take_back
+from threads.actions.members import set_member
 from threads.actions.prompts import cancel, prompt
 from threads.models import Agent, Role, Thread, Turn
 from threads.projects.actions import create_project, move_thread
@@ -61,7 +62,7 @@ async def test_an_approval_for_always_shows_and_ends(live, owner, mail, how):
     assert (viewer.fields["allowed_tools"], mail.sent) == ([], ["a"])
 
 
-def test_a_projects_tools_need_an_editor_as_the_turns_person_or_the_threads_owner(thread, owner, ann):
+def test_a_projects_viewers_and_their_guests_get_none_of_its_tools(thread, owner, ann):
     project, agent = create_project(ann, "Ops").project, Agent.objects.get_or_create(name="default")[0]
     for holder, name in ((agent, "wiki"), (project, "deploy")):
         server = holder.mcp_servers.create(name=name)
@@ -87,3 +88,5 @@ def test_a_projects_tools_need_an_editor_as_the_turns_person_or_the_threads_owne
     set_project_member(project.id, ann, "owner", Role.VIEWER)
     assert servers(owner) == servers(guest) == ["wiki"]
     assert servers(ann) == ["wiki", "deploy"]
+    set_member(thread, owner, ann.username, Role.OWNER)
+    assert servers(owner) == servers(guest) == ["wiki"]
