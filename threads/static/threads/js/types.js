@@ -115,7 +115,7 @@
 /** @typedef {MessagePage & {leaf: string | null}} Excerpt */
 /** @typedef {{pinned: boolean, archived: boolean, unread: boolean}} Marks */
 /** @typedef {ThreadFields & Marks & {id: string, seq: number, role: Role, created_at: string, active_at: string | null}} ThreadEntry */
-/** @typedef {{id: string, name: string, instructions: string, instructions_version: number, role: Role, mcp_servers: string[]}} ProjectEntry */
+/** @typedef {{id: string, name: string, instructions: string, instructions_version: string, role: Role, mcp_servers: string[]}} ProjectEntry */
 /** @typedef {{name: string, title: string, description: string, model: string, small: boolean, takes_any_model: boolean, role?: Role, owner?: string}} AgentEntry */
 /** @typedef {{name: string, title: string, small: boolean}} ModelEntry */
 /** @typedef {{agent?: string, model?: string, compare_with?: string}} Choice Who answers one prompt, in place of the thread's own. */
