@@ -67,8 +67,10 @@ def documents_in(file: IO[bytes]) -> Iterator[list[Document]]:
     with ExitStack() as stack:
         if head.startswith(b"PK"):
             yield _unpack(file, stack)
+        elif _begins_like_json(head):
+            yield [Document("", file)]
         else:
-            yield [Document("", file)] if _begins_like_json(head) else []
+            raise Invalid(_("The file is neither a zip nor JSON, which begins with [ or {."))
 
 
 def _unpack(file: IO[bytes], stack: ExitStack) -> list[Document]:

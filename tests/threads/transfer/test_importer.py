@@ -105,7 +105,8 @@ def test_no_value_of_the_wrong_type_ends_an_import(team):
 
 REFUSED = {
     "is empty": b"",
-    "no conversation": b"name,age\nAnn,3\n",
+    "neither a zip nor JSON": b"name,age\nAnn,3\n",
+    "which begins with": b"```json\n" + GOOD + b"\n```",
     "holds no conversation": {"hello": 1},
     "JSON ends too soon": GOOD[:-1] + b', {"name": "Cu',
     "not valid JSON": GOOD + b"]",

@@ -43,6 +43,14 @@ def test_claude_blocks_are_kept_and_a_call_without_a_result_gets_one(ann):
     assert answer.parts[1]["arguments"] == '{"grams": 1.5}'
 
 
+def test_a_block_of_an_unknown_kind_keeps_its_text(ann):
+    blocks = [{"type": "text", "text": "Rye. "}, {"type": "novel", "text": "And salt."}]
+    chat = claude("Recipe?", "")
+    chat["chat_messages"][1]["content"] = blocks
+    bring(ann, [chat, {"conversationId": "c", "title": "Loaf", "messages": [{"content": blocks}]}])
+    assert texts(ann, "Bread")[1:] == texts(ann, "Loaf") == ["Rye. And salt."]
+
+
 def test_open_webui_parents_outrank_children_and_times_are_seconds_or_milliseconds(ann):
     thought = '<details type="reasoning" done="true">\n<summary>Thought</summary>\n> Hm\n</details>\nOne'
     output = [{"type": "message", "content": [{"type": "output_text", "text": "Two"}]}]

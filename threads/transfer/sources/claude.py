@@ -41,9 +41,6 @@ def _parts(message: Object) -> list[Part]:
     cited: list[Object] = []
     for block in values.objects(message.get("content")):
         match block.get("type"):
-            case "text":
-                parts += values.written("text", block.get("text"))
-                cited += values.objects(block.get("citations"))
             case "voice_note":
                 said = "\n\n".join(filter(None, [text(block.get("title")), text(block.get("text"))]))
                 parts += values.written("text", f"\n\n{said}" if text_of(parts) else said)
@@ -55,6 +52,9 @@ def _parts(message: Object) -> list[Part]:
                 parts.append(
                     values.result(block.get("tool_use_id"), block.get("content"), block.get("is_error"))
                 )
+            case _:  # Also a kind that is new to us.
+                parts += values.written("text", block.get("text"))
+                cited += values.objects(block.get("citations"))
     if not text_of(parts):
         parts += values.written("text", message.get("text"))
     attached = values.objects(message.get("attachments"))

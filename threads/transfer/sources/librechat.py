@@ -46,6 +46,8 @@ def _parts(message: Object) -> list[Part]:
             call = mapping(body)
             parts.append(values.call(call.get("id"), call.get("name"), call.get("args")))
             parts.append(values.result(call.get("id"), call.get("output")))
+        else:
+            parts += values.written("text", block.get("text"))
     if not text_of(parts):
         parts += values.written("text", message.get("text"))
     names = (file.get("filename") for file in values.objects(message.get("files")))
