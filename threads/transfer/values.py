@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from sessions_core.parts import DeltaKind, Part, ToolResultPart
 from sessions_core.text import storable
 from threads import times
+from threads.search.words import fold
 
 Object = dict[str, Any]
 
@@ -32,6 +33,17 @@ def text(value: object) -> str:
 
 def key(value: object) -> str | None:
     return str(value) if isinstance(value, int) else text(value) or None
+
+
+def speaker(value: object) -> str:
+    return fold(text(value)).strip(" .")
+
+
+def role(value: object) -> str:
+    """Empty for instructions, which no source shows. Whatever else isn't the person's joins the answer."""
+    if (name := speaker(value)) in ("", "system", "developer"):
+        return ""
+    return "user" if name in ("user", "human") else "assistant"
 
 
 def uuid(value: object) -> UUID | None:

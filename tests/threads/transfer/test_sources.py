@@ -51,6 +51,19 @@ def test_a_block_of_an_unknown_kind_keeps_its_text(ann):
     assert texts(ann, "Bread")[1:] == texts(ann, "Loaf") == ["Rye. And salt."]
 
 
+def test_a_message_is_kept_however_its_role_is_spelled(ann):
+    chat = claude("Q", "A")
+    chat["chat_messages"][0]["sender"], chat["chat_messages"][1]["sender"] = "Human ", "model"
+    messages = {
+        "s": {"role": "System", "content": "Be brief"},
+        "q": {"role": "USER", "content": "Q", "parentId": "s"},
+        "a": {"role": "model", "content": "A", "parentId": "q"},
+    }
+    bring(ann, [chat, {"title": "Loaf", "history": {"messages": messages}}])
+    for title in ("Bread", "Loaf"):
+        assert [(each.role, each.text) for each in branch(ann, title)] == [("user", "Q"), ("assistant", "A")]
+
+
 def test_open_webui_parents_outrank_children_and_times_are_seconds_or_milliseconds(ann):
     thought = '<details type="reasoning" done="true">\n<summary>Thought</summary>\n> Hm\n</details>\nOne'
     output = [{"type": "message", "content": [{"type": "output_text", "text": "Two"}]}]

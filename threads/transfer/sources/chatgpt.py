@@ -3,7 +3,6 @@
 import re
 
 from sessions_core.parts import Part
-from threads.search.words import fold
 from threads.transfer import values
 from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import Object, mapping, moment, text
@@ -33,11 +32,10 @@ def read(record: Object) -> Conversation:
 def _node(key: str, entry: Object) -> Node:
     message = mapping(entry.get("message"))
     metadata = mapping(message.get("metadata"))
-    role = fold(text(mapping(message.get("author")).get("role"))).strip(" .")
+    speaker = values.speaker(mapping(message.get("author")).get("role"))
     node = Node(key, values.key(entry.get("parent")), created_at=moment(message.get("create_time")))
-    if role not in ("", "system", "developer") and not metadata.get("is_visually_hidden_from_conversation"):
-        node.role = "user" if role == "user" else "assistant"
-        node.parts, node.model = _parts(message, role), text(metadata.get("model_slug"))
+    if not metadata.get("is_visually_hidden_from_conversation") and (role := values.role(speaker)):
+        node.role, node.parts, node.model = role, _parts(message, speaker), text(metadata.get("model_slug"))
     return node
 
 

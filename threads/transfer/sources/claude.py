@@ -5,8 +5,6 @@ from threads.transfer import values
 from threads.transfer.actions import Conversation, Node
 from threads.transfer.values import Object, mapping, moment, text
 
-ROLES = {"human": "user", "assistant": "assistant"}
-
 
 def recognises(record: Object) -> bool:
     return "chat_messages" in record
@@ -20,7 +18,7 @@ def read(record: Object) -> Conversation:
             Node(
                 values.key(message.get("uuid")) or str(number),
                 values.key(message.get("parent_message_uuid")) or previous,
-                ROLES.get(text(message.get("sender")), ""),
+                values.role(message.get("sender")),
                 _parts(message),
                 moment(message.get("created_at")),
             )

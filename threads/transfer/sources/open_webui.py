@@ -41,11 +41,11 @@ def read(record: Object) -> Conversation:
 
 
 def _node(key: str, message: Object) -> Node:
-    role = text(message.get("role"))
+    role = values.role(message.get("role"))
     return Node(
         key,
         values.key(message.get("parentId")),
-        role if role in ("user", "assistant") else "",
+        role,
         _answer(message) if role == "assistant" else _prompt(message),
         moment(message.get("timestamp")),
         text(message.get("model")),
