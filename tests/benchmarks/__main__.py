@@ -21,6 +21,7 @@ SCENARIOS = {
     "group": "large_group.large_group",
     "neighbours": "neighbours.neighbours",
     "knowledge": "knowledge.knowledge",
+    "retrieval": "retrieval.retrieval",
     "code": "code.code",
     "start": "starting.start",
     "page": "page.page",
@@ -53,6 +54,14 @@ def parse_options():
     add("--tabs", type=count, help="open tabs, for fanout (200) and idle (2,000)")
     add("--only", action="append", metavar="WORK", help="one kind of heavy work, for neighbours (all)")
     add("--messages", type=count, default=1_000_000, help="stored messages, for volume (1,000,000)")
+    add(
+        "--set",
+        action="append",
+        dest="sets",
+        type=Path,
+        metavar="FOLDER",
+        help="in BEIR's format, for retrieval",
+    )
     add(
         "--python",
         type=os.path.abspath,
