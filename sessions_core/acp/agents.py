@@ -1,7 +1,5 @@
 """Which sessions hold which ACP agents."""
 
-import asyncio
-import importlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -9,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sessions_core.acp.cut_off_calls import ask_before_resuming
 from sessions_core.acp.spec import AgentSpec
+from sessions_core.late_imports import import_in_thread
 from sessions_core.leases import Leases
 from sessions_core.ports import Outcome, Pause, Recorder, TurnInput
 from sessions_core.session import Session
@@ -58,7 +57,7 @@ class AcpAgents:
 
 
 async def _load(name: str) -> "Host":
-    await asyncio.to_thread(importlib.import_module, "sessions_core.acp.host")
+    await import_in_thread("sessions_core.acp.host")
     from sessions_core.acp.host import Host
 
     return Host()

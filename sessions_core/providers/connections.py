@@ -1,11 +1,11 @@
 """Imports each SDK when it is first needed, and shares one connection pool among its models."""
 
 import asyncio
-import importlib
 import threading
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from sessions_core.late_imports import import_alone
 from sessions_core.model import ModelError
 from sessions_core.providers.dialect import Dialect
 from sessions_core.providers.spec import ModelSpec
@@ -37,7 +37,7 @@ class Connections:
     def _build(self, spec: ModelSpec) -> Dialect:
         """Importing an SDK and loading the certificates take seconds, so this runs in a thread."""
         with self._lock:
-            module = importlib.import_module(f"sessions_core.providers.dialects.{spec.api}")
+            module = import_alone(f"sessions_core.providers.dialects.{spec.api}")
             if spec.api not in self._pools:
                 self._pools[spec.api] = module.open_pool(**self._pool_options())
             dialect: Dialect = module.connect(spec, self._pools[spec.api])

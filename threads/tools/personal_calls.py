@@ -1,9 +1,8 @@
 """Calls a tool of a server that people sign in to, as the person whose turn it is."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 
+from sessions_core.late_imports import import_in_thread
 from sessions_core.tools import ToolError, ToolResult
 from sessions_core.tools.mcp import ServerSpec
 from sessions_core.tools.tool import Visit
@@ -17,7 +16,7 @@ from threads.tools.token_store import TokenStore
 async def call_as_person(
     server: McpServer, call: TurnCall, request: Callable[[ServerSpec], Awaitable[str | ToolResult]]
 ) -> str | ToolResult:
-    await asyncio.to_thread(import_module, "threads.tools.oauth")
+    await import_in_thread("threads.tools.oauth")
     from threads.tools.oauth import Account, SignInNeeded
 
     store = await call.lanes.read(_store, server, call)

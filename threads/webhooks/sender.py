@@ -1,11 +1,10 @@
 """Sends the deliveries that are due: all webhooks side by side, each one delivery at a time."""
 
-import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from uuid import UUID
 
+from sessions_core.late_imports import import_in_thread
 from sessions_core.tasks import Background
 from threads.runtime.chores import Chore
 from threads.runtime.lanes import PASSING_FAULTS, Lanes
@@ -48,7 +47,7 @@ class WebhookSender(Chore):
 
     async def _attempt(self, delivery: Delivery) -> Result:
         # The HTTP client is slow to import: a site without webhooks never does, and the loop never waits.
-        posting = await asyncio.to_thread(import_module, "threads.webhooks.posting")
+        posting = await import_in_thread("threads.webhooks.posting")
         from sessions_core.outbound.guard import Resolver
 
         try:

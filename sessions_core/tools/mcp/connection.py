@@ -1,12 +1,12 @@
 """One connection to a server, shared by every call that overlaps."""
 
 import asyncio
-import importlib
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
+from sessions_core.late_imports import import_in_thread
 from sessions_core.model import ToolSpec
 from sessions_core.tasks import Background
 from sessions_core.tools.mcp.faults import Challenged, Fault, Lost, SessionExpired
@@ -118,7 +118,7 @@ class Connection:
         try:
             if self.spec.problem:
                 raise Lost(self.spec.problem)
-            await asyncio.to_thread(importlib.import_module, "sessions_core.tools.mcp.peer")
+            await import_in_thread("sessions_core.tools.mcp.peer")
             from sessions_core.tools.mcp.peer import connect
 
             async with asyncio.timeout(CONNECT_SECONDS) as limit, connect(self.spec) as self._peer:
