@@ -42,3 +42,5 @@ def own_site(model_server, tmp_path):
     site = Site(tmp_path, model_server)
     yield site
     site.kill()
+    if site.process:
+        print(site.log)  # pytest shows it if the test has failed.
