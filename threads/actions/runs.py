@@ -21,9 +21,8 @@ def permit(
     thread: Thread, user_id: UserId | None, agent: str, role: Role = Role.EDITOR, *, model: str | None = None
 ) -> Agent:
     """The agent, with `model` in place of its own, if this person may have them work in this thread now."""
-    while thread.parent:  # A subagent runs on the right by which its parent does.
-        thread = thread.parent
-    held = _active_role.first(thread.id, user_id) if user_id is not None else None
+    # A subagent runs on the right by which its parent does.
+    held = _active_role.first(thread.root.id, user_id) if user_id is not None else None
     if held is None or not Role(held).includes(role) or not is_active_in_python(user_id):
         raise Forbidden(_("The person who asked for this may no longer write in this thread."))
     return offers.with_model(usable_agent(agent, user_id), model, user_id)

@@ -140,6 +140,11 @@ class Thread(models.Model):
         """What its members call it."""
         return self.title or self.preview or str(self.id)
 
+    @property
+    def root(self) -> "Thread":
+        """The top of its tree of subagents, which is the thread that people write in."""
+        return self.parent.root if self.parent else self
+
 
 class TrashedThread(Thread):
     """Gives the trash a page of its own in the admin, under the permissions of threads."""

@@ -68,10 +68,7 @@ def _is_withheld(thread: Thread) -> bool:
     members = thread.project.members
     if asking := members.filter(user__in=thread.turns.active().values("user")).first():
         return asking.role == Role.VIEWER
-    root = thread
-    while root.parent:
-        root = root.parent
-    owning = root.members.filter(direct_role=Role.OWNER).values("user")
+    owning = thread.root.members.filter(direct_role=Role.OWNER).values("user")
     return members.filter(user__in=owning, role=Role.VIEWER).exists()
 
 

@@ -37,9 +37,7 @@ def was_given(address: str, thread_id: str) -> bool:
 
 
 def _family(thread: Thread) -> list[Thread]:
-    while thread.parent:
-        thread = thread.parent
-    family, generation = [thread], [thread]
+    family, generation = [thread.root], [thread.root]
     while generation := list(Thread.objects.filter(parent__in=generation).only("id")):
         family += generation
     return family
