@@ -181,7 +181,8 @@ class Lanes:
     def __init__(self) -> None:
         self.read = Lane("read", 2)
         self.write = WriteLane("write", 3)
-        # A round changes a page for each stream, and SQLite would copy them all to a temporary file first.
+        # A round changes a page for each stream, and SQLite would copy them all to a temporary file first,
+        # unless a host's settings say otherwise.
         self.journal = Lane("journal", 1, {"sqlite": "PRAGMA temp_store = MEMORY"})
         self.heartbeat = Lane("heartbeat", 1)
         self.tools = Lane("tools", 4)

@@ -1,10 +1,9 @@
 """Small exports in each source's form, and ways to import and read them."""
 
-import io
 import json
 import tempfile
-import zipfile
 
+from tests.support import files
 from threads.models import Thread
 from threads.transfer.importer import import_file
 
@@ -35,10 +34,7 @@ def encoded(content):
 
 
 def zipped(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, encoded(content))
-    return file.getvalue()
+    return files.zipped({name: encoded(content) for name, content in members.items()})
 
 
 def bring(person, content):
