@@ -3,11 +3,13 @@
 import asyncio
 import gc
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-_one_at_a_time = threading.Lock()
+_one_at_a_time = threading.RLock()
 
 
 async def import_in_thread(name: str) -> ModuleType:
@@ -16,7 +18,13 @@ async def import_in_thread(name: str) -> ModuleType:
 
 @cache
 def import_alone(name: str) -> ModuleType:
-    """With the garbage collector paused, as some packages parse their own source when they load.
+    with loading_alone():
+        return import_module(name)
+
+
+@contextmanager
+def loading_alone() -> Iterator[None]:
+    """Pauses the garbage collector, as some packages parse their own source when they load.
 
     Before Python 3.11.8, `ast.parse` raises `SystemError` if a collection lets another thread parse.
     """
@@ -24,7 +32,7 @@ def import_alone(name: str) -> ModuleType:
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            return import_module(name)
+            yield
         finally:
             if was_collecting:
                 gc.enable()

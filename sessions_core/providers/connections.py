@@ -5,7 +5,7 @@ import threading
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from sessions_core.late_imports import import_alone
+from sessions_core.late_imports import import_alone, loading_alone
 from sessions_core.model import ModelError
 from sessions_core.providers.dialect import Dialect
 from sessions_core.providers.spec import ModelSpec
@@ -39,7 +39,8 @@ class Connections:
         with self._lock:
             module = import_alone(f"sessions_core.providers.dialects.{spec.api}")
             if spec.api not in self._pools:
-                self._pools[spec.api] = module.open_pool(**self._pool_options())
+                with loading_alone():  # A pool imports its transport.
+                    self._pools[spec.api] = module.open_pool(**self._pool_options())
             dialect: Dialect = module.connect(spec, self._pools[spec.api])
             return dialect
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 
+from sessions_core.late_imports import import_alone
 from threads.api.authentication import BearerAuthentication
 from threads.api.endpoints import Endpoint
 from threads.api.postponed import MAY_POSTPONE
@@ -37,6 +38,7 @@ class McpEndpoint(Endpoint):
     def post(self, request: Request) -> HttpResponseBase:
         _check_origin(request)
         # Imported on first use, and here, where the event loop needn't wait for it.
+        import_alone("threads.mcp_server.protocol")
         from threads.mcp_server.protocol import exchange
 
         authenticator = request.successful_authenticator

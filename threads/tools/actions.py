@@ -8,6 +8,7 @@ from functools import partial
 from asgiref.sync import async_to_sync
 from django.utils.translation import gettext as _
 
+from sessions_core.late_imports import import_alone
 from sessions_core.model import ToolSpec
 from sessions_core.tools import Policy, ToolError, strictest
 from sessions_core.tools.mcp import discover
@@ -76,6 +77,7 @@ def refresh_tools(server: McpServer, user_id: UserId | None = None) -> Refreshed
 def _offered(server: McpServer, user_id: UserId | None) -> list[ToolSpec]:
     if not server.signs_in:
         return asyncio.run(discover(server.spec(), DISCOVERY_SECONDS))
+    import_alone("threads.tools.oauth")
     from threads.tools.oauth import Account, SignInNeeded
 
     if user_id is not None:
@@ -88,6 +90,7 @@ def _offered(server: McpServer, user_id: UserId | None) -> list[ToolSpec]:
 def sign_out(server: McpServer, user_id: UserId) -> bool:
     """The tokens are deleted whatever their issuer says. Whether it has revoked them."""
     leave_seat()
+    import_alone("threads.tools.oauth")
     from threads.tools.oauth import Account
 
     store = TokenStore(server, user_id)

@@ -12,6 +12,7 @@ from django.urls import NoReverseMatch, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from sessions_core.late_imports import import_alone
 from sessions_core.tools import ToolError
 from threads.conf import conf
 from threads.refusals import Refusal
@@ -32,6 +33,7 @@ def begin(request: HttpRequest, name: str) -> HttpResponse:
     """It links to the issuer and doesn't redirect, so that nobody is signed in without a click."""
     server, browser = _server(request, name), _browser(request)
     leave_seat()
+    import_alone("threads.tools.oauth")
     from threads.tools.oauth import Account
 
     try:
@@ -49,6 +51,7 @@ def finish(request: HttpRequest, name: str, issuer: str) -> HttpResponse:
     """The SDK checks the whole address, `issuer` included, against the sign-in that was begun."""
     server, browser = _server(request, name), _browser(request)
     leave_seat()
+    import_alone("threads.tools.oauth")
     from threads.tools.oauth import Account
 
     try:
