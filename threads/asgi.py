@@ -13,6 +13,7 @@ from threads import runtime
 from threads.asgi_types import Application, Message, Receive, Scope, Send
 from threads.callers import callers
 from threads.conf import conf
+from threads.credentials import SignedIn
 from threads.live import handshake
 from threads.live.consumer import TabConsumer
 from threads.runtime.request_seats import request_seats
@@ -77,10 +78,8 @@ class ThreadsApplication:
     async def _socket(self, scope: Scope, receive: Receive, send: Send) -> None:
         # Off the loop, since the first look-up imports the project's URLconf.
         if await asyncio.to_thread(handshake.is_ours, scope):
-            headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-            if signed_in := await request_seats.run(
-                partial(handshake.sign_in, headers), callers.person(scope)
-            ):
+            # In a task of its own, or each tab would keep a copy of Django's context from the sign-in.
+            if signed_in := await asyncio.create_task(_sign_in(scope)):
                 callers.remember(scope, signed_in.user.pk)
                 await self._consumer({**scope, **vars(signed_in)}, receive, send)
                 return
@@ -120,6 +119,11 @@ def with_threads(application: Any) -> ThreadsApplication:
     if "daphne.server" in sys.modules:
         wrapped.follow_daphne()
     return wrapped
+
+
+async def _sign_in(scope: Scope) -> SignedIn | None:
+    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    return await request_seats.run(partial(handshake.sign_in, headers), callers.person(scope))
 
 
 def _report_failure(starting: asyncio.Task[Any]) -> None:
