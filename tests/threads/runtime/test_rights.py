@@ -57,9 +57,8 @@ def step():
 
 
 def used():
-    return list(
-        UsageRecord.objects.exclude(kind="turn").values_list("kind", "user__username", "input_tokens")
-    )
+    records = UsageRecord.objects.exclude(kind="turn").order_by("id")
+    return list(records.values_list("kind", "user__username", "input_tokens"))
 
 
 async def test_a_steer_is_answered_by_the_agent_that_its_author_may_use(guarded, live, owner, ann):
