@@ -181,8 +181,8 @@ class Lanes:
     def __init__(self) -> None:
         self.read = Lane("read", 2)
         self.write = WriteLane("write", 3)
-        # A round changes a page for each stream, and SQLite would copy them all to a temporary file first,
-        # unless a host's settings say otherwise.
+        # A round changes a page for each stream, and SQLite would copy them all to a temporary file first.
+        # The site's settings have this pragma too, but a host's may not.
         self.journal = Lane("journal", 1, {"sqlite": "PRAGMA temp_store = MEMORY"})
         self.heartbeat = Lane("heartbeat", 1)
         self.tools = Lane("tools", 4)
